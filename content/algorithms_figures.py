@@ -20,9 +20,9 @@ from bellmanlab import (
     solve_budget,
     value_plane,
 )
+from bellmanlab.analysis.plane import Crossing
 from bellmanlab.labs import Joined
-from bellmanlab.solvers.flows import Occupancy
-from bellmanlab.solvers.plane import Crossing
+from bellmanlab.solvers.lp.flows import Occupancy
 
 GAMMA = Fraction(4, 5)
 EVEN = {"camp": Fraction(1, 2), "mine": Fraction(1, 2)}

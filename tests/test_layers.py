@@ -30,7 +30,7 @@ def test_the_engine_imports_nothing_from_the_builder():
         ("model", {"model"}),
         ("arithmetic", {"model", "arithmetic"}),
         ("certificates", {"model", "arithmetic", "certificates"}),
-        ("solvers", {"model", "arithmetic", "certificates", "solvers", "flow_display"}),
+        ("solvers", {"model", "arithmetic", "certificates", "solvers", "flow_display", "analysis"}),
     ],
 )
 def test_each_layer_stands_only_on_those_below(part, allowed):

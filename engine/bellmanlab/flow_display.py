@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bellmanlab.display import SHOWN, Table, caption, number_cell, printable
 from bellmanlab.model.numbers import bound_text, short_text
-from bellmanlab.solvers.flow_solution import FlowSolution
+from bellmanlab.solvers.lp.flow_solution import FlowSolution
 
 
 def flow_table(solution: FlowSolution, limit: int | None = SHOWN) -> Table:

@@ -19,7 +19,7 @@ from bellmanlab import (
     solve_lp,
     value_plane,
 )
-from bellmanlab.solvers import budgets, highs
+from bellmanlab.solvers.lp import budgets, highs
 from tests.engine.support import REPO
 
 MODEL = load(REPO / "seeds/camp-mine.toml")

@@ -22,7 +22,7 @@ from bellmanlab import (
     solve_lp,
     value_plane,
 )
-from bellmanlab.solvers import simplex
+from bellmanlab.solvers.lp import simplex
 from tests.engine.support import discounts, distance, models, seeded, true_best, true_optimum, true_value
 
 tied_models = st.one_of(models(), models(st.sampled_from([0, 1])))

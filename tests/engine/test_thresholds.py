@@ -11,7 +11,7 @@ import pytest
 import sympy
 
 from bellmanlab import MDP, InputError, load, optimal_ranges, scan_discounts, switch_points
-from bellmanlab.solvers.scan import simplest_between
+from bellmanlab.analysis.scan import simplest_between
 from tests.engine.support import FIGURES, REPO
 
 
@@ -130,5 +130,5 @@ def test_the_scan_states_its_limits():
 
 
 def test_the_scan_needs_no_sympy():
-    code = "import sys, bellmanlab.labs.builtin.scan; sys.exit('sympy' in sys.modules)"
+    code = "import sys, bellmanlab.labs.parts.scan; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

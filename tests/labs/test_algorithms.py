@@ -7,8 +7,8 @@ import pytest
 
 from bellmanlab.labs.downloads import exact_data
 from bellmanlab.labs.requests import Request
-from bellmanlab.labs.worker import perform
 from bellmanlab.model.starters import starter_paths
+from bellmanlab.worker.dispatch import perform
 from tests.engine.support import FIGURES, HEADER, figures
 from tests.support.labs import Driver
 
@@ -25,12 +25,19 @@ def fields(settings=None, model="camp-mine", **more):
         source = {"name": model, "text": OTHER_MODELS[model]}
     else:
         source = {"name": f"{model}.toml", "text": starter_paths()[model].read_text(encoding="utf-8")}
-    return {"operation": "view", "lab": "algorithms", "model": source, "settings": settings, "language": "en", **more}
+    return {
+        "operation": "lab.view",
+        "lab": "algorithms",
+        "model": source,
+        "settings": settings,
+        "language": "en",
+        **more,
+    }
 
 
 def tables(view, settings):
     """Every row of each table in the view, exactly."""
-    return [exact_data(table)["rows"] for table in Request(fields(settings, view=view), {}).painted()[2].tables]
+    return [exact_data(table)["rows"] for table in Request(fields(settings, view=view), {}).serialised()[2].tables]
 
 
 def words(rich):
@@ -50,7 +57,7 @@ def verdicts(view, settings):
 
 
 def record(settings):
-    return json.loads(perform(fields(settings, operation="download", format="json"), {})["text"])
+    return json.loads(perform(fields(settings, operation="lab.download", format="json"), {})["text"])
 
 
 def settings_of(given):
@@ -186,12 +193,12 @@ def test_every_preset_view_and_tap_works(model):
     first = perform(fields({}, model), {})
     cases = [({"rounds": 2}, view["name"]) for view in first["views"]]
     for settings, view in cases + [(preset["settings"], preset["view"]) for preset in first["presets"]]:
-        _, name, painter, drawn = Request(fields(settings, model, view=view), {}).painted()
+        _, name, serialiser, drawn = Request(fields(settings, model, view=view), {}).serialised()
         assert (name, drawn[0]["kind"]) == (view, "note")
         for tap in range(30):
-            json.dumps(painter.blocks(painter.tapped(tap)), allow_nan=False)
+            json.dumps(serialiser.blocks(serialiser.tapped(tap)), allow_nan=False)
         json.dumps(drawn, allow_nan=False)
-    saved = json.loads(perform(fields({}, model, operation="download", format="json"), {})["text"])
+    saved = json.loads(perform(fields({}, model, operation="lab.download", format="json"), {})["text"])
     assert all(saved["lp"]["certificate"]["holds"].values())
     assert saved["lp"]["values"] == saved["policy_iteration"][-1]["values"]
 

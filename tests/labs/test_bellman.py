@@ -7,8 +7,8 @@ import pytest
 
 from bellmanlab.labs.downloads import exact_data
 from bellmanlab.labs.requests import Request
-from bellmanlab.labs.worker import perform, respond
 from bellmanlab.model.starters import starter_paths
+from bellmanlab.worker.dispatch import perform, respond
 from tests.engine.support import FIGURES, figures
 
 VIEWS = ["rounds", "error", "envelope", "loss", "milestones", "offset", "perturbed", "policies", "gap"]
@@ -17,12 +17,12 @@ ACTIONS = ["gather", "travel", "harvest", "return"]
 
 def fields(settings=None, model="camp-mine", **more):
     source = {"name": f"{model}.toml", "text": starter_paths()[model].read_text(encoding="utf-8")}
-    return {"operation": "view", "lab": "bellman", "model": source, "settings": settings, "language": "en", **more}
+    return {"operation": "lab.view", "lab": "bellman", "model": source, "settings": settings, "language": "en", **more}
 
 
 def tables(view, settings):
     """Every row of each table in the view, exactly."""
-    return [exact_data(table)["rows"] for table in Request(fields(settings, view=view), {}).painted()[2].tables]
+    return [exact_data(table)["rows"] for table in Request(fields(settings, view=view), {}).serialised()[2].tables]
 
 
 def words(rich):
@@ -138,7 +138,7 @@ def test_presets_show_what_they_promise():
 def test_a_tap_shows_the_arithmetic():
     request = fields({"rounds": 1}, view="rounds")
     cell = perform(request, {})["blocks"][-1]["rows"][1][5]
-    note, diagram = perform(request | {"operation": "tap", "tap": cell["tap"]}, {})["blocks"]
+    note, diagram = perform(request | {"operation": "lab.tap", "tap": cell["tap"]}, {})["blocks"]
     assert words(note["text"]).endswith(r"\frac{2}{5}\cdot 1 + \frac{3}{5}\cdot 4\text{)}  = {\frac{156}{25}}")
     assert diagram["kind"] == "diagram"
 
@@ -149,12 +149,12 @@ def test_a_tap_shows_the_arithmetic():
 )
 def test_every_view_explains_itself_and_every_tap_answers(model, settings):
     for view in VIEWS:
-        painter = Request(fields({"rounds": 2} | settings, model, view=view), {}).painted()
-        assert painter[1] == view
-        assert words(painter[3][0]["text"])
-        assert "@" not in json.dumps(painter[3], allow_nan=False)
-        for tap in range(painter[2].taps(0, list)):
-            assert painter[2].blocks(painter[2].tapped(tap))
+        serialiser = Request(fields({"rounds": 2} | settings, model, view=view), {}).serialised()
+        assert serialiser[1] == view
+        assert words(serialiser[3][0]["text"])
+        assert "@" not in json.dumps(serialiser[3], allow_nan=False)
+        for tap in range(serialiser[2].taps(0, list)):
+            assert serialiser[2].blocks(serialiser[2].tapped(tap))
 
 
 @pytest.mark.parametrize("model", starter_paths())
@@ -186,7 +186,7 @@ def test_fewer_rounds_after_more():
 
 
 def test_the_download_holds_the_whole_run():
-    record = json.loads(perform(fields({"rounds": 5}, operation="download", format="json"), {})["text"])
+    record = json.loads(perform(fields({"rounds": 5}, operation="lab.download", format="json"), {})["text"])
     for row, known in zip(record["rounds"], FIGURES["iterate-4-5-from-0-0"]["expect"]["rows"], strict=True):
         assert all(row[key] == known[key] for key in known.keys() - {"k", "Q"})
     assert record["parameters"]["gamma"] == "4/5"

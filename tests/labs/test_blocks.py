@@ -17,14 +17,14 @@ from bellmanlab.labs import (
     Table,
 )
 from bellmanlab.labs.display import Display
-from bellmanlab.labs.views.block import Painter
+from bellmanlab.labs.views.block import Serialiser
 
 
 def test_iterators_and_mappings_can_be_drawn_twice():
     values = {"a": 1, "b": 2}
     blocks = [Chart(iter([Line("y", enumerate([5, 7]))])), Table(["k", "v"], values.items()), Facts(values)]
     for _ in range(2):
-        chart, table, facts = Painter(Display()).blocks(blocks)
+        chart, table, facts = Serialiser(Display()).blocks(blocks)
         assert chart["series"][0]["points"] == [[0, 5], [1, 7]]
         assert table["rows"][1] == [{"text": ["b"]}, {"text": ["2"]}]
         assert facts["pairs"][1] == [["b"], {"text": ["2"]}]
@@ -33,7 +33,7 @@ def test_iterators_and_mappings_can_be_drawn_twice():
 def test_no_block_is_emptied_by_being_drawn():
     note, check, button = Note(Joined(iter("ab"))), Check("c", True), Button("b", {})
     blocks = [note, Checks(iter([check])), Buttons(iter([button])), SideBySide(iter([iter([note])]))]
-    first, second = (Painter(Display()).blocks(blocks) for _ in range(2))
+    first, second = (Serialiser(Display()).blocks(blocks) for _ in range(2))
     assert first == second
     assert "".join(second[3]["columns"][0][0]["text"]) == "a, b"
 
@@ -46,6 +46,6 @@ def test_a_diagram_takes_a_policy():
     model = load("aima-4x3")
     policy = solve(model).policy
     drawn = [
-        Diagram(model, chosen=each).data(Painter(Display())) for each in (policy, {s: [policy[s]] for s in policy})
+        Diagram(model, chosen=each).data(Serialiser(Display())) for each in (policy, {s: [policy[s]] for s in policy})
     ]
     assert drawn[0] == drawn[1]

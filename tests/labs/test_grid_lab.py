@@ -6,10 +6,10 @@ import pytest
 
 from bellmanlab import Grid, load, solve
 from bellmanlab.labs import Board, BoardPicture
+from bellmanlab.labs.coverage import covering_requests
 from bellmanlab.labs.display import Display
-from bellmanlab.labs.survey import survey
-from bellmanlab.labs.views.block import Painter
-from bellmanlab.labs.worker import respond
+from bellmanlab.labs.views.block import Serialiser
+from bellmanlab.worker.dispatch import respond
 from tests.engine.support import FIGURES, figures
 from tests.support.labs import Driver
 
@@ -137,25 +137,25 @@ def test_editing():
 
 @pytest.mark.parametrize("settings", [{"steps": "sx"}, {"steps": "s" * 501}, {"map": "..-."}, {"map": "." * 901}])
 def test_damaged_links_are_refused(settings):
-    reply = respond(lab.request | {"operation": "view", "settings": settings}, {})
+    reply = respond(lab.request | {"operation": "lab.view", "settings": settings}, {})
     assert [problem["field"] for problem in reply["problems"]] == list(settings)
 
 
 @pytest.mark.parametrize("model", ["gridworld", "aima-4x3"])
 def test_every_view_at_every_preset(model):
-    for request in survey(Driver("grid", model).request, [{"gamma": "1", "slip": "1", "rule": "repeat"}]):
+    for request in covering_requests(Driver("grid", model).request, [{"gamma": "1", "slip": "1", "rule": "repeat"}]):
         assert "problems" not in respond(request, {}), request
 
 
 def test_a_model_with_no_map_is_refused():
-    reply = respond(Driver("grid", "camp-mine").request | {"operation": "view"}, {})
+    reply = respond(Driver("grid", "camp-mine").request | {"operation": "lab.view"}, {})
     assert reply["problems"][0]["cause"] == ["This model has no map."]
 
 
 def test_board_data_runs_from_the_top_left_and_skips_walls():
     model = Grid(("#G", "S.")).to_mdp()
     best = solve(model, "1/2")
-    data = Board(model, values=best.values, chosen=best.optimal_actions).data(Painter(Display()))
+    data = Board(model, values=best.values, chosen=best.optimal_actions).data(Serialiser(Display()))
     assert [tile["label"] for tile in data["tiles"]] == ["wall", "s3, goal, 0", "s0, start, 4, right", "s1, 10, up"]
     assert data["arrows"] == [0, 0, 8, 1]
     assert 0 == data["heat"][0] < data["heat"][2] < data["heat"][3] == 100
@@ -163,14 +163,14 @@ def test_board_data_runs_from_the_top_left_and_skips_walls():
 
 @pytest.mark.parametrize(("side", "kind"), [(100, "board"), (101, "note")])
 def test_large_boards_have_no_labels(side, kind):
-    data = Board(Grid(("." * side,) * side).to_mdp()).data(Painter(Display()))
+    data = Board(Grid(("." * side,) * side).to_mdp()).data(Serialiser(Display()))
     assert data["kind"] == kind
     assert "tiles" not in data
 
 
 def test_picture_has_a_tile_for_each_cell_and_every_arrow():
     picture = BoardPicture(load("gridworld"), chosen={"s4": ("up", "right"), "s5": "up"})
-    tags = [shape["tag"] for shape in picture.data(Painter(Display()))["shapes"]]
+    tags = [shape["tag"] for shape in picture.data(Serialiser(Display()))["shapes"]]
     assert (tags.count("rect"), tags.count("polygon")) == (9, 3)
 
 

@@ -9,9 +9,10 @@ from markdown_it import MarkdownIt
 
 from bellmanlab import load, read_model
 from bellmanlab.labs.builtin.studio import TRACE
-from bellmanlab.labs.survey import survey
-from bellmanlab.labs.worker import OPERATIONS, perform, respond
+from bellmanlab.labs.builtin.studio.operations import OPERATIONS
+from bellmanlab.labs.coverage import covering_requests
 from bellmanlab.model.starters import starter_paths
+from bellmanlab.worker.dispatch import perform, respond
 from tests.engine.support import FIGURES, HEADER, contents
 from tests.support.labs import Driver, starter
 
@@ -28,7 +29,7 @@ def ring(count):
 
 
 def draft(source):
-    return perform({"operation": "draft", "source": source}, {})
+    return perform({"operation": "studio.draft", "source": source}, {})
 
 
 def refusal(request):
@@ -43,7 +44,7 @@ def ran(program, tmp_path):
 
 @pytest.mark.parametrize("name", starter_paths())
 def test_every_view_of_every_starter(name):
-    for request in survey(Driver("studio", name).request, [{"arithmetic": "float", "gamma": "1/2"}]):
+    for request in covering_requests(Driver("studio", name).request, [{"arithmetic": "float", "gamma": "1/2"}]):
         assert "problems" not in respond(request, {}), request
 
 
@@ -52,7 +53,7 @@ def test_probabilities_that_only_floats_can_take():
     studio = Driver(
         "studio", table(*(f"a,x,{state},{chance},1" for state, chance in chances), "b,x,b,1,1", "c,x,c,1,1")
     )
-    for request in survey(studio.request):
+    for request in covering_requests(studio.request):
         assert "problems" not in respond(request, {}), request
     assert studio.run()["values"]["a"] == pytest.approx(10)
     assert "add up to 1 only in floating point" in str(studio.blocks("note"))
@@ -90,10 +91,10 @@ def test_large_models_switch_to_floats_and_say_so():
 @pytest.mark.parametrize(
     "request_",
     [
-        {"operation": "decoded", "name": "m.csv", "size": 5_000_001, "bytes": ""},
-        {"operation": "draft", "source": {"name": "m.toml", "text": f"[grid]\nmap = {['.' * 600] * 600}"}},
-        {"operation": "view", "lab": "studio", "model": ring(50_001)},
-        {"operation": "view", "lab": "studio", "model": ring(1001), "settings": {"arithmetic": "exact"}},
+        {"operation": "studio.decoded", "name": "m.csv", "size": 5_000_001, "bytes": ""},
+        {"operation": "studio.draft", "source": {"name": "m.toml", "text": f"[grid]\nmap = {['.' * 600] * 600}"}},
+        {"operation": "lab.view", "lab": "studio", "model": ring(50_001)},
+        {"operation": "lab.view", "lab": "studio", "model": ring(1001), "settings": {"arithmetic": "exact"}},
     ],
     ids=["file", "map", "states", "exact"],
 )
@@ -103,7 +104,7 @@ def test_limits_point_to_the_command_line(request_):
 
 def test_a_file_in_another_encoding_is_refused():
     data = base64.b64encode("状态,动作".encode("gbk")).decode()
-    assert "not UTF-8" in refusal({"operation": "decoded", "name": "m.csv", "size": 9, "bytes": data})
+    assert "not UTF-8" in refusal({"operation": "studio.decoded", "name": "m.csv", "size": 9, "bytes": data})
 
 
 def test_a_table_that_is_refused_can_still_be_edited():
@@ -138,26 +139,26 @@ def test_what_no_editor_can_show_is_edited_as_text(text):
 
 
 def test_pasted_cells():
-    assert perform({"operation": "pasted", "text": 'a\t"b ""c"""\r\n1\t2\r\n'}, {})["cells"] == [
+    assert perform({"operation": "studio.pasted", "text": 'a\t"b ""c"""\r\n1\t2\r\n'}, {})["cells"] == [
         ["a", 'b "c"'],
         ["1", "2"],
     ]
-    assert perform({"operation": "pasted", "text": HEADER.replace(",", "\t")}, {})["cells"] is None
+    assert perform({"operation": "studio.pasted", "text": HEADER.replace(",", "\t")}, {})["cells"] is None
 
 
 def test_the_program_repeats_the_budget(tmp_path):
-    names = ran(Driver("studio", "camp-mine").ask("export", view="budget", format="py")["text"], tmp_path)
+    names = ran(Driver("studio", "camp-mine").ask("studio.export", view="budget", format="py")["text"], tmp_path)
     assert (names["solution"].values["camp"], names["budgeted"].objective) == (Fraction(90, 11), Fraction(19, 2))
 
 
 def test_the_program_repeats_a_run_in_floats(tmp_path):
-    program = Driver("studio", "camp-mine").ask("export", format="py", arithmetic="float", gamma="1/2")["text"]
+    program = Driver("studio", "camp-mine").ask("studio.export", format="py", arithmetic="float", gamma="1/2")["text"]
     value = ran(program, tmp_path)["solution"].values["camp"]
     assert (type(value), value) == (float, pytest.approx(2))
 
 
 def test_the_worked_solution():
-    text = Driver("studio", "camp-mine").ask("export", view="budget", format="md")["text"]
+    text = Driver("studio", "camp-mine").ask("studio.export", view="budget", format="md")["text"]
     for figure in (r"\frac{90}{11}", r"\frac{83}{11}", r"\frac{19}{2}", r"\frac{21}{13}", "| camp | travel | mine |"):
         assert figure in text
 
@@ -167,7 +168,7 @@ def test_names_stay_text_in_every_export(tmp_path):
     source["name"] = "a'\nimport os.csv"
     studio, model = Driver("studio", source), read_model(source["text"], "m.csv")
     files = {
-        kind: studio.ask("export", view="budget", format=kind, budget="9")["text"]
+        kind: studio.ask("studio.export", view="budget", format=kind, budget="9")["text"]
         for kind in ("csv", "toml", "md", "py")
     }
     for kind in ("csv", "toml"):
@@ -183,6 +184,6 @@ def test_names_stay_text_in_every_export(tmp_path):
 def test_the_trace_reaches_every_operation_and_view_without_a_crash():
     replies = [respond(request, {}) for request in TRACE]
     assert "The computation failed" not in str([reply.get("problems") for reply in replies])
-    assert {name for name, module in OPERATIONS.items() if "studio" in module} <= {each["operation"] for each in TRACE}
+    assert {f"studio.{name}" for name in OPERATIONS} <= {each["operation"] for each in TRACE}
     views = next(reply["views"] for reply in replies if "views" in reply)
     assert {view["name"] for view in views} == {reply["view"] for reply in replies if "view" in reply}

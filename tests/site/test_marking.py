@@ -7,8 +7,8 @@ import pytest
 from bellmanlab import load, solve
 from bellmanlab.errors import InputError
 from bellmanlab.labs import lab
-from bellmanlab.labs.bench import Bench
-from bellmanlab.labs.marking import matching, verdict
+from bellmanlab.labs.bound import BoundLab
+from bellmanlab.questions.marking import matching, verdict
 
 NAMES = [{"go left": "向 左"}]
 
@@ -54,7 +54,7 @@ def test_a_default_may_be_written_as_a_division():
     def rare(gamma: Fraction = 2 / 3, chance: float = 1 / 3000):
         return []
 
-    assert Bench(rare, None).arguments({}) == {"gamma": Fraction(2, 3), "chance": 1 / 3000}
+    assert BoundLab(rare, None).arguments({}) == {"gamma": Fraction(2, 3), "chance": 1 / 3000}
 
 
 def test_tied_actions_may_come_in_any_order():

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from bellmanlab.labs.builtin.studio import TRACE
+from bellmanlab.labs.coverage import covering_requests
 from bellmanlab.labs.requests import Request
-from bellmanlab.labs.survey import survey
-from bellmanlab.labs.worker import respond
 from bellmanlab.model.starters import starter_paths
+from bellmanlab.worker.dispatch import respond
 from bellmanlab_site.course.browser import course_extras, rehearsed_pack
 from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.runtime.extras import Extras
@@ -44,17 +44,19 @@ def test_no_lab_imports_anything_that_the_trace_missed():
     for lab, name in [("grid", "gridworld"), ("bellman", "forest"), ("algorithms", "forest"), ("studio", "gridworld")]:
         start = {"lab": lab, "model": {"name": f"{name}.toml", "text": starter_paths()[name].read_text("utf-8")}}
         for settings in ({"gamma": "7/9"}, {"gamma": "0.37", "arithmetic": "float"}, {"gamma": "1"}):
-            for view in Request(start, {}).bench.run(settings).views:
+            for view in Request(start, {}).bound_lab.run(settings).views:
                 shown = start | {"settings": settings, "view": view}
-                requests += [shown | {"operation": "tap", "tap": tap} for tap in (1, 6)]
-                requests.append(shown | {"operation": "download", "format": "csv"})
-            requests.append(start | {"settings": settings, "operation": "download", "format": "json"})
+                requests += [shown | {"operation": "lab.tap", "tap": tap} for tap in (1, 6)]
+                requests.append(shown | {"operation": "lab.download", "format": "csv"})
+            requests.append(start | {"settings": settings, "operation": "lab.download", "format": "json"})
     assert len(requests) > 200
     assert failures(requests) == []
 
 
 def test_that_guard_would_notice_a_missing_module():
-    [(*_, problems)] = failures([{"operation": "choice", "answer": "__import__('statistics').mean([1])", "keys": []}])
+    [(*_, problems)] = failures(
+        [{"operation": "question.choice", "answer": "__import__('statistics').mean([1])", "keys": []}]
+    )
     assert "No module named 'statistics'" in str(problems)
 
 
@@ -107,7 +109,7 @@ def test_a_module_imported_only_for_some_settings_is_packed(write_course, statem
     lab = LAB.replace("IMPORT", statement).replace("VALUE", f"({value})")
     with CourseReader(write_course({"a.md": ":::{lab} mine\n:::", "mine.py": lab, **files})) as reader:
         pack = course_extras(reader.read()).packed()
-    request = {"operation": "view", "lab": "mine", "module": "mine", "language": "en", "settings": {"rare": "on"}}
+    request = {"operation": "lab.view", "lab": "mine", "module": "mine", "language": "en", "settings": {"rare": "on"}}
     assert rehearse([request], pack)[0].get("blocks") == [{"kind": "note", "tone": "plain", "text": [expected]}]
 
 
@@ -140,5 +142,5 @@ def test_our_course_needs_only_the_core():
 
 def test_a_survey_reaches_every_view_at_every_preset():
     lab = {"lab": "bellman", "model": {"name": "m.toml", "text": starter_paths()["camp-mine"].read_text("utf-8")}}
-    views = [each["settings"].get("gamma") for each in survey(lab) if each["operation"] == "view"]
-    assert views.count("1") >= len(Request(lab, {}).bench.run({}).views) > 5
+    views = [each["settings"].get("gamma") for each in covering_requests(lab) if each["operation"] == "lab.view"]
+    assert views.count("1") >= len(Request(lab, {}).bound_lab.run({}).views) > 5

@@ -2,8 +2,8 @@
 
 import json
 
-from bellmanlab.labs.worker import perform
 from bellmanlab.model.starters import starter_paths
+from bellmanlab.worker.dispatch import perform
 
 
 def starter(name):
@@ -23,7 +23,13 @@ class Driver:
         self.request = {"lab": lab, "model": starter(model) if isinstance(model, str) else model, "language": "en"}
 
     def ask(self, operation, view=None, tap=None, format=None, **settings):
-        fields = {"operation": operation, "view": view, "tap": tap, "format": format, "settings": settings}
+        fields = {
+            "operation": operation if "." in operation else f"lab.{operation}",
+            "view": view,
+            "tap": tap,
+            "format": format,
+            "settings": settings,
+        }
         return perform(self.request | fields, {})
 
     def run(self, **settings):

@@ -11,7 +11,7 @@ import numpy as np
 from bellmanlab.arithmetic.operator import Operator
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
-from bellmanlab.model.loops import distances, looping_rows
+from bellmanlab.model.structure import distances, end_components
 from bellmanlab.text import Text
 
 
@@ -25,8 +25,8 @@ def require_ending(operator: Operator, costs: Iterable[Array]) -> None:
     if (trapped := distances(model, acting, model.is_terminal) < 0).any():
         cause = Text("At γ = 1 a flow must end, and from “@state” it cannot.", state=model.states[trapped.argmax()])
         raise InputError(cause, hint)
-    looping, _ = looping_rows(model, acting)
-    free, _ = looping_rows(model, looping & (operator.rewards == 0))
+    looping, _ = end_components(model, acting)
+    free, _ = end_components(model, looping & (operator.rewards == 0))
     tempting = np.logical_or.reduce([operator.rewards > 0, *(cost < 0 for cost in costs)])
     if (doubtful := free | (looping & tempting)).any():
         state, action = model.label(int(doubtful.argmax()))

@@ -15,10 +15,10 @@ from bellmanlab.arithmetic.operator import Scalar, ValuesLike
 from bellmanlab.certificates.rounding import discounted_bound, undiscounted_bound
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
-from bellmanlab.model.loops import distances, lasting_rows, looping_rows, marks, owners, unpaid_rows
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written, parse_number
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
+from bellmanlab.model.structure import distances, end_components, mask, states_with, sustainable_rows, zero_reward_rows
 from bellmanlab.model.views import ActionSets
 from bellmanlab.text import Text
 
@@ -90,14 +90,14 @@ def check_exact(operator: ExactOperator, v: Array, policy: Policy | None) -> Opt
     model = operator.model
     gains, _ = operator.whole_gains(v)
     tight = gains == 0
-    used = None if policy is None else marks(len(tight), policy.rows)
-    loose = ~owners(model, tight) if used is None else owners(model, used & ~tight)
+    used = None if policy is None else mask(len(tight), policy.rows)
+    loose = ~states_with(model, tight) if used is None else states_with(model, used & ~tight)
     requirements = [
-        _requirement(model, "inequalities", Text("No action has $Q > V$."), owners(model, gains > 0)),
+        _requirement(model, "inequalities", Text("No action has $Q > V$."), states_with(model, gains > 0)),
         _requirement(model, "attained", Text("The policy's actions have $Q = V$."), loose),
     ]
     if operator.discount == 1:
-        swinging = owners(model, looping_rows(model, tight)[0] & ~unpaid_rows(model))
+        swinging = states_with(model, end_components(model, tight)[0] & ~zero_reward_rows(model))
         requirements += [
             *_loop_requirements(model, v, tight if used is None else used, must_use_all=used is not None),
             _requirement(model, "settles", Text("No loop of best actions gains and loses by turns."), swinging),
@@ -107,13 +107,13 @@ def check_exact(operator: ExactOperator, v: Array, policy: Policy | None) -> Opt
 
 
 def _loop_requirements(model: MDP, v: Array, rows: Array, *, must_use_all: bool) -> list[Requirement]:
-    unpaid = unpaid_rows(model)
+    unpaid = zero_reward_rows(model)
     idle = unpaid & (v == 0)[model.row_state]
     if must_use_all:
-        at_rest = distances(model, rows, owners(model, rows & ~idle)) < 0
+        at_rest = distances(model, rows, states_with(model, rows & ~idle)) < 0
     else:
-        at_rest = owners(model, lasting_rows(model, rows & idle))
-    free = owners(model, looping_rows(model, unpaid)[0])
+        at_rest = states_with(model, sustainable_rows(model, rows & idle))
+    free = states_with(model, end_components(model, unpaid)[0])
     ends = Text("The policy is sure to end, or to come to rest where $V = 0$ and nothing is paid.")
     return [
         _requirement(model, "free loops", Text("$V ≥ 0$ wherever one can loop for ever at no reward."), free & (v < 0)),
@@ -136,7 +136,7 @@ def check_float(
         errors = discounted_bound(operator, w, centre, q, tv, policy)
     else:
         assert policy is not None and steps is not None
-        used = marks(len(q), policy.rows)
+        used = mask(len(q), policy.rows)
         errors = undiscounted_bound(operator, v, q, used, steps)
         requirements += _loop_requirements(model, v, used, must_use_all=True)
     bound = float(errors.max())

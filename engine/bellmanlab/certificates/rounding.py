@@ -4,8 +4,8 @@ import numpy as np
 
 from bellmanlab.arithmetic.floating import EPSILON, FloatOperator, largest
 from bellmanlab.model.columns import Array
-from bellmanlab.model.loops import looping_rows, owners, unpaid_rows
 from bellmanlab.model.policy import Policy
+from bellmanlab.model.structure import end_components, states_with, zero_reward_rows
 
 UPWARD = 1 + 2.0**-40  # covers the few roundings in working out a bound
 
@@ -33,7 +33,7 @@ def undiscounted_bound(operator: FloatOperator, v: Array, q: Array, used: Array,
     and the policy's value lie between the two. Actions inside a free loop change neither, as V and h are level there.
     """
     model = operator.model
-    free, _ = looping_rows(model, unpaid_rows(model))
+    free, _ = end_components(model, zero_reward_rows(model))
     source = model.row_state[model.outcome_row]
     uneven = (v[source] != v[model.next_state]) | (steps[source] != steps[model.next_state])
     broken = free & np.logical_or.reduceat(uneven, model.first_outcome[:-1])
@@ -44,4 +44,4 @@ def undiscounted_bound(operator: FloatOperator, v: Array, q: Array, used: Array,
     counted = ~free & (drop > 0)
     epsilon = np.max(excess[counted] / drop[counted], initial=0.0) * UPWARD
     broken |= ~free & ~(excess + np.abs(excess) * 2.0**-50 < epsilon * drop)
-    return np.where(owners(model, broken) | ~(steps >= 0), np.inf, epsilon * steps * UPWARD)
+    return np.where(states_with(model, broken) | ~(steps >= 0), np.inf, epsilon * steps * UPWARD)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import Display, authored
-from bellmanlab.labs.figures import Real, exact_text
+from bellmanlab.labs.numerals import Real, exact_text
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import parse_number
 from bellmanlab.text import Text

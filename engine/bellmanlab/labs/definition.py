@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, overload
 
-from bellmanlab.labs.figures import Real
+from bellmanlab.labs.numerals import Real
 from bellmanlab.labs.views.block import Block
 from bellmanlab.model.mdp import MDP
 from bellmanlab.text import Text

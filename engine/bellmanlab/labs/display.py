@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bellmanlab.labs.figures import (
+from bellmanlab.labs.numerals import (
     SIGNIFICANT_DIGITS,
     as_prose,
     as_tex,

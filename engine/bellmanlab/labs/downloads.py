@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from bellmanlab.labs.definition import Run
 from bellmanlab.labs.display import Display, authored, native
-from bellmanlab.labs.figures import Real, decimal_text, exact_text
+from bellmanlab.labs.numerals import Real, decimal_text, exact_text
 from bellmanlab.labs.views.block import Cell, NotApplicable
 from bellmanlab.labs.views.table import Table
 

@@ -9,16 +9,16 @@ from typing import Any
 from bellmanlab import read_model
 from bellmanlab.errors import InputError
 from bellmanlab.labs import builtin
-from bellmanlab.labs.bench import Bench
+from bellmanlab.labs.bound import BoundLab
 from bellmanlab.labs.controls import setting_text
 from bellmanlab.labs.definition import Lab, Run
 from bellmanlab.labs.display import Display, authored
-from bellmanlab.labs.views.block import Change, Data, Painter
+from bellmanlab.labs.views.block import Change, Data, Serialiser
 from bellmanlab.model.mdp import MDP
 from bellmanlab.text import Text
 
 model_from = lru_cache(maxsize=4)(read_model)
-bench_for = lru_cache(maxsize=4)(Bench)
+bind_lab = lru_cache(maxsize=4)(BoundLab)
 
 
 def find_lab(name: str, module: str | None) -> Lab:
@@ -45,35 +45,39 @@ class Request:
         return Display(self.catalogue, names, self.fields.get("decimals", False))
 
     @property
-    def bench(self) -> Bench:
-        return bench_for(find_lab(self.fields["lab"], self.fields.get("module")), self.model)
+    def bound_lab(self) -> BoundLab:
+        return bind_lab(find_lab(self.fields["lab"], self.fields.get("module")), self.model)
 
     @property
     def settings(self) -> Mapping[str, object]:
         return self.fields.get("settings") or {}
 
-    def painted(self) -> tuple[Run, str, Painter, list[Data]]:
+    def serialised(self) -> tuple[Run, str, Serialiser, list[Data]]:
         """Draw the view asked for, or the first one if this run has no such view."""
-        run = self.bench.run(self.settings)
+        run = self.bound_lab.run(self.settings)
         name = self.fields["view"] if self.fields.get("view") in run.views else next(iter(run.views))
-        painter = Painter(self.display, self.fields.get("pages", {}))
-        return run, name, painter, painter.blocks(run.views[name].draw())
+        serialiser = Serialiser(self.display, self.fields.get("pages", {}))
+        return run, name, serialiser, serialiser.blocks(run.views[name].draw())
 
 
 def controls(request: Request) -> Data:
-    return {"controls": request.bench.describe(request.display, request.settings)}
+    return {"controls": request.bound_lab.describe(request.display, request.settings)}
 
 
 def view(request: Request) -> Data:
-    run, name, _, blocks = request.painted()
-    bench, display = request.bench, request.display
+    run, name, _, blocks = request.serialised()
+    bound_lab, display = request.bound_lab, request.display
     return {
         "view": name,
         "views": [{"name": key, "title": display.rich(authored(each.title))} for key, each in run.views.items()],
         "blocks": blocks,
         "presets": [
-            {"label": display.plain(authored(each.label)), "settings": bench.expanded(each.settings), "view": each.view}
-            for each in bench.presets()
+            {
+                "label": display.plain(authored(each.label)),
+                "settings": bound_lab.expanded(each.settings),
+                "view": each.view,
+            }
+            for each in bound_lab.presets()
         ],
         "marks": {
             control: [{"text": setting_text(mark), "position": float(mark)} for mark in marks]
@@ -84,29 +88,34 @@ def view(request: Request) -> Data:
 
 
 def tap(request: Request) -> Data:
-    result = request.painted()[2].tapped(request.fields["tap"])
+    result = request.serialised()[2].tapped(request.fields["tap"])
     if isinstance(result, Change):
-        return {"settings": request.bench.expanded(result.settings)}
-    return {"blocks": Painter(request.display, interactive=False).blocks(result)}
+        return {"settings": request.bound_lab.expanded(result.settings)}
+    return {"blocks": Serialiser(request.display, interactive=False).blocks(result)}
 
 
 def download(request: Request) -> Data:
     from bellmanlab.labs.downloads import run_json, table_csv
 
-    name, bench = request.fields["lab"], request.bench
+    name, bound_lab = request.fields["lab"], request.bound_lab
     if request.fields["format"] == "json":
-        text = run_json(name, bench.arguments(request.settings), bench.run(request.settings))
+        text = run_json(name, bound_lab.arguments(request.settings), bound_lab.run(request.settings))
         return {"name": f"{name}.json", "text": text}
-    run, shown, painter, _ = request.painted()
+    run, shown, serialiser, _ = request.serialised()
     if request.fields.get("table") is not None:
-        tables = painter.tables[request.fields["table"] :]
+        tables = serialiser.tables[request.fields["table"] :]
     else:
         unfolded = [
             table
-            for at, table in enumerate(painter.tables)
-            if painter.pages.get(str(at), None if table.folded else 0) is not None
+            for at, table in enumerate(serialiser.tables)
+            if serialiser.pages.get(str(at), None if table.folded else 0) is not None
         ]
-        tables = unfolded or painter.tables or [table for block in run.views[shown].draw() for table in block.tables()]
+        tables = (
+            unfolded or serialiser.tables or [table for block in run.views[shown].draw() for table in block.tables()]
+        )
     if not tables:
         raise InputError(Text("This view has no table."))
     return {"name": f"{name}-{shown}.csv", "text": table_csv(tables[0], request.display)}
+
+
+OPERATIONS = {"controls": controls, "view": view, "tap": tap, "download": download}

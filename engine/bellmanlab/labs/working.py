@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from bellmanlab.labs.display import Bracketed, Joined
-from bellmanlab.labs.figures import Real
+from bellmanlab.labs.numerals import Real
 from bellmanlab.labs.views.block import Block
 from bellmanlab.labs.views.diagram import Diagram, chances
 from bellmanlab.labs.views.simple import Note

@@ -1,1 +1,1 @@
-"""The MDP type, its numbers, and one reader for each format."""
+"""The MDP, its policies and numbers, results by name, and its graph structure."""

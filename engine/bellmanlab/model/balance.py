@@ -51,7 +51,7 @@ def balance(first: Array, probability: Column, place: Callable[[int], RowPlace])
     # Computed floats show themselves in the first rows, which saves reading millions of them as decimals.
     inexact = restore(np.arange(min(len(miss), 16)))
     if inexact is None:
-        weights, scale = probability.whole(first)
+        weights, scale = probability.over_common_denominators(first)
         inexact = restore(np.flatnonzero((np.add.reduceat(weights, first[:-1]) != scale) & ~visible))
     if not restored or (inexact and not visible.any()):
         return Balanced(probability, (), inexact)

@@ -76,7 +76,7 @@ class Column:
         codes[list(changes)] = [added.setdefault(number, len(palette) + len(added)) for number in changes.values()]
         return Column.from_palette([*palette, *added], codes)
 
-    def whole(self, first: Array) -> tuple[Array, Array]:
+    def over_common_denominators(self, first: Array) -> tuple[Array, Array]:
         """Numerators over one denominator for each run: 64-bit where that leaves room for sums, or else objects."""
         palette, codes = self.coded
         common = 1

@@ -177,8 +177,8 @@ class MDP:
         if self.inexact:
             raise self.inexact
         first = self.first_outcome
-        weight, chance_scale = self.probability.whole(first)
-        paid, reward_scale = self.reward.whole(first)
+        weight, chance_scale = self.probability.over_common_denominators(first)
+        paid, reward_scale = self.reward.over_common_denominators(first)
         if int(chance_scale.max()) * max(int(np.abs(paid).max()), int(reward_scale.max())) >> 62:
             weight, chance_scale = weight.astype(object), chance_scale.astype(object)
         reward = np.add.reduceat(weight * paid, first[:-1])

@@ -8,10 +8,10 @@ from itertools import count
 import numpy as np
 
 from bellmanlab.arithmetic.operator import Operator, bellman_operator
-from bellmanlab.model.loops import lasting_rows, owners, unpaid_rows
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
+from bellmanlab.model.structure import states_with, sustainable_rows, zero_reward_rows
 from bellmanlab.solvers.evaluation import Evaluation, evaluate_with
 
 
@@ -26,8 +26,8 @@ class Round(Evaluation):
             return greedy
         # At γ = 1 a free loop only ties in Q, and yet it is better than any loss.
         losing = self.v < -self.operator.tie_margin(self.q.array)
-        free = lasting_rows(self.model, unpaid_rows(self.model) & losing[self.model.row_state])
-        resting = owners(self.model, free)
+        free = sustainable_rows(self.model, zero_reward_rows(self.model) & losing[self.model.row_state])
+        resting = states_with(self.model, free)
         rows = self.operator.first_of(free | ~resting[self.model.row_state])
         return Policy(self.model, np.where(resting, rows, greedy.rows))
 

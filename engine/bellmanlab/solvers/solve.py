@@ -15,11 +15,11 @@ from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, as_policy
 from bellmanlab.model.views import ByState
-from bellmanlab.solvers import undiscounted
-from bellmanlab.solvers.endless import Endless
-from bellmanlab.solvers.refinement import refined_rounds
-from bellmanlab.solvers.search import HIGHEST_DISCOUNT, Progress, guess, search
+from bellmanlab.solvers.discounted.refinement import refined_rounds
+from bellmanlab.solvers.discounted.search import HIGHEST_DISCOUNT, Progress, guess, search
 from bellmanlab.solvers.solution import Solution as Solution
+from bellmanlab.solvers.total import shortest_path
+from bellmanlab.solvers.total.divergence import Endless
 from bellmanlab.text import Text
 
 FULL_PRECISION_UP_TO = 200  # states: it costs such a model next to nothing
@@ -50,7 +50,7 @@ def _solve_exact(model: MDP, gamma: Fraction, progress: Progress) -> Solution:
     if model.inexact:
         raise model.inexact
     if gamma == 1:
-        first = undiscounted.guess_policy(model)
+        first = shortest_path.guess_policy(model)
     else:
         found = guess(model, gamma, lambda share: progress(share / 4))
         first = found.policy if found else as_policy(model)
@@ -96,8 +96,8 @@ def _discounted(operator: FloatOperator, tolerance: float, progress: Progress) -
 
 
 def _total(operator: FloatOperator, tolerance: float, progress: Progress) -> Solution:
-    last = undiscounted.last_float_round(undiscounted.first_policy(operator.model), progress)
-    v, steps = undiscounted.values_and_steps(last)
+    last = shortest_path.last_float_round(shortest_path.first_policy(operator.model), progress)
+    v, steps = shortest_path.values_and_steps(last)
     certificate = check_float(operator, v, last.policy, tolerance, steps)
     return Solution(operator, ByState(operator.model, v), last.policy, certificate)
 

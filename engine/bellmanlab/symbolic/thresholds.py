@@ -7,9 +7,9 @@ from itertools import groupby
 
 import numpy as np
 
+from bellmanlab.analysis.scan import simplest_between
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.views import ActionSets
-from bellmanlab.solvers.scan import simplest_between
 from bellmanlab.solvers.solve import solve
 from bellmanlab.symbolic.formulas import PolicyFormulas, policy_formulas
 from bellmanlab.symbolic.polynomials import Formula, rational, require_size

@@ -9,10 +9,10 @@ import bellmanlab
 from bellmanlab import MDP, fraction_text
 from bellmanlab.display import Table, plan_table, solution_table, step_table
 from bellmanlab.records import EVERY_ANSWER, fields, solution_record
+from bellmanlab.solvers.discounted.search import Progress
 from bellmanlab.solvers.horizon import check_length
-from bellmanlab.solvers.search import Progress
 from bellmanlab.solvers.steps import Estimate
-from bellmanlab.solvers.undiscounted import ending_policy
+from bellmanlab.solvers.total.shortest_path import ending_policy
 
 
 @dataclass(frozen=True)

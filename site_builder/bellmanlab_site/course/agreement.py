@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.lesson import Lesson
-from bellmanlab_site.course.wordless import normalised
+from bellmanlab_site.course.normal_form import normalised
 
 HINT = "Make both languages the same here. Only the wording may differ."
 

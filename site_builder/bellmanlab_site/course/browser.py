@@ -36,7 +36,11 @@ def own_requests(course: Course) -> Iterator[tuple[dict[str, Any], Lesson, int, 
     """Each request that runs the author's code, with its place and the option that it must find right."""
     for lesson in (next(iter(versions.values())) for versions in course.translations.values()):
         for question in lesson.questions:
-            request = question.request | {"model": lesson.model, "language": lesson.language, "operation": "choice"}
+            request = question.request | {
+                "model": lesson.model,
+                "language": lesson.language,
+                "operation": "question.choice",
+            }
             yield request, lesson, question.line, question.right
         for use in lesson.labs:
             yield from ((request, lesson, use.anchor.line, None) for request in use.requests if use.spec["module"])

@@ -10,15 +10,16 @@ from markdown_it.token import Token
 from bellmanlab.errors import InputError, no_model
 from bellmanlab.labs.requests import model_from
 from bellmanlab.model.starters import starter_paths
+from bellmanlab_site.course import gated, questions, shown
+from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.folder import nearest
-from bellmanlab_site.course.gated import check_gates, read_lab, read_reveal
+from bellmanlab_site.course.gated import check_gates
 from bellmanlab_site.course.inline import INLINE_READERS
-from bellmanlab_site.course.lesson import Section, Statement, Tokens
+from bellmanlab_site.course.lesson import Section
 from bellmanlab_site.course.names import slug
-from bellmanlab_site.course.questions import read_exercise, read_prediction
-from bellmanlab_site.course.reading import Reading
 from bellmanlab_site.course.settings import line_with, read_front_matter
-from bellmanlab_site.course.shown import read_model_directive, read_show
+from bellmanlab_site.course.widgets.text import Statement
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import inline_tokens, parse, plain_text, stray_syntax
 
@@ -28,71 +29,69 @@ LOOSE_FRONT_MATTER = re.compile(r"\s*---\s+(title|summary|model):")
 OWN_ANCHOR = re.compile(r"\s*\{#([^\s{}]+)\}$")
 
 
-def read_statement(directive: Directive, reading: Reading) -> Statement:
-    reading.allow_options(directive, ["label", "name"])
+def read_statement(directive: Directive, context: CompileContext) -> Statement:
+    context.allow_options(directive, ["label", "name"])
     label = directive.options.get("label") or directive.options.get("name", "")
-    anchor = reading.anchor(label, directive.name, directive.line, reading.phrase(directive.argument, directive.line))
-    return Statement(anchor, reading.read(directive.body))
+    anchor = context.anchor(label, directive.name, directive.line, context.phrase(directive.argument, directive.line))
+    return Statement(anchor, context.read(directive.body))
 
 
-DIRECTIVES: dict[str, Callable[[Directive, Reading], object]] = {
-    "predict": read_prediction,
-    "exercise": read_exercise,
-    "lab": read_lab,
-    "reveal": read_reveal,
-    "model": read_model_directive,
-    "show": read_show,
+DIRECTIVES: dict[str, Callable[[Directive, CompileContext], object]] = {
+    **questions.DIRECTIVES,
+    **gated.DIRECTIVES,
+    **shown.DIRECTIVES,
     **dict.fromkeys(STATEMENTS, read_statement),
 }
 
 
-def read_directive(directive: Directive, reading: Reading) -> object:
+def read_directive(directive: Directive, context: CompileContext) -> object:
     name = directive.name
-    reading.counts[f"{name} directive"] += 1
+    context.counts[f"{name} directive"] += 1
     if name in ("part", "hint", "solution"):
         raise InputError(f"`{name}` belongs directly inside an `exercise`", "Give the exercise's fences more colons.")
     if name not in DIRECTIVES:
         raise InputError(f"unknown directive `{name}`", nearest(name, [*DIRECTIVES, "part", "hint", "solution"]))
-    if reading.gated and name in NEVER_GATED:
+    if context.gated and name in NEVER_GATED:
         raise InputError(f"`{name}` cannot stand inside gated text", "Move it out, and use `:after:` to make it wait.")
-    return DIRECTIVES[name](directive, reading)
+    return DIRECTIVES[name](directive, context)
 
 
-def read_heading(opening: Token, heading: Token, reading: Reading, line: int) -> None:
+def read_heading(opening: Token, heading: Token, context: CompileContext, line: int) -> None:
     words = heading.children or []
     if words and (own := OWN_ANCHOR.search(words[-1].content)) and words[-1].type == "text":
         name, words[-1].content = own[1], words[-1].content[: own.start()]
     else:
         names = (slug(words) + (f"-{number}" if number > 1 else "") for number in count(1))
-        name = next(name for name in names if name not in reading.lesson.anchors)
+        name = next(name for name in names if name not in context.lesson.anchors)
     opening.attrs["id"] = name
-    reading.anchor(name, "gated heading" if reading.gated else opening.tag, line, [heading])
-    if not reading.gated:
-        reading.lesson.sections.append(Section(name, plain_text([heading])))
+    context.anchor(name, "gated heading" if context.gated else opening.tag, line, [heading])
+    if not context.gated:
+        context.lesson.sections.append(Section(name, plain_text([heading])))
 
 
-def walk(reading: Reading, tokens: Tokens) -> None:
-    lesson, line = reading.lesson, 1
+def walk(context: CompileContext, tokens: Tokens) -> None:
+    lesson, line = context.lesson, 1
     for place, block in enumerate(tokens):
         line = block.map[0] + 1 if block.map else line
         for token, at in [(block, line), *inline_tokens(block, line)]:
             lesson.problems += [problem.at(lesson.path) for problem in stray_syntax(token, at)]
             if token.type in INLINE_READERS:
-                with reading.noting(at):
-                    INLINE_READERS[token.type](token, reading, at)
+                with context.noting(at):
+                    INLINE_READERS[token.type](token, context, at)
         if block.type == "directive":
-            with reading.noting(line):
-                block.meta["widget"] = read_directive(block.meta["directive"], reading)
+            with context.noting(line):
+                block.meta["widget"] = read_directive(block.meta["directive"], context)
+                lesson.widgets.append(block.meta["widget"])
         elif block.type == "inline" and place and tokens[place - 1].type == "heading_open":
-            read_heading(tokens[place - 1], block, reading, line)
-        elif block.type in ("inline", "fence") and not reading.gated:
+            read_heading(tokens[place - 1], block, context, line)
+        elif block.type in ("inline", "fence") and not context.gated:
             lesson.sections[-1].text.append(plain_text([block]))
 
 
-def read_model_source(name: str, reading: Reading) -> dict[str, str]:
+def read_model_source(name: str, context: CompileContext) -> dict[str, str]:
     """A file in the course, or else a starter model."""
-    folder, starters = reading.code.folder, starter_paths()
-    reading.lesson.files_used.add(name)
+    folder, starters = context.code.folder, starter_paths()
+    context.lesson.files_used.add(name)
     if name in starters and not folder.has(name):
         return {"name": starters[name].name, "text": starters[name].read_text(encoding="utf-8")}
     if not PurePosixPath(name).suffix and not folder.has(name):
@@ -106,33 +105,33 @@ def read_model_source(name: str, reading: Reading) -> dict[str, str]:
     return source
 
 
-def compile_lesson(source: str, reading: Reading) -> None:
+def compile_lesson(source: str, context: CompileContext) -> None:
     """Fill in `reading.lesson`. What is wrong goes into its `problems`."""
-    lesson = reading.lesson
+    lesson = context.lesson
     tokens, problems = parse(source)
     lesson.problems += [problem.at(lesson.path) for problem in problems]
     matter: dict[str, str] = {}
     if tokens and tokens[0].type == "front_matter":
         text = tokens.pop(0).content
-        with reading.noting(1):
+        with context.noting(1):
             matter = read_front_matter(text)
         if matter.get("model"):
-            with reading.noting(line_with(text, "model") + 1):
-                lesson.model = read_model_source(matter["model"], reading)
+            with context.noting(line_with(text, "model") + 1):
+                lesson.model = read_model_source(matter["model"], context)
     elif LOOSE_FRONT_MATTER.match(source):
-        reading.report(1, "this front matter would be read as text", "Start it on line 1, and close it with `---`.")
+        context.report(1, "this front matter would be read as text", "Start it on line 1, and close it with `---`.")
     lesson.sections.append(Section("", ""))
-    lesson.tokens = reading.read(tokens)
+    lesson.tokens = context.read(tokens)
     lesson.title, lesson.summary = matter.get("title", ""), matter.get("summary", "")
     if tokens and tokens[0].tag == "h1" and lesson.title in ("", plain_text(tokens[1:2])):
         lesson.title, lesson.title_tokens, lesson.tokens = plain_text(tokens[1:2]), tokens[:3], tokens[3:]
     lesson.title = lesson.sections[0].heading = lesson.title or lesson.name
-    check_gates(reading)
+    check_gates(context)
     if lesson.model is None and matter.get("model"):
-        drop_echoes(reading)
+        drop_follow_on_errors(context)
 
 
-def drop_echoes(reading: Reading) -> None:
+def drop_follow_on_errors(context: CompileContext) -> None:
     """A model that could not be read is one problem, not one for each figure that needed it."""
-    real = [problem for problem in reading.lesson.problems if problem.hint != no_model().hint]
-    reading.lesson.problems = real or reading.lesson.problems[:1]
+    real = [problem for problem in context.lesson.problems if problem.hint != no_model().hint]
+    context.lesson.problems = real or context.lesson.problems[:1]

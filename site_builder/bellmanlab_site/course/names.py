@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
+from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.folder import CourseFolder
-from bellmanlab_site.course.lesson import Tokens
 from bellmanlab_site.runtime.cache import digest
 
 LANGUAGE = re.compile(r"[a-z]{2}(-[A-Za-z0-9]{2,8})*|[a-z]{2}_[A-Z]{2}")

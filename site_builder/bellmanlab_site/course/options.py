@@ -5,7 +5,8 @@ import re
 from markdown_it.tree import SyntaxTreeNode
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.course.lesson import Option, Tokens
+from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.widgets.questions import Option
 from bellmanlab_site.markdown.maths import FORMULA
 
 

@@ -10,14 +10,15 @@ from bellmanlab.errors import InputError
 from bellmanlab.labs.controls import as_meant, is_rounded
 from bellmanlab.labs.display import Display, native
 from bellmanlab.labs.downloads import exact_data
-from bellmanlab.labs.marking import agrees, expected_form, matching, shaped_like
-from bellmanlab.labs.worker import perform
 from bellmanlab.model.numbers import parse_number
+from bellmanlab.questions.marking import agrees, expected_form, matching, shaped_like
+from bellmanlab.worker.dispatch import perform
+from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.gated import awaited
 from bellmanlab_site.course.inline import written
-from bellmanlab_site.course.lesson import Exercise, Option, Prediction, Question, Tokens
 from bellmanlab_site.course.options import split_options
-from bellmanlab_site.course.reading import Reading
+from bellmanlab_site.course.widgets.questions import Exercise, Option, Prediction, Question
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse_line
 from bellmanlab_site.runtime.cache import digest
@@ -35,13 +36,13 @@ def rounding_in(answer: object) -> object:
     return next((item for item in items if is_rounded(as_meant(item))), None)
 
 
-def right_option(answer: object, keys: list[object], options: list[Option], line: int, reading: Reading) -> int:
+def right_option(answer: object, keys: list[object], options: list[Option], line: int, context: CompileContext) -> int:
     if len(options) < 2:
         raise InputError("a question needs at least two options", "List them like `- [5] Five`.", line=line)
     for option in options:
         if not option.label[0].content:
             raise InputError("this option has no words", "Write them after the key: `- [5] Five`.", line=option.line)
-    with reading.running("comparing the keys with the answer", line):
+    with context.running("comparing the keys with the answer", line):
         found = matching(answer, keys)
     shown = Display().plain(answer)
     if not found and (rounded := rounding_in(answer)):
@@ -89,39 +90,39 @@ def wording_of(tokens: Iterable[Token], answer: object) -> str:
 
 
 def read_question(
-    name: str, directive: Directive, body: Tokens, reading: Reading, context: Iterable[Token] = ()
+    name: str, directive: Directive, body: Tokens, context: CompileContext, preamble: Iterable[Token] = ()
 ) -> Question:
     is_choice = directive.name == "predict" or "choices" in directive.options
     text, options = split_options(body)
-    reading.read(text)
+    context.read(text)
     for option in options:
-        reading.read(option.label, gated=not is_choice)
-        reading.read(option.feedback, gated=True)
+        context.read(option.label, gated=not is_choice)
+        context.read(option.feedback, gated=True)
     if not (expression := directive.options.get("answer")):
         raise InputError(f"`{directive.name}` needs an `:answer:`", "Give the expression that computes it.")
     line = directive.line_of("answer")
-    answer = reading.value(expression, line)
-    keys = [reading.value(option.key, option.line) for option in options]
+    answer = context.value(expression, line)
+    keys = [context.value(option.key, option.line) for option in options]
     evidence, within = directive.options.get("evidence", ""), directive.options.get("within", "")
     request: dict[str, Any] = {
-        "operation": "choice" if is_choice else "typed",
+        "operation": "question.choice" if is_choice else "question.typed",
         "answer": expression,
         "keys": [option.key for option in options],
         "evidence": evidence,
         "within": within,
     }
-    right = right_option(answer, keys, options, line, reading) if is_choice else None
+    right = right_option(answer, keys, options, line, context) if is_choice else None
     if not is_choice:
         check_mistakes(answer, keys, options, within, line)
-    with reading.running("the evidence", directive.line_of("evidence")):
-        request["modules"] = reading.modules_in(expression, evidence, *request["keys"])
+    with context.running("the evidence", directive.line_of("evidence")):
+        request["modules"] = context.modules_in(expression, evidence, *request["keys"])
         if is_choice:
-            with reading.in_course():
-                json.dumps(perform(reading.request(**request).fields, reading.catalogue))
+            with context.in_course():
+                json.dumps(perform(context.request(**request).fields, context.catalogue))
     offered = [token for option in options if is_choice for token in option.label]
-    wording = wording_of([*context, *text, *offered], keys[right] if right is not None else expected_form(answer))
+    wording = wording_of([*preamble, *text, *offered], keys[right] if right is not None else expected_form(answer))
     return Question(
-        name, directive.line, text, options, request, answer, keys, written(answer, reading, line), right, wording
+        name, directive.line, text, options, request, answer, keys, written(answer, context, line), right, wording
     )
 
 
@@ -132,18 +133,18 @@ def required_id(directive: Directive) -> str:
     return name
 
 
-def read_prediction(directive: Directive, reading: Reading) -> Prediction:
-    reading.allow_options(directive, ("answer", "evidence", "premise", "title"))
-    title = reading.phrase(directive.options.get("title", ""), directive.line_of("title"))
-    anchor = reading.anchor(required_id(directive), "predict", directive.line, title)
-    question = read_question(anchor.id, directive, directive.body, reading)
+def read_prediction(directive: Directive, context: CompileContext) -> Prediction:
+    context.allow_options(directive, ("answer", "evidence", "premise", "title"))
+    title = context.phrase(directive.options.get("title", ""), directive.line_of("title"))
+    anchor = context.anchor(required_id(directive), "predict", directive.line, title)
+    question = read_question(anchor.id, directive, directive.body, context)
     if "premise" in directive.options:
         pairs = [setting.partition("=") for setting in directive.options["premise"].split()]
         if not all(equals for _, equals, _ in pairs):
             hint = "Write them like `gamma=4/5 view=rounds`."
             raise InputError("a premise is a list of settings", hint, line=directive.line_of("premise"))
         question.premise = {name: value for name, _, value in pairs}
-    reading.lesson.predictions.append(prediction := Prediction(anchor, question))
+    context.lesson.predictions.append(prediction := Prediction(anchor, question))
     return prediction
 
 
@@ -155,32 +156,35 @@ def all_words(directive: Directive) -> Tokens:
     return [Token("paragraph_open", "p", 1), *first, Token("paragraph_close", "p", -1), *directive.body]
 
 
-def read_exercise(directive: Directive, reading: Reading) -> Exercise:
-    reading.allow_options(directive, ("title", "label", "after", *PART_OPTIONS))
+def read_exercise(directive: Directive, context: CompileContext) -> Exercise:
+    context.allow_options(directive, ("title", "label", "after", *PART_OPTIONS))
     name = required_id(directive)
     title = directive.options.get("title") or (directive.argument if "label" in directive.options else "")
-    anchor = reading.anchor(name, "exercise", directive.line, reading.phrase(title, directive.line))
+    anchor = context.anchor(name, "exercise", directive.line, context.phrase(title, directive.line))
     inner: dict[str, list[Directive]] = {"part": [], "hint": [], "solution": []}
     text = []
     for token in directive.body:
         if token.type == "directive" and (child := token.meta["directive"]).name in inner:
-            reading.allow_options(child, PART_OPTIONS if child.name == "part" else ())
+            context.allow_options(child, PART_OPTIONS if child.name == "part" else ())
             inner[child.name].append(child)
         else:
             text.append(token)
     parts = []
     if "answer" in directive.options or any("key" in token.meta for token in text):
-        with reading.noting(directive.line):
-            parts.append(read_question(name, directive, text, reading))
+        with context.noting(directive.line):
+            parts.append(read_question(name, directive, text, context))
         text = []
-    reading.read(text)
+    context.read(text)
     for number, part in enumerate(inner["part"], 1):
-        with reading.noting(part.line):
-            part_id = reading.anchor(f"{name}.{part.argument or number}", "part", part.line).id
-            parts.append(read_question(part_id, part, part.body, reading, text))
-    hints = [reading.read(all_words(hint), gated=True) for hint in inner["hint"]]
-    solution = reading.read([token for each in inner["solution"] for token in all_words(each)], gated=True)
-    reading.lesson.exercises.append(
-        exercise := Exercise(anchor, text, parts, hints, solution, awaited(directive, reading))
+        with context.noting(part.line):
+            part_id = context.anchor(f"{name}.{part.argument or number}", "part", part.line).id
+            parts.append(read_question(part_id, part, part.body, context, text))
+    hints = [context.read(all_words(hint), gated=True) for hint in inner["hint"]]
+    solution = context.read([token for each in inner["solution"] for token in all_words(each)], gated=True)
+    context.lesson.exercises.append(
+        exercise := Exercise(anchor, text, parts, hints, solution, awaited(directive, context))
     )
     return exercise
+
+
+DIRECTIVES = {"predict": read_prediction, "exercise": read_exercise}

@@ -11,11 +11,11 @@ from bellmanlab_site.course.agreement import disagreements
 from bellmanlab_site.course.catalogues import Catalogue, read_catalogue
 from bellmanlab_site.course.code import CourseCode, course_code
 from bellmanlab_site.course.compile import compile_lesson, walk
+from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.folder import CourseFolder, nearest
 from bellmanlab_site.course.lesson import PROGRESS, STUDIO, Lesson
 from bellmanlab_site.course.names import DEFAULT_LANGUAGE, split_name
-from bellmanlab_site.course.reading import Reading
 from bellmanlab_site.course.settings import SETTINGS_FILE, Settings, line_with, read_settings
 from bellmanlab_site.runtime.typesetter import Typesetter
 
@@ -107,14 +107,14 @@ class CourseReader:
     def _compile(self, file: str, settings: Settings, code: CourseCode) -> Lesson:
         name, language = split_name(file[:-3], self.folder)
         lesson = Lesson(name, language or DEFAULT_LANGUAGE, self.folder.shown(file))
-        reading = Reading(lesson, code, {}, self._known, walk)
-        with reading.noting(1):
+        context = CompileContext(lesson, code, {}, self._known, walk)
+        with context.noting(1):
             if name == PROGRESS or (name == STUDIO and settings.studio):
                 raise InputError(f"the site has a page of its own called `{name}`", "Rename the file.")
             if lesson.language not in self._catalogues:
                 self._catalogues[lesson.language] = read_catalogue(self.folder, lesson.language)
-            reading.catalogue = self._catalogues[lesson.language]
-            compile_lesson(self.folder.read_text(file), reading)
+            context.catalogue = self._catalogues[lesson.language]
+            compile_lesson(self.folder.read_text(file), context)
         lesson.typeset = self._typesetter.typeset(lesson.formulas, settings.macros)
         return lesson
 

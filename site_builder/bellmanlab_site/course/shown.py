@@ -3,11 +3,11 @@
 from bellmanlab import MDP, labs
 from bellmanlab.errors import InputError
 from bellmanlab.labs import Block, Diagram, Joined, Table, Text
-from bellmanlab.labs.views.block import Painter
+from bellmanlab.labs.views.block import Serialiser
 from bellmanlab.labs.views.diagram import chances
+from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.inline import register_formulas
-from bellmanlab_site.course.lesson import Shown
-from bellmanlab_site.course.reading import Reading
+from bellmanlab_site.course.widgets.labs import Shown
 from bellmanlab_site.markdown.directives import Directive
 
 STILL_KINDS = {"table", "facts", "note", "diagram"}
@@ -41,9 +41,9 @@ def grid_table(model: MDP) -> Table:
     return Table([Text("State"), *moves], rows, Text("Where each move leads, and its reward"))
 
 
-def shown(blocks: list[Block], directive: Directive, reading: Reading) -> Shown:
-    with reading.running(f"`{directive.name}`", directive.line):
-        data = Painter(reading.display, interactive=False).blocks(blocks)
+def shown(blocks: list[Block], directive: Directive, context: CompileContext) -> Shown:
+    with context.running(f"`{directive.name}`", directive.line):
+        data = Serialiser(context.display, interactive=False).blocks(blocks)
     if other := {block["kind"] for block in data} - STILL_KINDS:
         raise InputError(
             f"a {other.pop()} cannot be shown outside a lab",
@@ -51,23 +51,26 @@ def shown(blocks: list[Block], directive: Directive, reading: Reading) -> Shown:
         )
     if directive.body:
         raise InputError(f"`{directive.name}` takes no text", "Close it on the line after its options.")
-    register_formulas(data, reading, directive.line)
+    register_formulas(data, context, directive.line)
     return Shown(data)
 
 
-def read_model_directive(directive: Directive, reading: Reading) -> Shown:
-    reading.allow_options(directive, ["show"])
-    model: MDP = reading.value("model", directive.line)
+def read_model_directive(directive: Directive, context: CompileContext) -> Shown:
+    context.allow_options(directive, ["show"])
+    model: MDP = context.value("model", directive.line)
     parts: dict[str, Block] = {
         "picture": labs.BoardPicture(model) if model.grid else Diagram(model),
         "table": grid_table(model) if model.grid else model_table(model),
     }
     if (wanted := directive.options.get("show")) and wanted not in parts:
         raise InputError(f"`model` cannot show `{wanted}`", "Choose picture or table.", line=directive.line_of("show"))
-    return shown([parts[wanted]] if wanted else list(parts.values()), directive, reading)
+    return shown([parts[wanted]] if wanted else list(parts.values()), directive, context)
 
 
-def read_show(directive: Directive, reading: Reading) -> Shown:
-    reading.allow_options(directive, [])
-    value = reading.figure(directive.argument, directive.line)
-    return shown(list(value) if isinstance(value, list | tuple) else [value], directive, reading)
+def read_show(directive: Directive, context: CompileContext) -> Shown:
+    context.allow_options(directive, [])
+    value = context.figure(directive.argument, directive.line)
+    return shown(list(value) if isinstance(value, list | tuple) else [value], directive, context)
+
+
+DIRECTIVES = {"model": read_model_directive, "show": read_show}

@@ -35,7 +35,8 @@ class LessonRenderer(RendererHTML):
 
     def directive(self, tokens: Sequence[Token], index: int, _: Any, env: Any) -> str:
         widget = tokens[index].meta["widget"]
-        macro = getattr(TEMPLATES.get_template("widgets.html").module, type(widget).__name__)
+        area = type(widget).__module__.rpartition(".")[2]
+        macro = getattr(TEMPLATES.get_template(f"widgets/{area}.html").module, type(widget).__name__)
         return str(macro(env["writer"], widget))
 
     def math(self, tokens: Sequence[Token], index: int, _: Any, env: Any) -> str:

@@ -9,8 +9,10 @@ from markupsafe import Markup
 
 from bellmanlab.labs.display import Rich
 from bellmanlab.text import BLANK
+from bellmanlab_site.course.anchors import Anchor, Tokens
 from bellmanlab_site.course.course import Course
-from bellmanlab_site.course.lesson import Anchor, Exercise, Lesson, Question, Tokens
+from bellmanlab_site.course.lesson import Lesson
+from bellmanlab_site.course.widgets.questions import Exercise, Question
 from bellmanlab_site.markdown.parser import PARSER
 from bellmanlab_site.output.renderer import RENDERER
 from bellmanlab_site.output.target import Target
@@ -83,4 +85,4 @@ class Writer:
         return self.seal({"request": question.request, "feedback": feedback, "premise": question.premise})
 
     def name_of(self, anchor: Anchor) -> str:
-        return str(TEMPLATES.get_template("widgets.html").module.name_of(self, anchor))  # type: ignore[attr-defined]
+        return str(TEMPLATES.get_template("widgets/text.html").module.name_of(self, anchor))  # type: ignore[attr-defined]

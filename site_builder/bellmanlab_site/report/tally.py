@@ -6,11 +6,13 @@ from typing import Literal, NamedTuple
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import Display, native
-from bellmanlab.labs.marking import expected_form, read_typed, verdict
 from bellmanlab.labs.requests import Request
 from bellmanlab.model.numbers import parse_number
+from bellmanlab.questions.marking import expected_form, read_typed, verdict
+from bellmanlab_site.course.anchors import Anchor
 from bellmanlab_site.course.course import Course
-from bellmanlab_site.course.lesson import Anchor, Exercise, Lesson, Question
+from bellmanlab_site.course.lesson import Lesson
+from bellmanlab_site.course.widgets.questions import Exercise, Question
 from bellmanlab_site.report.records import Entry
 from bellmanlab_site.report.students import Student
 

@@ -21,16 +21,16 @@ ODD_SETTINGS = [{"arithmetic": "float"}, {"gamma": "1"}, {"gamma": "０.５"}]
 
 def requests() -> Iterator[dict[str, Any]]:
     from bellmanlab.labs.builtin.studio import TRACE
-    from bellmanlab.labs.survey import survey
+    from bellmanlab.labs.coverage import covering_requests
 
     for lab, name in LAB_MODELS.items():
         model = {"name": f"{name}.toml", "text": (PACKAGES / f"bellmanlab/seeds/{name}.toml").read_text("utf-8")}
         question = {"model": model, "answer": "solve(model, '1/2').values", "keys": ["1"]}
-        yield question | {"operation": "choice"}
-        yield question | {"operation": "typed", "typed": "５／８, x"}
-        yield {"operation": "view", "lab": lab, "model": model, "settings": {"gamma": "x"}}
-        yield {"operation": "download", "lab": lab, "model": model, "format": "csv"}
-        yield from survey({"lab": lab, "model": model}, ODD_SETTINGS)
+        yield question | {"operation": "question.choice"}
+        yield question | {"operation": "question.typed", "typed": "５／８, x"}
+        yield {"operation": "lab.view", "lab": lab, "model": model, "settings": {"gamma": "x"}}
+        yield {"operation": "lab.download", "lab": lab, "model": model, "format": "csv"}
+        yield from covering_requests({"lab": lab, "model": model}, ODD_SETTINGS)
     yield from TRACE
 
 
@@ -48,7 +48,7 @@ def write(path: str, content: bytes) -> None:
 def main() -> None:
     sys.path.append(str(PACKAGES))
     del sys.modules["asyncio"]
-    from bellmanlab.labs.worker import respond
+    from bellmanlab.worker.dispatch import respond
 
     for name in json.loads((HOST / "always.json").read_bytes()):
         import_module(name)

@@ -1,4 +1,4 @@
-"""What all blocks share: cells, taps, and the painter that numbers them for the page."""
+"""What all blocks share: cells, taps, and the serialiser that numbers them for the page."""
 
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import Display, Rich, native
-from bellmanlab.labs.figures import exact_text, written
+from bellmanlab.labs.numerals import exact_text, written
 from bellmanlab.text import Text
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ Tone = Literal["plain", "good", "bad", "quiet", "strong"]
 class Block:
     """One part of a view."""
 
-    def data(self, painter: "Painter") -> Data:
+    def data(self, serialiser: "Serialiser") -> Data:
         """JSON for the drawer that its `kind` names."""
         raise TypeError(f"{type(self).__name__} does not say how it is drawn")
 
@@ -68,7 +68,7 @@ class Digits(Block):
 
     value: Fraction | int
 
-    def data(self, painter: "Painter") -> Data:
+    def data(self, serialiser: "Serialiser") -> Data:
         return {"kind": "digits", "text": exact_text(self.value)}
 
 
@@ -76,12 +76,12 @@ class Digits(Block):
 class Reason(Block):
     words: Text | str
 
-    def data(self, painter: "Painter") -> Data:
-        return {"kind": "note", "tone": "quiet", "text": painter.rich(self.words)}
+    def data(self, serialiser: "Serialiser") -> Data:
+        return {"kind": "note", "tone": "quiet", "text": serialiser.rich(self.words)}
 
 
 @dataclass
-class Painter:
+class Serialiser:
     """Turns blocks into data. Taps and tables are numbered in drawing order, so a request can name them again."""
 
     display: Display

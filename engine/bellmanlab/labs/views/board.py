@@ -9,8 +9,8 @@ import numpy as np
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import Display, authored
-from bellmanlab.labs.figures import number_text
-from bellmanlab.labs.views.block import Block, Data, Painter, Reason, Tapped
+from bellmanlab.labs.numerals import number_text
+from bellmanlab.labs.views.block import Block, Data, Reason, Serialiser, Tapped
 from bellmanlab.labs.views.shapes import Drawing
 from bellmanlab.labs.views.table import Rows, Table
 from bellmanlab.model.columns import Array
@@ -53,10 +53,10 @@ class Board(Block):
     chosen: ActionSets | None = None
     tap: Callable[[int, int], Tapped] | None = None
 
-    def data(self, painter: Painter) -> Data:
+    def data(self, serialiser: Serialiser) -> Data:
         grid = grid_of(self.model)
         if max(grid.height, grid.width) > MAX_SIDE:
-            return Reason(Text("A board of more than @side by @side is not drawn.", side=MAX_SIDE)).data(painter)
+            return Reason(Text("A board of more than @side by @side is not drawn.", side=MAX_SIDE)).data(serialiser)
         symbols = np.array([list(row) for row in grid.rows])
         open_cells = (symbols != "#")[::-1]
 
@@ -69,17 +69,17 @@ class Board(Block):
         caption, tap = authored(self.caption), self.tap
         data: Data = {
             "kind": "board",
-            "caption": painter.rich(caption),
-            "label": painter.display.plain(caption) or painter.display.plain(Text("Board")),
+            "caption": serialiser.rich(caption),
+            "label": serialiser.display.plain(caption) or serialiser.display.plain(Text("Board")),
             "rows": list(grid.rows),
             "heat": by_tile(heat),
             "arrows": by_tile(self._arrows()),
-            "ends": [tile_text(end, painter.display, 3) for end in ends],
-            "tap": tap and painter.taps(symbols.size, lambda tile: tap(*divmod(tile, grid.width))),
+            "ends": [tile_text(end, serialiser.display, 3) for end in ends],
+            "tap": tap and serialiser.taps(symbols.size, lambda tile: tap(*divmod(tile, grid.width))),
         }
         if max(grid.height, grid.width) <= MAX_LABELLED_SIDE:
             data["tiles"] = [
-                self._tile(grid, row, column, painter.display) for row, column in np.ndindex(symbols.shape)
+                self._tile(grid, row, column, serialiser.display) for row, column in np.ndindex(symbols.shape)
             ]
         return data
 
@@ -132,11 +132,11 @@ class BoardPicture(Block):
     values: Mapping[str, object] = field(default_factory=dict)
     chosen: Mapping[str, Collection[str]] = field(default_factory=dict)
 
-    def data(self, painter: Painter) -> Data:
-        grid, drawing, display = grid_of(self.model), Drawing(), painter.display
+    def data(self, serialiser: Serialiser) -> Data:
+        grid, drawing, display = grid_of(self.model), Drawing(), serialiser.display
         if max(grid.height, grid.width) > MAX_LABELLED_SIDE:
             words = Text("A board of more than @side by @side is not drawn.", side=MAX_LABELLED_SIDE)
-            return Reason(words).data(painter)
+            return Reason(words).data(serialiser)
         for row, column in np.ndindex(grid.height, grid.width):
             centre, symbol = complex(column, row) * TILE, grid.rows[row][column]
             drawing.square(centre, TILE - 4, f"tile {ROLES.get(symbol, 'floor')}")
@@ -144,7 +144,7 @@ class BoardPicture(Block):
                 self._state(drawing, display, centre, state, ROLES.get(symbol))
         caption = authored(self.caption)
         label = display.plain(caption) or display.plain(Text("Board"))
-        return {"kind": "diagram", "caption": painter.rich(caption), "label": label, **drawing.data()}
+        return {"kind": "diagram", "caption": serialiser.rich(caption), "label": label, **drawing.data()}
 
     def _state(self, drawing: Drawing, display: Display, centre: complex, state: str, role: Text | None) -> None:
         if state in self.values:

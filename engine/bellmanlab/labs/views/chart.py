@@ -7,8 +7,8 @@ from typing import Any
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import authored
-from bellmanlab.labs.figures import Real
-from bellmanlab.labs.views.block import Block, Data, Painter, keep
+from bellmanlab.labs.numerals import Real
+from bellmanlab.labs.views.block import Block, Data, Serialiser, keep
 from bellmanlab.labs.views.table import Rows, Table
 from bellmanlab.text import Text
 
@@ -101,23 +101,23 @@ class Chart(Block):
     def _axes(self) -> list[Axis]:
         return [axis if isinstance(axis, Axis) else Axis(axis) for axis in (self.x, self.y)]
 
-    def data(self, painter: Painter) -> Data:
+    def data(self, serialiser: Serialiser) -> Data:
         x, y = self._axes
         series = [mark for mark in self.marks if isinstance(mark, Series)]
         rules = [
-            {"x": x.position(rule.x), "y": y.position(rule.y), "label": painter.display.plain(rule.label)}
+            {"x": x.position(rule.x), "y": y.position(rule.y), "label": serialiser.display.plain(rule.label)}
             for rule in self.marks
             if isinstance(rule, Rule)
         ]
         return {
             "kind": "chart",
-            "caption": painter.rich(authored(self.caption)),
+            "caption": serialiser.rich(authored(self.caption)),
             "square": self.square,
-            "x": axis_data(x, painter),
-            "y": axis_data(y, painter),
-            "series": [series_data(each, place, x, y, painter) for place, each in enumerate(series)],
+            "x": axis_data(x, serialiser),
+            "y": axis_data(y, serialiser),
+            "series": [series_data(each, place, x, y, serialiser) for place, each in enumerate(series)],
             "rules": rules,
-            "table": self.tables()[0].data(painter),
+            "table": self.tables()[0].data(serialiser),
         }
 
     def tables(self) -> list[Table]:
@@ -138,18 +138,18 @@ class Chart(Block):
         return Table(columns, Rows(len(xs[0]), lambda k: [xs[0][k], *(y for s in named for y in s.points[k][1:])]))
 
 
-def axis_data(axis: Axis, painter: Painter) -> Data:
+def axis_data(axis: Axis, serialiser: Serialiser) -> Data:
     ends = axis.ends and [axis.position(end) for end in axis.ends]
-    return {"label": painter.rich(authored(axis.label)), "log": axis.log, "ends": ends, "whole": axis.whole}
+    return {"label": serialiser.rich(authored(axis.label)), "log": axis.log, "ends": ends, "whole": axis.whole}
 
 
-def series_data(series: Series, place: int, x: Axis, y: Axis, painter: Painter) -> Data:
+def series_data(series: Series, place: int, x: Axis, y: Axis, serialiser: Serialiser) -> Data:
     if not isinstance(series, Bars) and any(isinstance(point[0], str | Text) for point in series.points):
         raise InputError("only `Bars` can stand on names", "Give each point a number for x, or draw Bars.")
-    across = painter.display.plain if isinstance(series, Bars) else x.position
+    across = serialiser.display.plain if isinstance(series, Bars) else x.position
     data: Data = {
         "shape": type(series).__name__.lower(),
-        "name": painter.rich(series.name) if series.name else None,
+        "name": serialiser.rich(series.name) if series.name else None,
         "style": place if series.style is None else series.style,
         "faint": series.faint,
         "points": [[across(point[0]), *map(y.position, point[1:])] for point in series.points],

@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import count
 
 from bellmanlab.labs.display import Display, authored
-from bellmanlab.labs.figures import Real
-from bellmanlab.labs.views.block import Block, Data, Painter, Reason
+from bellmanlab.labs.numerals import Real
+from bellmanlab.labs.views.block import Block, Data, Reason, Serialiser
 from bellmanlab.labs.views.shapes import Box, Drawing, unit
 from bellmanlab.model.mdp import MDP
 from bellmanlab.text import Text
@@ -37,8 +37,8 @@ class Diagram(Block):
         actions = self.chosen.get(state, ())
         return [actions] if isinstance(actions, str) else actions  # A policy gives one by its name.
 
-    def data(self, painter: Painter) -> Data:
-        states, drawing, display = self.model.states, Drawing(), painter.display
+    def data(self, serialiser: Serialiser) -> Data:
+        states, drawing, display = self.model.states, Drawing(), serialiser.display
         if len(states) <= MAX_WHOLE_STATES and sum(len(self.model.actions(s)) for s in states) <= MAX_WHOLE_ACTIONS:
             self._whole(drawing, display)
         elif self.lit and len(chances(self.model, *self.lit)) <= MAX_STATES:
@@ -46,10 +46,10 @@ class Diagram(Block):
         elif len(states) <= MAX_STATES:
             self._overview(drawing, display)
         else:
-            return Reason(Text("A diagram of more than @count states is not drawn.", count=MAX_STATES)).data(painter)
+            return Reason(Text("A diagram of more than @count states is not drawn.", count=MAX_STATES)).data(serialiser)
         caption = authored(self.caption)
         label = display.plain(caption) or display.plain(Text("State diagram"))
-        return {"kind": "diagram", "caption": painter.rich(caption), "label": label, **drawing.data()}
+        return {"kind": "diagram", "caption": serialiser.rich(caption), "label": label, **drawing.data()}
 
     def _whole(self, drawing: Drawing, display: Display) -> None:
         boxes = self._ring(drawing, display, 150 if len(self.model.states) < 4 else 200)

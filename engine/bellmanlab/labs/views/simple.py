@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bellmanlab.labs.controls import setting_text
 from bellmanlab.labs.display import authored
-from bellmanlab.labs.views.block import Block, Data, Painter, Tone, keep
+from bellmanlab.labs.views.block import Block, Data, Serialiser, Tone, keep
 from bellmanlab.labs.views.table import Table
 from bellmanlab.text import Text
 
@@ -17,8 +17,8 @@ class Note(Block):
     text: object
     tone: Tone = "plain"
 
-    def data(self, painter: Painter) -> Data:
-        return {"kind": "note", "tone": self.tone, "text": painter.rich(self.text)}
+    def data(self, serialiser: Serialiser) -> Data:
+        return {"kind": "note", "tone": self.tone, "text": serialiser.rich(self.text)}
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,11 @@ class Facts(Block):
     def __post_init__(self) -> None:
         keep(self, "pairs")
 
-    def data(self, painter: Painter) -> Data:
-        return {"kind": "facts", "pairs": [[painter.rich(label), painter.cell(value)] for label, value in self.pairs]}
+    def data(self, serialiser: Serialiser) -> Data:
+        return {
+            "kind": "facts",
+            "pairs": [[serialiser.rich(label), serialiser.cell(value)] for label, value in self.pairs],
+        }
 
     def tables(self) -> list[Table]:
         return [Table([Text("Quantity"), Text("Value")], self.pairs)]
@@ -53,12 +56,12 @@ class Checks(Block):
     def __post_init__(self) -> None:
         keep(self, "checks")
 
-    def data(self, painter: Painter) -> Data:
+    def data(self, serialiser: Serialiser) -> Data:
         checks = [
             {
-                "label": painter.rich(authored(each.label)),
+                "label": serialiser.rich(authored(each.label)),
                 "passed": bool(each.passed),
-                "detail": painter.rich(each.detail),
+                "detail": serialiser.rich(each.detail),
             }
             for each in self.checks
         ]
@@ -87,10 +90,10 @@ class Buttons(Block):
     def __post_init__(self) -> None:
         keep(self, "buttons")
 
-    def data(self, painter: Painter) -> Data:
+    def data(self, serialiser: Serialiser) -> Data:
         buttons = [
             {
-                "label": painter.rich(authored(button.label)),
+                "label": serialiser.rich(authored(button.label)),
                 "settings": {name: setting_text(value) for name, value in button.settings.items()},
                 "enabled": bool(button.enabled),
                 "repeat": button.repeat,
@@ -110,8 +113,8 @@ class SideBySide(Block):
     def __post_init__(self) -> None:
         object.__setattr__(self, "columns", list(map(list, self.columns)))
 
-    def data(self, painter: Painter) -> Data:
-        return {"kind": "columns", "columns": [painter.blocks(column) for column in self.columns]}
+    def data(self, serialiser: Serialiser) -> Data:
+        return {"kind": "columns", "columns": [serialiser.blocks(column) for column in self.columns]}
 
     def tables(self) -> list[Table]:
         return [table for column in self.columns for block in column for table in block.tables()]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import authored
-from bellmanlab.labs.views.block import Block, Data, Painter, keep
+from bellmanlab.labs.views.block import Block, Data, Serialiser, keep
 from bellmanlab.text import Text
 
 PAGE_ROWS = 15
@@ -41,13 +41,13 @@ class Table(Block):
     def __post_init__(self) -> None:
         keep(self, "rows")
 
-    def data(self, painter: Painter) -> Data:
-        number = len(painter.tables)
-        painter.tables.append(self)
-        data: Data = {"kind": "table", "number": number, "caption": painter.rich(authored(self.caption))}
-        size = PAGE_ROWS if painter.interactive else max(1, len(self.rows))
+    def data(self, serialiser: Serialiser) -> Data:
+        number = len(serialiser.tables)
+        serialiser.tables.append(self)
+        data: Data = {"kind": "table", "number": number, "caption": serialiser.rich(authored(self.caption))}
+        size = PAGE_ROWS if serialiser.interactive else max(1, len(self.rows))
         home = (self.focus or 0) // size
-        page = painter.pages.get(str(number), None if self.folded else home)
+        page = serialiser.pages.get(str(number), None if self.folded else home)
         if page is None:
             return data | {"foldable": True, "page": home}
         pages = max(1, -(-len(self.rows) // size))
@@ -58,8 +58,8 @@ class Table(Block):
             "page": page,
             "pages": pages,
             "focus": None if self.focus is None else self.focus - shown.start,
-            "columns": [painter.rich(column) for column in self.columns],
-            "rows": [[painter.cell(cell) for cell in self._checked(self.rows[index])] for index in shown],
+            "columns": [serialiser.rich(column) for column in self.columns],
+            "rows": [[serialiser.cell(cell) for cell in self._checked(self.rows[index])] for index in shown],
         }
 
     def tables(self) -> list["Table"]:

@@ -177,7 +177,7 @@ export class Lab {
     if (!this.holder.hasAttribute("data-warm")) {
       // Import the lab while the reader thinks. This request computes no result.
       this.holder.toggleAttribute("data-warm");
-      ask({ ...this.request, operation: "controls" }).catch(() => {});
+      ask({ ...this.request, operation: "lab.controls" }).catch(() => {});
     }
     this.#locked = true;
     this.#output?.top.remove();
@@ -211,13 +211,13 @@ export class Lab {
         const { controls } = await ask<{ controls: ControlSpec[] }>({
           ...this.request,
           settings: {},
-          operation: "controls",
+          operation: "lab.controls",
         }, this);
         if (revision !== this.#revision) return;
         this.#setControls(controls);
       }
       const request = this.request;
-      const reply = await ask<ViewReply>({ ...request, operation: "view" }, this, onProgress);
+      const reply = await ask<ViewReply>({ ...request, operation: "lab.view" }, this, onProgress);
       if (this.#locked) return;
       this.#draw(reply, request);
       if (revision === this.#revision) this.#settle();
@@ -290,14 +290,14 @@ export class Lab {
       press: (settings, playing) => this.#change(settings, true, playing),
       playing: () => this.#playing,
       tap: (tap, source) =>
-        this.#aboutDrawn<{ settings?: Settings; blocks: Block[] }>({ operation: "tap", tap }, (reply) => {
+        this.#aboutDrawn<{ settings?: Settings; blocks: Block[] }>({ operation: "lab.tap", tap }, (reply) => {
           if (reply.settings) this.#change(reply.settings);
           else if (source.isConnected) output.explain(reply.blocks, source);
         }),
       download: (format, table) =>
         this.#aboutDrawn<{ name: string; text: string }>(
           {
-            operation: "download",
+            operation: "lab.download",
             format,
             table,
             ...(this.holder.getAttribute("state") === "busy" ? this.request : {}),

@@ -47,6 +47,11 @@ export function setPage(next: Page): void {
   page = next;
 }
 
+/** Start each element of the page that matches. */
+export function each(selector: string, start: (found: HTMLElement) => unknown): void {
+  page.root.querySelectorAll<HTMLElement>(selector).forEach((found) => start(found));
+}
+
 /** Translate an English template, and fill its `@name` blanks. Write the template as one literal. */
 export function t(template: string, values: Record<string, string | number> = {}): string {
   return (page.strings[template] || template).replace(

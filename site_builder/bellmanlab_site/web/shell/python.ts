@@ -21,7 +21,7 @@ import gc, os, sys
 os.chdir("/course")
 del sys.modules["asyncio"]
 gc.disable()
-from bellmanlab.labs.worker import handle
+from bellmanlab.worker.dispatch import handle
 gc.freeze()
 gc.enable()
 handle

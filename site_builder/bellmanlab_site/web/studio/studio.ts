@@ -82,7 +82,7 @@ class Studio {
   }
 
   async #listStarters(): Promise<Starter[]> {
-    const starters = this.#starters ??= (await ask<{ starters: Starter[] }>({ operation: "starters" })).starters;
+    const starters = this.#starters ??= (await ask<{ starters: Starter[] }>({ operation: "studio.starters" })).starters;
     fill(this.#part("starter-list"), ...starters.map(({ name, title }) => element("option", { value: name }, title)));
     return starters;
   }
@@ -95,7 +95,7 @@ class Studio {
       const found = await obtain();
       if (wish !== this.#wishes) return found;
       const source = { name: found.name, text: found.text };
-      const draft = this.#drafts.get(found) ?? await ask<Draft>({ operation: "draft", source }, this.lab);
+      const draft = this.#drafts.get(found) ?? await ask<Draft>({ operation: "studio.draft", source }, this.lab);
       if (wish !== this.#wishes) return found;
       this.#history.add(source);
       this.#drafts.set(this.#history.current!, draft);
@@ -126,7 +126,7 @@ class Studio {
     if (!file) return;
     this.#replace(file.name, async () => {
       const bytes = file.size <= MAX_READ_BYTES ? await toBase64(file) : "";
-      return ask<ModelSource>({ operation: "decoded", name: file.name, size: file.size, bytes }, this.lab);
+      return ask<ModelSource>({ operation: "studio.decoded", name: file.name, size: file.size, bytes }, this.lab);
     });
   }
 
@@ -134,7 +134,7 @@ class Studio {
     const source = this.#history.current!;
     const draft = this.#drafts.get(source) as TableDraft;
     this.#open(async () => {
-      const { cells } = await ask<{ cells: string[][] | null }>({ operation: "pasted", text }, this.lab);
+      const { cells } = await ask<{ cells: string[][] | null }>({ operation: "studio.pasted", text }, this.lab);
       if (!cells) return { name: "pasted.tsv", text };
       if (cells.some((each) => each.slice(draft.columns.length - column).some(Boolean))) {
         const [cause, hint] = [[t("The pasted cells do not fit the table.")], [t("Paste them further to the left.")]];
@@ -224,7 +224,7 @@ class Studio {
 
   async #export(format: string): Promise<void> {
     try {
-      const request = { ...this.lab.request, model: this.#history.current, operation: "export", format };
+      const request = { ...this.lab.request, model: this.#history.current, operation: "studio.export", format };
       if (!request.model) return;
       const { name, text } = await ask<ModelSource>(request);
       saveFile(name, text);

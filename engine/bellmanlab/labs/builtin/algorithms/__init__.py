@@ -10,10 +10,10 @@ from bellmanlab.labs import Discount, Run, Text, View, lab
 from bellmanlab.labs.builtin.algorithms import controls
 from bellmanlab.labs.builtin.algorithms.presets import presets
 from bellmanlab.labs.builtin.algorithms.problem import Problem, has_plane
-from bellmanlab.labs.builtin.iteration import Iteration, Rounds, arithmetic_choice, initial_values
-from bellmanlab.labs.builtin.rounds import rounds_view
-from bellmanlab.labs.builtin.scan import discount_marks
 from bellmanlab.labs.definition import deferred
+from bellmanlab.labs.parts.iteration import Iteration, Rounds, arithmetic_choice, initial_values
+from bellmanlab.labs.parts.rounds import rounds_view
+from bellmanlab.labs.parts.scan import discount_marks
 
 later = partial(deferred, __name__)
 

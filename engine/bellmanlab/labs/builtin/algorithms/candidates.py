@@ -23,8 +23,8 @@ from bellmanlab.labs import (
 )
 from bellmanlab.labs.builtin.algorithms.problem import Problem, Start
 from bellmanlab.labs.builtin.algorithms.refusals import explained
-from bellmanlab.labs.builtin.policies import policy_name
-from bellmanlab.solvers.flows import count_policies
+from bellmanlab.labs.parts.policies import policy_name
+from bellmanlab.solvers.lp.flows import count_policies
 
 MAX_POLICIES = 32
 MAX_NAMED = 4

@@ -6,8 +6,8 @@ from fractions import Fraction
 from bellmanlab import MDP, Policy, as_policy
 from bellmanlab.arithmetic.programme import budget_names, start_of
 from bellmanlab.labs import Choice, Number, PerState, Switch, Text
-from bellmanlab.labs.builtin.iteration import MAX_OWN_CONTROLS
-from bellmanlab.labs.builtin.rounds import is_narrow, pairs_of
+from bellmanlab.labs.parts.iteration import MAX_OWN_CONTROLS
+from bellmanlab.labs.parts.rounds import is_narrow, pairs_of
 
 BUDGETED = ("budget", "candidates", "recovered", "journeys", "verdict")
 IMPROVING = ("improvement", "truncated", "plane")

@@ -1,11 +1,11 @@
 """Every crossing of two constraint lines, with its slacks. No policy is improved on the way."""
 
 from bellmanlab import value_plane
+from bellmanlab.analysis.plane import Crossing, Plane
 from bellmanlab.labs import Block, Cell, Facts, Joined, NotApplicable, Note, Table, Text
 from bellmanlab.labs.builtin.algorithms.cells import slack_cell
 from bellmanlab.labs.builtin.algorithms.problem import Problem, pair_name
 from bellmanlab.labs.builtin.algorithms.refusals import explained, undiscounted
-from bellmanlab.solvers.plane import Crossing, Plane
 
 PARALLEL = NotApplicable(Text("The two lines are parallel: their determinant is 0."))
 

@@ -7,7 +7,7 @@ from bellmanlab.labs import Block, Cell, Diagram, Facts, Joined, Note, Rows, Tab
 from bellmanlab.labs.builtin.algorithms.cells import checks, slack_cell, some
 from bellmanlab.labs.builtin.algorithms.problem import Problem
 from bellmanlab.labs.builtin.algorithms.refusals import explained
-from bellmanlab.labs.builtin.rounds import pairs_of
+from bellmanlab.labs.parts.rounds import pairs_of
 from bellmanlab.labs.views.diagram import MAX_STATES, MAX_WHOLE_STATES, chances
 
 MAX_TERMS = 12

@@ -8,11 +8,11 @@ import numpy as np
 from bellmanlab import MDP, InputError, Policy, Round, as_policy, evaluate, policy_iteration
 from bellmanlab.labs import Axis, Block, Bracketed, Cell, Chart, Facts, Joined, Line, Note, Rows, Table, Text, progress
 from bellmanlab.labs.builtin.algorithms.refusals import undiscounted
-from bellmanlab.labs.builtin.iteration import readings
-from bellmanlab.labs.builtin.policies import policy_name, systems_table
-from bellmanlab.labs.builtin.rounds import MAX_CURVES, is_narrow, pairs_of, q_cell, tied
+from bellmanlab.labs.parts.iteration import readings
+from bellmanlab.labs.parts.policies import policy_name, systems_table
+from bellmanlab.labs.parts.rounds import MAX_CURVES, is_narrow, pairs_of, q_cell, tied
 from bellmanlab.model.policy import PolicyLike
-from bellmanlab.solvers.undiscounted import ending_policy
+from bellmanlab.solvers.total.shortest_path import ending_policy
 
 MAX_MATRIX_STATES = 12
 MAX_OPEN_ROUNDS = 6  # with more, a round's table opens from its row

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import SupportsFloat
 
 from bellmanlab import Policy, value_plane
+from bellmanlab.analysis.plane import Face, Plane
 from bellmanlab.labs import Axis, Block, Chart, Facts, Line, Note, Points, Region, Text
 from bellmanlab.labs.builtin.algorithms.crossings import crossings_table
 from bellmanlab.labs.builtin.algorithms.improvement import improvement_rounds
 from bellmanlab.labs.builtin.algorithms.problem import Problem, pair_name
 from bellmanlab.labs.builtin.algorithms.refusals import explained, undiscounted
-from bellmanlab.labs.builtin.iteration import Iteration, charted
+from bellmanlab.labs.parts.iteration import Iteration, charted
 from bellmanlab.labs.views.chart import Series
-from bellmanlab.solvers.plane import Face, Plane
 
 THIN_ABOVE = 0.98
 

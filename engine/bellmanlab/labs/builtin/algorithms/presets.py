@@ -7,7 +7,7 @@ from bellmanlab import MDP
 from bellmanlab.labs import Preset, Text
 from bellmanlab.labs.builtin.algorithms.controls import limited
 from bellmanlab.labs.builtin.algorithms.problem import Problem, has_plane
-from bellmanlab.labs.builtin.scan import discount_marks
+from bellmanlab.labs.parts.scan import discount_marks
 
 
 @lru_cache(maxsize=4)

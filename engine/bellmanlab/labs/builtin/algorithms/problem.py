@@ -14,8 +14,8 @@ from bellmanlab.labs import Joined, progress
 from bellmanlab.labs.controls import MAX_SETTING_DIGITS
 
 if TYPE_CHECKING:
-    from bellmanlab.solvers.budget_curve import BudgetCurve
-    from bellmanlab.solvers.flow_solution import FlowSolution
+    from bellmanlab.solvers.lp.budget_curve import BudgetCurve
+    from bellmanlab.solvers.lp.flow_solution import FlowSolution
 
 MAX_PLANE_LINES = 8
 SMALL_MODEL_ROWS = 40  # up to here every solve is quick enough to do unasked

@@ -10,9 +10,9 @@ from bellmanlab.labs.builtin.algorithms import budget, candidates, improvement, 
 from bellmanlab.labs.builtin.algorithms.problem import Problem, has_plane
 from bellmanlab.labs.builtin.algorithms.truncated import sweeps_of
 from bellmanlab.labs.builtin.algorithms.verdict import own_verdict
-from bellmanlab.labs.builtin.iteration import Iteration
+from bellmanlab.labs.parts.iteration import Iteration
 from bellmanlab.records import Record, fields
-from bellmanlab.solvers.flows import count_policies
+from bellmanlab.solvers.lp.flows import count_policies
 
 
 def verdicts(certificate: FlowCertificate) -> Record:

@@ -5,7 +5,7 @@ from bellmanlab.labs import Block, Cell, Check, Checks, Diagram, Facts, Note, Ro
 from bellmanlab.labs.builtin.algorithms.cells import some
 from bellmanlab.labs.builtin.algorithms.problem import Problem
 from bellmanlab.labs.builtin.algorithms.refusals import explained
-from bellmanlab.labs.builtin.rounds import pairs_of
+from bellmanlab.labs.parts.rounds import pairs_of
 from bellmanlab.labs.views.diagram import MAX_STATES
 
 

@@ -11,9 +11,9 @@ from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.labs import Axis, Block, Cell, Chart, Facts, FieldError, Line, Note, Rows, Rule, Table, Text
 from bellmanlab.labs.builtin.algorithms.problem import pair_name
 from bellmanlab.labs.builtin.algorithms.refusals import undiscounted
-from bellmanlab.labs.builtin.iteration import MAX_WORK, Iteration, charted, readings
-from bellmanlab.labs.builtin.policies import policy_name
-from bellmanlab.labs.builtin.rounds import MAX_DOTTED_ROUNDS, is_narrow, pairs_of
+from bellmanlab.labs.parts.iteration import MAX_WORK, Iteration, charted, readings
+from bellmanlab.labs.parts.policies import policy_name
+from bellmanlab.labs.parts.rounds import MAX_DOTTED_ROUNDS, is_narrow, pairs_of
 from bellmanlab.labs.working import explain_q, q_formula
 
 

@@ -11,7 +11,7 @@ from bellmanlab.labs.builtin.algorithms.cells import checks, slack_cell, some
 from bellmanlab.labs.builtin.algorithms.controls import flow_key, value_key
 from bellmanlab.labs.builtin.algorithms.problem import Problem, fits_field
 from bellmanlab.labs.builtin.algorithms.refusals import explained
-from bellmanlab.labs.builtin.rounds import MAX_Q_COLUMNS, pairs_of
+from bellmanlab.labs.parts.rounds import MAX_Q_COLUMNS, pairs_of
 
 
 def own_values(problem: Problem, own: Mapping[str, Fraction]) -> dict[str, Fraction]:

@@ -9,10 +9,10 @@ from bellmanlab import MDP
 from bellmanlab.labs import Choice, Discount, Number, Run, Switch, Text, View, lab
 from bellmanlab.labs.builtin.bellman.presets import presets
 from bellmanlab.labs.builtin.bellman.study import Study
-from bellmanlab.labs.builtin.iteration import Iteration, Rounds, arithmetic_choice, initial_values
-from bellmanlab.labs.builtin.rounds import rounds_view
-from bellmanlab.labs.builtin.scan import discount_marks, scan_view
 from bellmanlab.labs.definition import deferred
+from bellmanlab.labs.parts.iteration import Iteration, Rounds, arithmetic_choice, initial_values
+from bellmanlab.labs.parts.rounds import rounds_view
+from bellmanlab.labs.parts.scan import discount_marks, scan_view
 
 ITERATING = ("rounds", "error", "envelope", "loss", "milestones", "offset", "perturbed")
 

@@ -5,9 +5,9 @@ from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.labs import Block, Bracketed, Cell, Facts, NotApplicable, Note, Rows, Table, Text
 from bellmanlab.labs.builtin.bellman.charts import Figure, round_chart
 from bellmanlab.labs.builtin.bellman.study import Study
-from bellmanlab.labs.builtin.iteration import NEEDS_DISCOUNT, readings
-from bellmanlab.labs.builtin.policies import policy_name
-from bellmanlab.labs.builtin.rounds import error_bound_cell, residual_cell
+from bellmanlab.labs.parts.iteration import NEEDS_DISCOUNT, readings
+from bellmanlab.labs.parts.policies import policy_name
+from bellmanlab.labs.parts.rounds import error_bound_cell, residual_cell
 
 NO_CONTRACTION = NotApplicable(Text(r"At $\gamma = 1$ the operator need not contract, so this bound is not proved."))
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from bellmanlab import Step
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.labs import Axis, Block, Chart, Line, NotApplicable, Note, Table, Text
-from bellmanlab.labs.builtin.iteration import charted
-from bellmanlab.labs.builtin.rounds import MAX_DOTTED_ROUNDS, ROUND_AXIS
+from bellmanlab.labs.parts.iteration import charted
+from bellmanlab.labs.parts.rounds import MAX_DOTTED_ROUNDS, ROUND_AXIS
 
 Figure = tuple[Text, Callable[[Step], Scalar]]
 

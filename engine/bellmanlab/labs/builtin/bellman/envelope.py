@@ -3,8 +3,8 @@
 from bellmanlab import Step
 from bellmanlab.labs import Band, Block, Bracketed, Cell, Chart, Line, NotApplicable, Note, Rows, Table, Text
 from bellmanlab.labs.builtin.bellman.study import Study
-from bellmanlab.labs.builtin.iteration import NEEDS_DISCOUNT, charted, readings
-from bellmanlab.labs.builtin.rounds import MAX_DOTTED_ROUNDS, ROUND_AXIS, values_chart
+from bellmanlab.labs.parts.iteration import NEEDS_DISCOUNT, charted, readings
+from bellmanlab.labs.parts.rounds import MAX_DOTTED_ROUNDS, ROUND_AXIS, values_chart
 
 MAX_CHARTS = 2
 

@@ -1,10 +1,10 @@
 """The rounds at which the policy is right, the policy is certified, and the value is certified."""
 
 from bellmanlab import first_rounds
+from bellmanlab.analysis.milestones import FirstRound, FirstRounds
 from bellmanlab.labs import Bars, Block, Chart, Note, Table, Text
 from bellmanlab.labs.builtin.bellman.study import Study
-from bellmanlab.labs.builtin.iteration import NEEDS_DISCOUNT, readings
-from bellmanlab.solvers.milestones import FirstRound, FirstRounds
+from bellmanlab.labs.parts.iteration import NEEDS_DISCOUNT, readings
 
 LIMITS = (1000, 300, 100, 30, 10)
 SEARCH_WORK = 300_000  # in the units of `Iteration.work`

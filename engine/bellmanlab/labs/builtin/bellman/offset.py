@@ -2,9 +2,9 @@
 
 from bellmanlab.labs import Block, Chart, Line, Note, Points, Rows, Table, Text
 from bellmanlab.labs.builtin.bellman.study import Study
-from bellmanlab.labs.builtin.iteration import charted, readings
-from bellmanlab.labs.builtin.policies import policy_name
-from bellmanlab.labs.builtin.rounds import ROUND_AXIS, residual_cell
+from bellmanlab.labs.parts.iteration import charted, readings
+from bellmanlab.labs.parts.policies import policy_name
+from bellmanlab.labs.parts.rounds import ROUND_AXIS, residual_cell
 
 MAX_STATES = 3
 

@@ -7,9 +7,9 @@ from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.labs import Band, Block, Chart, Facts, Line, NotApplicable, Note, Rows, Table, Text
 from bellmanlab.labs.builtin.bellman.charts import Figure, round_chart
 from bellmanlab.labs.builtin.bellman.study import Study
-from bellmanlab.labs.builtin.iteration import MAX_CHART_POINTS, NEEDS_DISCOUNT, Iteration, charted, readings
-from bellmanlab.labs.builtin.policies import policy_name
-from bellmanlab.labs.builtin.rounds import ROUND_AXIS, residual_cell
+from bellmanlab.labs.parts.iteration import MAX_CHART_POINTS, NEEDS_DISCOUNT, Iteration, charted, readings
+from bellmanlab.labs.parts.policies import policy_name
+from bellmanlab.labs.parts.rounds import ROUND_AXIS, residual_cell
 
 MAX_STATES = 3
 NO_INCREMENT = NotApplicable(Text("Round 0 has no round before it."))

@@ -5,10 +5,10 @@ from itertools import islice, product
 from bellmanlab import Evaluation, evaluate
 from bellmanlab.labs import Block, Cell, Chart, Diagram, Joined, NotApplicable, Note, Points, Rows, Table, Text
 from bellmanlab.labs.builtin.bellman.study import Study
-from bellmanlab.labs.builtin.iteration import readings
-from bellmanlab.labs.builtin.policies import policy_name, systems_table
-from bellmanlab.labs.builtin.rounds import is_narrow, pairs_of, q_cell
-from bellmanlab.solvers.flows import count_policies
+from bellmanlab.labs.parts.iteration import readings
+from bellmanlab.labs.parts.policies import policy_name, systems_table
+from bellmanlab.labs.parts.rounds import is_narrow, pairs_of, q_cell
+from bellmanlab.solvers.lp.flows import count_policies
 
 MAX_POLICIES = 16
 MAX_STATES = 12

@@ -3,12 +3,12 @@
 from dataclasses import asdict
 
 from bellmanlab import drift_bound
+from bellmanlab.analysis.scan import MAX_STATES
 from bellmanlab.labs.builtin.bellman.milestones import search
 from bellmanlab.labs.builtin.bellman.perturbed import limit_of, perturbed_run
 from bellmanlab.labs.builtin.bellman.policies import evaluations, is_optimal
 from bellmanlab.labs.builtin.bellman.study import Study
-from bellmanlab.labs.builtin.scan import scan_of
-from bellmanlab.solvers.scan import MAX_STATES
+from bellmanlab.labs.parts.scan import scan_of
 
 
 def record(study: Study) -> dict[str, object]:

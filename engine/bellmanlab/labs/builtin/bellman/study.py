@@ -7,7 +7,7 @@ from functools import lru_cache
 from bellmanlab import MDP, InputError, Policy, Step, evaluate, solve
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.labs import NotApplicable, Text
-from bellmanlab.labs.builtin.iteration import Iteration
+from bellmanlab.labs.parts.iteration import Iteration
 from bellmanlab.model.views import ByState
 
 

@@ -13,11 +13,11 @@ from bellmanlab.labs.builtin.grid.maps import can_stand, model_of, painted, resi
 from bellmanlab.labs.builtin.grid.stages import Setup, Stage, optimum
 from bellmanlab.labs.builtin.grid.stepping import values_table
 from bellmanlab.labs.builtin.grid.tiles import looking_ahead, on_tile
-from bellmanlab.labs.builtin.iteration import readings
+from bellmanlab.labs.parts.iteration import readings
 from bellmanlab.labs.views.board import grid_of
 from bellmanlab.model.columns import objects
 from bellmanlab.model.grid import WALL
-from bellmanlab.model.loops import distances
+from bellmanlab.model.structure import distances
 from bellmanlab.model.views import ByState
 
 WITH_ARROWS = Text("$V^*$, with every optimal arrow")

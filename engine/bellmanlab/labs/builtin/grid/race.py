@@ -19,8 +19,8 @@ from bellmanlab.labs import (
 )
 from bellmanlab.labs.builtin.grid.stages import MAX_SWEEPS, SWEEP, VALUE_SWEEP, Setup, Stage, first_run, optimum
 from bellmanlab.labs.builtin.grid.tiles import stage_board
-from bellmanlab.labs.builtin.iteration import readings
-from bellmanlab.labs.builtin.stepper import stepper
+from bellmanlab.labs.parts.iteration import readings
+from bellmanlab.labs.parts.stepper import stepper
 
 MAX_RACE = 3 * MAX_SWEEPS
 BY_POLICY, BY_VALUE = Text("Policy iteration"), Text("Value iteration")

@@ -8,10 +8,10 @@ from functools import cached_property, lru_cache
 from bellmanlab import MDP, InputError, Policy, Round, Solution, Sweep, as_policy, bellman_operator, solve
 from bellmanlab.arithmetic.operator import Operator, Scalar
 from bellmanlab.model.columns import Array
-from bellmanlab.model.loops import marks
+from bellmanlab.model.structure import mask
 from bellmanlab.model.views import ActionSets, ByState
-from bellmanlab.solvers.endless import Endless
 from bellmanlab.solvers.evaluation import evaluate_with
+from bellmanlab.solvers.total.divergence import Endless
 
 # The letters by which a link lists the steps taken.
 SWEEP, SWEEPS, EVALUATE, IMPROVE, VALUE_SWEEP = LETTERS = "s", "t", "e", "i", "v"
@@ -91,7 +91,7 @@ class Stage:
 
     @property
     def actions(self) -> ActionSets:
-        return ActionSets(self.setup.model, marks(len(self.setup.model.row_action), self.policy.rows))
+        return ActionSets(self.setup.model, mask(len(self.setup.model.row_action), self.policy.rows))
 
     @property
     def backups(self) -> int:

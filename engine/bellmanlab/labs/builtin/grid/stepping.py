@@ -18,8 +18,8 @@ from bellmanlab.labs.builtin.grid.stages import (
     trail,
 )
 from bellmanlab.labs.builtin.grid.tiles import stage_board
-from bellmanlab.labs.builtin.iteration import discounted, readings
-from bellmanlab.labs.builtin.rounds import q_cell, tied
+from bellmanlab.labs.parts.iteration import discounted, readings
+from bellmanlab.labs.parts.rounds import q_cell, tied
 from bellmanlab.labs.views.board import DIRECTIONS
 from bellmanlab.solvers.evaluation import evaluate_with
 

@@ -2,7 +2,7 @@
 
 from bellmanlab.labs import Axis, Block, Chart, Facts, Line, NotApplicable, Note, Rows, Rule, Table, Text
 from bellmanlab.labs.builtin.grid.stages import SWEEP, Setup, Stage, first_run
-from bellmanlab.labs.builtin.iteration import charted, discounted, readings
+from bellmanlab.labs.parts.iteration import charted, discounted, readings
 
 CHANGE, ERROR, BOUND = Text(r"Change $\Delta$"), Text("True error"), Text(r"Bound $\gamma\Delta/(1-\gamma)$")
 

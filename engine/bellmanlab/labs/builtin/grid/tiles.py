@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bellmanlab import MDP, Sweep
 from bellmanlab.labs import Block, Board, Bracketed, Diagram, Joined, Note, Text
 from bellmanlab.labs.builtin.grid.stages import EVALUATE, VALUE_SWEEP, Stage
-from bellmanlab.labs.builtin.rounds import tied
+from bellmanlab.labs.parts.rounds import tied
 from bellmanlab.labs.views.board import grid_of
 from bellmanlab.labs.working import q_formula
 from bellmanlab.solvers.steps import Estimate

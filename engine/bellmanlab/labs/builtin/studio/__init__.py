@@ -8,14 +8,14 @@ from typing import Annotated
 from bellmanlab import MDP
 from bellmanlab.labs import Choice, Discount, Number, PerState, Run, Text, View, lab
 from bellmanlab.labs.builtin.algorithms import controls
-from bellmanlab.labs.builtin.iteration import initial_values
-from bellmanlab.labs.builtin.scan import discount_marks
 from bellmanlab.labs.builtin.studio.limits import EXACT_STATES, MAX_IMPROVED_STATES
 from bellmanlab.labs.builtin.studio.solution import solution_view
 from bellmanlab.labs.builtin.studio.task import Task
 from bellmanlab.labs.builtin.studio.trace import requests
 from bellmanlab.labs.controls import Control
 from bellmanlab.labs.definition import deferred
+from bellmanlab.labs.parts.iteration import initial_values
+from bellmanlab.labs.parts.scan import discount_marks
 
 TRACE = list(requests())
 

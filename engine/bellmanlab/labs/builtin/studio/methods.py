@@ -8,14 +8,14 @@ from bellmanlab.labs.builtin.algorithms.controls import policy_from
 from bellmanlab.labs.builtin.algorithms.flow import flow_view
 from bellmanlab.labs.builtin.algorithms.improvement import improvement_rounds, improvement_view
 from bellmanlab.labs.builtin.algorithms.recovered import recovered_view
-from bellmanlab.labs.builtin.iteration import Iteration
-from bellmanlab.labs.builtin.rounds import rounds_view
-from bellmanlab.labs.builtin.scan import scan_view
-from bellmanlab.labs.builtin.stepper import stepper
 from bellmanlab.labs.builtin.studio.limits import EXACT_STATES, MAX_IMPROVED_STATES, too_large
 from bellmanlab.labs.builtin.studio.solution import picture
 from bellmanlab.labs.builtin.studio.task import Task
-from bellmanlab.model.loops import marks
+from bellmanlab.labs.parts.iteration import Iteration
+from bellmanlab.labs.parts.rounds import rounds_view
+from bellmanlab.labs.parts.scan import scan_view
+from bellmanlab.labs.parts.stepper import stepper
+from bellmanlab.model.structure import mask
 from bellmanlab.model.views import ActionSets
 
 MAX_ROUNDS = 1000
@@ -39,7 +39,7 @@ def improving(task: Task) -> list[Block]:
         return whole
     rounds = improvement_rounds(model, task.gamma, policy, task.exact)
     current = rounds[min(task.improvements, len(rounds) - 1)]
-    chosen = ActionSets(model, marks(len(model.row_action), current.policy.rows))
+    chosen = ActionSets(model, mask(len(model.row_action), current.policy.rows))
     shown = picture(current, chosen, Text("Round @k: the policy and its values", k=current.k))
     return [stepper("improvements", current.k, len(rounds) - 1), *shown, *whole] if shown else whole
 

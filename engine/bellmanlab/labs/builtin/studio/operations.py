@@ -11,9 +11,9 @@ from bellmanlab.labs.builtin.studio.limits import check_length
 from bellmanlab.labs.builtin.studio.task import Task
 from bellmanlab.labs.requests import Request
 from bellmanlab.labs.views.block import Data
-from bellmanlab.model.files import decode
+from bellmanlab.model.formats.files import decode
+from bellmanlab.model.formats.table import find_header
 from bellmanlab.model.starters import starter_paths
-from bellmanlab.model.table import find_header
 
 BUDGET_VIEWS = ("budget", "recovered")
 
@@ -53,7 +53,7 @@ def export(request: Request) -> Data:
     """The budget is part of a worked solution or a program when its view is the one on screen."""
     model, source, suffix = request.model, request.fields["model"], request.fields["format"]
     assert model
-    task = Task(model, **request.bench.arguments(request.settings))
+    task = Task(model, **request.bound_lab.arguments(request.settings))
     with_budget = request.fields.get("view") in BUDGET_VIEWS and task.has_programme
     if suffix == "csv":
         text = "\ufeff" + to_csv(model)
@@ -70,3 +70,6 @@ def export(request: Request) -> Data:
     # A program named after its model could hide a module that it needs, as `random.py` would.
     stem = source["name"].rpartition(".")[0] + ("-solution" if suffix in ("md", "py") else "")
     return {"name": f"{stem}.{suffix}", "text": text}
+
+
+OPERATIONS = {"starters": starters, "decoded": decoded, "draft": draft, "pasted": pasted, "export": export}

@@ -5,8 +5,8 @@ from bellmanlab.labs.builtin.algorithms.controls import policy_from
 from bellmanlab.labs.builtin.algorithms.improvement import improvement_rounds
 from bellmanlab.labs.builtin.algorithms.problem import SMALL_MODEL_ROWS
 from bellmanlab.labs.builtin.algorithms.record import flow_record
-from bellmanlab.labs.builtin.iteration import Iteration
 from bellmanlab.labs.builtin.studio.task import Task
+from bellmanlab.labs.parts.iteration import Iteration
 from bellmanlab.records import fields, solution_record
 
 

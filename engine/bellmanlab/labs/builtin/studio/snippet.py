@@ -1,7 +1,7 @@
 """A Python program that repeats the run. The user's text enters it only as string literals."""
 
 from bellmanlab.labs.builtin.studio.task import Task
-from bellmanlab.labs.figures import exact_text
+from bellmanlab.labs.numerals import exact_text
 
 SOLVE = """\
 # Needs the bellmanlab package.

@@ -4,9 +4,9 @@ from bellmanlab import MDP, Solution, Step
 from bellmanlab.labs import Block, Board, Cell, Check, Checks, Diagram, Facts, Note, Rows, Table, Text
 from bellmanlab.labs.builtin.algorithms.cells import some
 from bellmanlab.labs.builtin.grid.tiles import looking_ahead, on_tile
-from bellmanlab.labs.builtin.rounds import tied
 from bellmanlab.labs.builtin.studio.limits import EXACT_STATES
 from bellmanlab.labs.builtin.studio.task import Task
+from bellmanlab.labs.parts.rounds import tied
 from bellmanlab.labs.views.diagram import MAX_STATES
 from bellmanlab.labs.working import explain_q
 from bellmanlab.model.numbers import bound_text

@@ -23,19 +23,20 @@ VIEWS = ("solution", "rounds", "improvement", "flow", "budget", "recovered", "sc
 
 
 def requests() -> Iterator[dict[str, Any]]:
-    yield {"operation": "starters", "language": "en"}
-    yield {"operation": "pasted", "text": "a\tb"}
+    yield {"operation": "studio.starters", "language": "en"}
+    yield {"operation": "studio.pasted", "text": "a\tb"}
     for data in (TABLE.encode(), b"\xff\xfe", b"\xd7\xb4\xcc\xac"):
-        yield {"operation": "decoded", "name": "a.csv", "size": 1, "bytes": binascii.b2a_base64(data).decode()}
+        yield {"operation": "studio.decoded", "name": "a.csv", "size": 1, "bytes": binascii.b2a_base64(data).decode()}
     for source in SOURCES + REFUSED:
-        yield {"operation": "draft", "source": source}
-        yield {"operation": "controls", "lab": "studio", "model": source}
+        yield {"operation": "studio.draft", "source": source}
+        yield {"operation": "lab.controls", "lab": "studio", "model": source}
     for source in SOURCES:
         for settings in ({"rounds": "2"}, {"rounds": "2", "arithmetic": "float"}, {"rounds": "2", "gamma": "1"}):
             lab = {"lab": "studio", "model": source, "settings": settings}
-            yield from (lab | {"operation": "view", "view": view} for view in VIEWS)
-            yield lab | {"operation": "tap", "tap": 0}
-            yield from (lab | {"operation": "download", "format": kind} for kind in ("json", "csv"))
+            yield from (lab | {"operation": "lab.view", "view": view} for view in VIEWS)
+            yield lab | {"operation": "lab.tap", "tap": 0}
+            yield from (lab | {"operation": "lab.download", "format": kind} for kind in ("json", "csv"))
             yield from (
-                lab | {"operation": "export", "view": "budget", "format": kind} for kind in ("csv", "toml", "md", "py")
+                lab | {"operation": "studio.export", "view": "budget", "format": kind}
+                for kind in ("csv", "toml", "md", "py")
             )

@@ -1,0 +1,109 @@
+"""The value programme of a two-state model, solved by looking at every crossing of two constraint lines."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations
+
+from bellmanlab.arithmetic.operator import bellman_operator
+from bellmanlab.arithmetic.programme import Programme, StartLike, start_of
+from bellmanlab.errors import InputError
+from bellmanlab.model.mdp import MDP
+from bellmanlab.model.numbers import Written
+from bellmanlab.solvers.lp.exact_flow import flow_columns
+from bellmanlab.text import Text
+
+MAX_LINES = 60
+
+Pair = tuple[Fraction, Fraction]
+
+
+@dataclass(frozen=True)
+class HalfPlane:
+    """normal · V ≥ reward, for one row of the model."""
+
+    state: str
+    action: str
+    normal: Pair
+    reward: Fraction
+
+    def slack(self, point: Pair) -> Fraction:
+        return dot(self.normal, point) - self.reward
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """Where two lines meet. If they are parallel, there is no point, objective or slack."""
+
+    lines: tuple[HalfPlane, HalfPlane]
+    determinant: Fraction
+    point: Pair | None = None
+    objective: Fraction | None = None
+    slacks: tuple[Fraction, ...] = ()  # of every half-plane
+
+    @property
+    def feasible(self) -> bool | None:
+        return min(self.slacks) >= 0 if self.slacks else None
+
+
+@dataclass(frozen=True)
+class Face:
+    """All optimal points: from `corner`, which is V*, to `end`, or without end along `ray`."""
+
+    objective: Fraction
+    corner: Pair
+    end: Pair | None
+    ray: Pair | None
+
+    @property
+    def unique(self) -> bool:
+        return self.end == self.corner
+
+
+@dataclass(frozen=True)
+class Plane:
+    weights: Pair
+    half_planes: tuple[HalfPlane, ...]
+    crossings: tuple[Crossing, ...]
+
+    @property
+    def vertices(self) -> list[Pair]:
+        """The feasible crossings, each point once, lowest first."""
+        return sorted({crossing.point for crossing in self.crossings if crossing.point and crossing.feasible})
+
+    @property
+    def face(self) -> Face | None:
+        """None if there is no vertex, as at γ = 1 when all the lines are parallel."""
+        if not (vertices := self.vertices):
+            return None
+        least = min(dot(self.weights, vertex) for vertex in vertices)
+        best = [vertex for vertex in vertices if dot(self.weights, vertex) == least]
+        # Feasible points lie above V*, so the face can only run along the axis of a state with no weight.
+        level = Fraction(self.weights[0] == 0), Fraction(self.weights[1] == 0)
+        if any(level) and all(dot(half.normal, level) >= 0 for half in self.half_planes):
+            return Face(least, best[0], None, level)
+        return Face(least, best[0], best[-1], None)
+
+
+def dot(left: Pair, right: Pair) -> Fraction:
+    return left[0] * right[0] + left[1] * right[1]
+
+
+def value_plane(model: MDP, gamma: Written | None = None, start: StartLike = None) -> Plane:
+    if len(model.states) != 2 or len(model.row_action) > MAX_LINES:
+        raise InputError(Text("The value plane needs two states, with at most @count actions in all.", count=MAX_LINES))
+    operator = bellman_operator(model, gamma)
+    mu, zero = operator.vector(start_of(model, start)), Fraction(0)
+    halves = tuple(
+        HalfPlane(*model.label(row), (column.get(0, zero), column.get(1, zero)), operator.rewards[row])
+        for row, column in enumerate(flow_columns(Programme(operator, mu, ())))
+    )
+    weights = mu[0], mu[1]
+    return Plane(weights, halves, tuple(_crossing(pair, halves, weights) for pair in combinations(halves, 2)))
+
+
+def _crossing(lines: tuple[HalfPlane, HalfPlane], halves: tuple[HalfPlane, ...], weights: Pair) -> Crossing:
+    (a, b), (c, d), (e, f) = lines[0].normal, lines[1].normal, (line.reward for line in lines)
+    if not (determinant := a * d - b * c):
+        return Crossing(lines, determinant)
+    point = (e * d - b * f) / determinant, (a * f - e * c) / determinant
+    return Crossing(lines, determinant, point, dot(weights, point), tuple(half.slack(point) for half in halves))

@@ -1,0 +1,1 @@
+"""Views and controls that several labs share."""

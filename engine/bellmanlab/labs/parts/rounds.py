@@ -1,0 +1,165 @@
+"""The view of value iteration round by round, and the cells that show their arithmetic when tapped."""
+
+from collections.abc import Sequence
+
+from bellmanlab.labs import Axis, Block, Bracketed, Cell, Chart, Facts, Joined, Line, Note, Rows, Table, Text
+from bellmanlab.labs.parts.iteration import NEEDS_DISCOUNT, Iteration, readings
+from bellmanlab.labs.views.diagram import Diagram
+from bellmanlab.labs.working import explain_q, q_formula
+from bellmanlab.model.mdp import MDP
+from bellmanlab.solvers.steps import Estimate, Step
+
+MAX_CURVES = 6
+MAX_Q_COLUMNS = 8  # with more, a round's Q values open from its row
+MAX_DOTTED_ROUNDS = 30
+
+ROUND_AXIS = Axis(Text("Round $k$"), whole=True)
+
+
+def q_cell(step: Estimate, state: str, action: str) -> Cell:
+    """Strong where the action is greedy."""
+    q = step.q[state][action]
+    return Cell(
+        q,
+        lambda: explain_q(step.model, step.operator.discount, step.values, state, action, q),
+        "strong" if action in step.ties[state] else "plain",
+    )
+
+
+def backup_cell(step: Step, state: str) -> Cell:
+    def explain() -> list[Block]:
+        q, model = step.q[state], step.model
+        best = Text(r"$(TV)(@s) = \max\{@all\} = @best$", s=state, all=Joined(q.values(), ", "), best=step.tv[state])
+        return [
+            *(q_formula(model, step.operator.discount, step.values, state, action, q[action]) for action in q),
+            Note(best),
+            Diagram(model, lit=(state, step.greedy[state]), values=step.values, chosen={state: step.ties[state]}),
+        ]
+
+    return Cell(step.tv[state], explain)
+
+
+def residual_cell(step: Estimate) -> Cell:
+    def explain() -> list[Block]:
+        state = max(step.d, key=lambda each: abs(step.d[each]))
+        words = Text(
+            "One more update would move @s the most: $|@tv - @v| = @size$.",
+            s=state,
+            tv=step.tv[state],
+            v=Bracketed(step.values[state]),
+            size=step.residual,
+        )
+        return [Note(words)]
+
+    return Cell(step.residual, explain)
+
+
+def error_bound_cell(step: Estimate) -> Cell:
+    if (bound := step.error_bound) is None:
+        return Cell(NEEDS_DISCOUNT)
+    formula = Text(
+        r"$\|d\|/(1-\gamma) = @d \div (1 - @g) = @bound$", d=step.residual, g=step.operator.gamma, bound=bound
+    )
+    return Cell(bound, lambda: [Note(formula)])
+
+
+def tied(actions: Sequence[str]) -> Joined:
+    return Joined(actions, " = ")
+
+
+def pairs_of(model: MDP) -> list[tuple[str, str]]:
+    return [(state, action) for state in model.nonterminal for action in model.actions(state)]
+
+
+def is_narrow(model: MDP) -> bool:
+    """Whether every Q value of a round fits in one row of a table."""
+    return len(model.row_action) - len(model.terminal) <= MAX_Q_COLUMNS
+
+
+def round_table(step: Step) -> Table:
+    """One round of a model of any size, a row for each state and action."""
+    model, rows = step.model, (~step.model.is_terminal[step.model.row_state]).nonzero()[0]
+
+    def row(index: int) -> list[object]:
+        state, action = model.label(rows[index])
+        own = step.values[state]
+        return [state, action, own, q_cell(step, state, action), backup_cell(step, state), tied(step.ties[state])]
+
+    columns = [Text("State"), Text("Action"), Text("$V_k$"), Text("$Q$"), Text("$TV_k$"), Text("Greedy")]
+    return Table(columns, Rows(len(rows), row), Text("Round @k, state by state", k=step.k))
+
+
+def rounds_table(steps: Sequence[Step]) -> Table:
+    """Rows k = 0 … K, none skipped. The last is the answer."""
+    model = steps[0].model
+    narrow = is_narrow(model)
+    states, pairs = (model.nonterminal, pairs_of(model)) if narrow else ((), [])
+
+    def row(k: int) -> list[object]:
+        step = steps[k]
+        return [
+            k if narrow else Cell(k, lambda: [round_table(step)]),
+            *(step.values[state] for state in states),
+            *(q_cell(step, *pair) for pair in pairs),
+            *(backup_cell(step, state) for state in states),
+            *(tied(step.ties[state]) for state in states),
+            residual_cell(step),
+            error_bound_cell(step),
+        ]
+
+    columns = [
+        Text("$k$"),
+        *(Text("$V_k(@s)$", s=state) for state in states),
+        *(Text("$Q(@s, @a)$", s=state, a=action) for state, action in pairs),
+        *(Text("$TV_k(@s)$", s=state) for state in states),
+        *(Text("Greedy in @s", s=state) for state in states),
+        Text("Residual"),
+        Text("Error bound"),
+    ]
+    caption = Text("Every round. Tap a figure for its arithmetic.")
+    return Table(columns, Rows(len(steps), row), caption, focus=len(steps) - 1)
+
+
+def values_chart(steps: Sequence[Step]) -> Chart:
+    model = steps[0].model
+    lines = [
+        Line(state, [(step.k, step.v[model.index(state)]) for step in steps], dots=len(steps) <= MAX_DOTTED_ROUNDS)
+        for state in model.nonterminal[:MAX_CURVES]
+    ]
+    caption = Text("The first @count states", count=MAX_CURVES) if len(model.nonterminal) > MAX_CURVES else ""
+    return Chart(lines, ROUND_AXIS, Text("Value $V_k$"), caption)
+
+
+def headline(last: Step) -> Text:
+    if last.k == 0:
+        return Text("No update has been made yet: row 0 is the first guess, with the Q values that it implies.")
+    if last.residual == 0:
+        return Text("At round @k a further update changes nothing: these values are a fixed point.", k=last.k)
+    if last.error_bound is None:
+        return Text(
+            r"At $\gamma = 1$ every round can still be computed, but the residual @d bounds no error.", d=last.residual
+        )
+    return Text(
+        "At round @k the residual is @d, so no value is further than @bound from $V^*$.",
+        k=last.k,
+        d=last.residual,
+        bound=last.error_bound,
+    )
+
+
+def rounds_view(run: Iteration) -> list[Block]:
+    last, model = run.last, run.model
+    narrow = is_narrow(model)
+    facts: list[tuple[object, object]] = []
+    if narrow:
+        facts += [(Text("$V_{@k}(@s)$", k=last.k, s=state), last.values[state]) for state in model.nonterminal]
+        facts += [(Text("Greedy in @s", s=state), tied(last.ties[state])) for state in model.nonterminal]
+    facts += [(Text("Residual"), residual_cell(last)), (Text("Error bound"), error_bound_cell(last))]
+    return [
+        Note(headline(last)),
+        *readings(run.exact),
+        values_chart(run.steps),
+        Facts(facts),
+        rounds_table(run.steps),
+        *([] if narrow else [round_table(last)]),
+    ]

@@ -1,0 +1,117 @@
+"""The view of the optimal policy against the discount, and the marks that it gives a discount slider."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+from bellmanlab.analysis.scan import MAX_STATES, SAMPLES, DiscountScan, PolicyChange, scan_discounts
+from bellmanlab.labs import (
+    Axis,
+    Block,
+    Button,
+    Buttons,
+    Chart,
+    Joined,
+    Line,
+    Note,
+    Rounded,
+    Rule,
+    Table,
+    Text,
+    progress,
+)
+from bellmanlab.model.mdp import MDP
+
+MAX_MARKED_ROWS = 16  # marks come with the first view of a model, so they must cost next to nothing
+MAX_CURVES = 4
+MAX_SHOWN_CHANGES = 4
+
+
+@lru_cache(maxsize=2)
+def scan_of(model: MDP) -> DiscountScan:
+    if len(model.row_action) <= MAX_MARKED_ROWS:
+        return scan_discounts(model)
+    return scan_discounts(model, report=progress.report)
+
+
+def discount_marks(model: MDP) -> list[Fraction]:
+    """The exact thresholds of a small model, for `Run.marks["gamma"]`."""
+    if len(model.row_action) > MAX_MARKED_ROWS or model.inexact:
+        return []
+    return [change.low for change in scan_of(model).changes if change.exact]
+
+
+def where(change: PolicyChange) -> object:
+    if change.exact:
+        return change.low
+    # The ends are rounded outward, so that the printed bracket holds too.
+    low, high = Fraction(change.low * 10**7 // 1, 10**7), Fraction(-(-change.high * 10**7 // 1), 10**7)
+    return Text("between @low and @high", low=Rounded(low, 7), high=Rounded(high, 7))
+
+
+def rivals(model: MDP, scan: DiscountScan) -> list[tuple[str, str, str]]:
+    """(state, action, action) to compare: those that trade places, then those of states that have just two."""
+    found: dict[tuple[str, frozenset[str]], tuple[str, str, str]] = {}
+    for change in scan.changes:
+        for state in change.states:
+            before, after = change.before[state], change.after[state]
+            old = next((action for action in before if action not in after), before[0])
+            new = next((action for action in after if action not in before), after[0])
+            found.setdefault((state, frozenset((old, new))), (state, old, new))
+    for state in model.nonterminal:
+        if len(actions := model.actions(state)) == 2:
+            found.setdefault((state, frozenset(actions)), (state, actions[0], actions[1]))
+    return list(found.values())
+
+
+def gap_chart(model: MDP, scan: DiscountScan, gamma: Fraction) -> list[Block]:
+    shown = sorted({*SAMPLES, *(change.low for change in scan.changes)})
+    lines = [
+        Line(
+            Text("@s: @a − @b", s=state, a=one, b=other),
+            [(at, scan.optima[at].q[state][one] - scan.optima[at].q[state][other]) for at in shown],
+        )
+        for state, one, other in rivals(model, scan)[:MAX_CURVES]
+    ]
+    marks: list[Line | Rule] = [*lines, Rule(y=0), Rule(x=gamma, label="γ")]
+    caption = Text("Above 0 the first action is the better one, and below 0 the second.")
+    across = Axis(Text(r"Discount $\gamma$"), ends=(0, 1))
+    return [Chart(marks, across, Text("Action gap in $Q^*$"), caption)] if lines else []
+
+
+def headline(changes: tuple[PolicyChange, ...]) -> Text:
+    if not changes:
+        return Text("The scan found one policy that is optimal at every discount it tried.")
+    if len(changes) == 1 and changes[0].exact:
+        return Text(r"The optimal policy changes at $\gamma = @g$, where the actions tie exactly.", g=changes[0].low)
+    return Text("Changes of the optimal policy that the scan found: @count.", count=len(changes))
+
+
+def scan_view(model: MDP, gamma: Fraction) -> list[Block]:
+    """`gamma` is the lab's current discount, which the chart marks and the buttons change."""
+    if len(model.states) > MAX_STATES:
+        return [Note(Text("The discount scan takes at most @count states.", count=MAX_STATES), "quiet")]
+    scan = scan_of(model)
+    rows = [
+        [where(change), state, Joined(change.before[state], " = "), Joined(change.after[state], " = ")]
+        for change in scan.changes
+        for state in change.states
+    ]
+    columns = [Text(r"Discount $\gamma$"), Text("State"), Text("Best below"), Text("Best above")]
+    buttons = [
+        Button(Text(r"Go to $\gamma = @g$", g=change.low), {"gamma": change.low}, enabled=change.low != gamma)
+        for change in scan.changes
+        if change.exact
+    ]
+    method = Text(
+        "The scan solves exactly at @count discounts from 0 to 0.999 and bisects where neighbours differ. A single "
+        "number is a confirmed tie; otherwise a bracket is given. A change that is undone between two samples can "
+        "be missed.",
+        count=len(SAMPLES),
+    )
+    return [
+        Note(headline(scan.changes)),
+        *gap_chart(model, scan, gamma),
+        *([Table(columns, rows, Text("Where the optimal actions change"))] if rows else []),
+        *([Buttons(buttons[:MAX_SHOWN_CHANGES])] if buttons else []),
+        Note(method, "quiet"),
+    ]

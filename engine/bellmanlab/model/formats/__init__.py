@@ -1,0 +1,1 @@
+"""One reader for each way of holding a model, and the writers."""

@@ -1,0 +1,1 @@
+"""Predictions and exercises: their keys, and how answers are marked."""

@@ -1,0 +1,1 @@
+"""The search for an optimal policy when the discount is below 1."""

@@ -1,0 +1,1 @@
+"""The linear programmes: values, occupancy flows and budgets."""

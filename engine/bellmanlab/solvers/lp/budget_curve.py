@@ -1,0 +1,101 @@
+"""J(B), the best reward for every size of one budget. Raising the price from 0 visits each corner in turn."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+
+from bellmanlab.arithmetic.programme import Budget, Programme, StartLike, programme_of
+from bellmanlab.certificates.flow import check_programme
+from bellmanlab.model.columns import objects
+from bellmanlab.model.mdp import MDP
+from bellmanlab.model.numbers import Written, parse_number
+from bellmanlab.model.policy import Policy
+from bellmanlab.solvers.lp.budgets import InfeasibleBudgetError
+from bellmanlab.solvers.lp.exact_flow import PriceInterval, Stage, best_everywhere
+from bellmanlab.solvers.lp.flows import flow_of
+
+
+@dataclass(frozen=True)
+class Corner:
+    """A point of the curve that a deterministic policy attains. `price` is the slope to its right."""
+
+    budget: Fraction
+    reward: Fraction
+    price: Fraction
+    policy: Policy
+
+
+@dataclass(frozen=True)
+class BudgetCurve:
+    """Concave and piecewise linear: it starts at the least feasible budget, and is flat after its last corner."""
+
+    name: str
+    corners: tuple[Corner, ...]
+
+    @property
+    def least(self) -> Fraction:
+        return self.corners[0].budget
+
+    @property
+    def kinks(self) -> tuple[Fraction, ...]:
+        return tuple(corner.budget for corner in self.corners[1:])
+
+    def __call__(self, budget: Written) -> Fraction:
+        limit = self._feasible(budget)
+        corner = self.corners[bisect_right(self.kinks, limit)]
+        return corner.reward + corner.price * (limit - corner.budget)
+
+    def prices(self, budget: Written) -> PriceInterval:
+        """The optimal prices run from the slope on the right to the slope on the left, which is None at the start."""
+        limit = self._feasible(budget)
+        highest = None if limit == self.least else self.corners[bisect_left(self.kinks, limit)].price
+        return self.corners[bisect_right(self.kinks, limit)].price, highest
+
+    def _feasible(self, budget: Written) -> Fraction:
+        if (limit := parse_number(budget)) < self.least:
+            raise InfeasibleBudgetError(self.name, limit, self.least, [])
+        return limit
+
+
+def budget_curve(
+    model: MDP,
+    gamma: Written | None,
+    name: str,
+    *,
+    start: StartLike = None,
+    progress: Callable[[float], None] = lambda _: None,
+) -> BudgetCurve:
+    """J(B) for the budget on an action or a named cost, exactly. Each corner passes the checker."""
+    programme = programme_of(model, gamma, start, {name: 0})
+    cost = programme.budgets[0].cost
+    free = best_everywhere(programme, programme.operator.rewards)
+    stages: list[Stage] = []
+    for stage in Stage(programme, cost, free, Fraction(0)).onwards():
+        if stages and stage.spent == stages[-1].spent:
+            continue  # the change was in a state that is never visited
+        if stages and stage.price == stages[-1].price:
+            stages.pop()  # it lies on the straight line to this one
+        stages.append(stage)
+        progress(len(stages) / (len(stages) + len(model.states)))
+    corners = tuple(_corner(stage, name) for stage in reversed(stages))
+    for left, right in pairwise(corners):
+        if left.reward + left.price * (right.budget - left.budget) != right.reward:
+            raise ArithmeticError("the budget curve failed its own check")
+    progress(1.0)
+    return BudgetCurve(name, corners)
+
+
+def _corner(stage: Stage, name: str) -> Corner:
+    """The checker proves that J lies under the line through the corner, and that the corner's policy reaches it."""
+    old = stage.programme
+    programme = Programme(old.operator, old.start, (Budget(name, stage.cost, stage.spent),))
+    policy = Policy(old.model, np.array(stage.basis.members))
+    v = objects(stage.earnings) - objects(stage.spendings) * stage.price
+    certificate = check_programme(programme, v, flow_of(old, policy).flow.array, {name: stage.price}, 0)
+    if not certificate.holds:
+        raise ArithmeticError("the budget curve failed its own check")
+    return Corner(stage.spent, certificate.reward, stage.price, policy)

@@ -1,0 +1,1 @@
+"""Total reward, where the discount is 1."""

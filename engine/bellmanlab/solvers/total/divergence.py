@@ -1,0 +1,81 @@
+"""The states in which a policy has no finite value at γ = 1, and the reason."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from bellmanlab.arithmetic.operator import Operator
+from bellmanlab.errors import InputError
+from bellmanlab.model.columns import Array
+from bellmanlab.model.policy import Policy
+from bellmanlab.model.structure import closed_classes, distances, mask, zero_reward_rows
+from bellmanlab.text import Text
+
+Trend = Literal["gains", "loses", "swings"]
+
+
+@dataclass(frozen=True)
+class Endless:
+    """From `state` the policy may be caught for ever in a loop through the state `loop`.
+
+    There the total reward rises without bound (`gains`), falls without bound (`loses`), or never settles (`swings`).
+    """
+
+    state: str
+    loop: str
+    trend: Trend
+
+    @property
+    def reason(self) -> Text:
+        names = {"state": self.state, "loop": self.loop}
+        if self.trend == "gains":
+            return Text("From “@state” one can loop through “@loop” for ever, gaining without bound.", **names)
+        if self.trend == "loses":
+            return Text("From “@state” one may loop through “@loop” for ever, losing without bound.", **names)
+        return Text("From “@state” one can loop through “@loop” for ever, with a total that never settles.", **names)
+
+    def error(self) -> InputError:
+        return not_finite(self.reason)
+
+
+def not_finite(cause: Text) -> InputError:
+    return InputError(
+        cause,
+        Text("At γ = 1 the total reward is then not a finite number. Use a discount below 1, or a finite horizon."),
+    )
+
+
+def endless_states(operator: Operator, policy: Policy) -> tuple[Array, dict[str, Endless]]:
+    """Marks the states to leave out of the policy's linear system, and explains those that are not simply worth 0."""
+    model = operator.model
+    used = mask(len(model.row_action), policy.rows)
+    if (distances(model, used, model.is_terminal) >= 0).all():
+        return model.is_terminal, {}
+    classes = closed_classes(model, used)
+    paid = np.logical_or.reduceat(~zero_reward_rows(model)[policy.rows], policy.first[:-1])
+    if policy.chances is not None:
+        paid &= operator.average(operator.rewards, policy) != 0
+    loops = {classes[state]: state for state in np.flatnonzero(paid & (classes >= 0))[::-1].tolist()}
+    held = classes >= 0
+    endless: dict[int, Endless] = {}
+    for loop, trend in _trends(operator, policy, classes, sorted(loops.values())).items():
+        caught = distances(model, used, classes == classes[loop]) >= 0
+        held |= caught
+        for state in np.flatnonzero(caught).tolist():
+            endless.setdefault(state, Endless(model.states[state], model.states[loop], trend))
+    return held, {model.states[state]: endless[state] for state in sorted(endless)}
+
+
+def _trends(operator: Operator, policy: Policy, classes: Array, loops: list[int]) -> dict[int, Trend]:
+    """The sign of the reward that is collected between two visits to each of the states `loops`."""
+    if not loops:
+        return {}
+    until_return = operator.policy_values(policy, zero=mask(len(classes), loops) | ~_in_classes(classes, loops))
+    q = operator.lookahead(until_return)
+    lap, margin = operator.average(q, policy), operator.tie_margin(q)
+    return {loop: "gains" if lap[loop] > margin else "loses" if lap[loop] < -margin else "swings" for loop in loops}
+
+
+def _in_classes(classes: Array, members: list[int]) -> Array:
+    return np.asarray(mask(len(classes), classes[members])[classes] & (classes >= 0))

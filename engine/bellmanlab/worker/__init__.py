@@ -1,0 +1,1 @@
+"""The page's one entry point into Python."""

@@ -1,0 +1,66 @@
+"""The worker's one entry point: a JSON request in, a JSON reply out."""
+
+import json
+from collections.abc import Callable, Mapping
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from bellmanlab.errors import InputError
+from bellmanlab.labs import progress
+from bellmanlab.labs.controls import FieldError
+from bellmanlab.labs.display import Display
+from bellmanlab.labs.requests import Request
+from bellmanlab.labs.views.block import Data
+from bellmanlab.text import Text
+
+CATALOGUES = Path("/course/catalogues")
+
+# The operation `AREA.NAME` is `OPERATIONS[NAME]` in that area's module, which is imported when it is first needed.
+AREAS = {
+    "lab": "bellmanlab.labs.requests",
+    "question": "bellmanlab.questions.requests",
+    "studio": "bellmanlab.labs.builtin.studio.operations",
+}
+
+
+def perform(fields: Mapping[str, Any], catalogue: Mapping[str, str]) -> Data:
+    """Perform the request that `fields` describes, translating with `catalogue`. Errors are raised."""
+    area, _, name = fields["operation"].partition(".")
+    reply: Data = import_module(AREAS[area]).OPERATIONS[name](Request(fields, catalogue))
+    return reply
+
+
+def respond(fields: Mapping[str, Any], catalogue: Mapping[str, str]) -> Data:
+    """Perform a request. Whatever goes wrong comes back as `problems`, in the reader's language."""
+    errors: list[BaseException] = []
+    try:
+        return perform(fields, catalogue)
+    except* Exception as group:
+        errors += group.exceptions
+    return {"problems": [problem_data(error, Display(catalogue)) for error in errors]}
+
+
+def problem_data(error: BaseException, display: Display) -> Data:
+    if not isinstance(error, InputError):
+        error = InputError(Text("The computation failed: @cause", cause=f"{type(error).__name__}: {error}"))
+    return {
+        "cause": display.rich(error.cause),
+        "hint": display.rich(error.hint or ""),
+        "field": error.field if isinstance(error, FieldError) else None,
+        "line": error.line,
+        "column": error.column,
+    }
+
+
+@cache
+def packed_catalogue(language: str) -> dict[str, str]:
+    catalogue: dict[str, str] = json.loads((CATALOGUES / f"{language}.json").read_bytes())
+    return catalogue
+
+
+def handle(request: str, on_progress: Callable[[float], object]) -> str:
+    fields = json.loads(request)
+    progress.listener.set(on_progress)
+    return json.dumps(respond(fields, packed_catalogue(fields["language"])), ensure_ascii=False, allow_nan=False)

@@ -1,0 +1,14 @@
+// Bring a page's questions, and the text that waits for them, to life.
+
+import { each } from "../page/page.ts";
+import { keepDraft } from "./drafts.ts";
+import { startExercise } from "./exercise.ts";
+import { startReveal } from "./gate.ts";
+import { startPrediction } from "./predict.ts";
+
+export function startQuestions(): void {
+  each("bl-predict[data-sealed]", startPrediction);
+  each("bl-reveal[data-sealed]", startReveal);
+  each("bl-exercise[data-sealed]", startExercise);
+  each("[data-question]", keepDraft);
+}
