@@ -1,4 +1,6 @@
-"""The one diagnostic type: what is wrong with a user's input, where, and what to do about it."""
+"""Diagnostics: what is wrong with a user's input, where, and what to do about it."""
+
+from typing import Self
 
 from bellmanlab.text import Text
 
@@ -22,7 +24,7 @@ class InputError(ValueError):
         self.line = line
         self.column = column  # of a table, counted from 1 like the line
 
-    def at(self, path: str | None = None, line: int | None = None, column: int | None = None) -> "InputError":
+    def at(self, path: str | None = None, line: int | None = None, column: int | None = None) -> Self:
         """Fill in whichever parts of the place are still unknown."""
         self.path = self.path or path
         self.line = self.line or line
@@ -33,6 +35,18 @@ class InputError(ValueError):
         place = ":".join(str(part) for part in (self.path, self.line) if part is not None)
         headline = f"{place}: {self.cause}" if place else str(self.cause)
         return f"{headline}\n  hint: {self.hint}" if self.hint else headline
+
+
+class TooLargeError(InputError):
+    """The input is valid, but past a stated limit of size, time or memory."""
+
+
+class PrecisionError(InputError):
+    """Floating-point arithmetic cannot prove an answer. Exact arithmetic may."""
+
+
+class DownloadError(InputError):
+    """A package that a build needs could not be fetched."""
 
 
 def no_model() -> InputError:
