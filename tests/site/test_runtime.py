@@ -6,15 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from bellmanlab.labs.builtin.studio import TRACE
+from bellmanlab.labs import builtin
 from bellmanlab.labs.coverage import covering_requests
 from bellmanlab.labs.requests import Request
 from bellmanlab.model.starters import starter_paths
 from bellmanlab.worker.dispatch import respond
+from bellmanlab.worker.tracing import lab_on_starter, traced_requests
 from bellmanlab_site.course.browser import course_extras, rehearsed_pack
 from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.runtime.extras import Extras
 from bellmanlab_site.runtime.rehearsal import rehearse
+
+pytestmark = pytest.mark.pyodide
 
 BARE = Extras({"/course/catalogues/en.json": b"{}"})
 LAB = """from pathlib import Path
@@ -40,9 +43,9 @@ def failures(requests):
 
 def test_no_lab_imports_anything_that_the_trace_missed():
     """On models and settings that the trace never saw, with taps and both downloads in every view."""
-    requests = list(TRACE)
-    for lab, name in [("grid", "gridworld"), ("bellman", "forest"), ("algorithms", "forest"), ("studio", "gridworld")]:
-        start = {"lab": lab, "model": {"name": f"{name}.toml", "text": starter_paths()[name].read_text("utf-8")}}
+    requests = list(traced_requests())
+    for lab in builtin.NAMES:
+        start = lab_on_starter(lab, ["forest", "frozen-lake"])
         for settings in ({"gamma": "7/9"}, {"gamma": "0.37", "arithmetic": "float"}, {"gamma": "1"}):
             for view in Request(start, {}).bound_lab.run(settings).views:
                 shown = start | {"settings": settings, "view": view}

@@ -1,70 +1,95 @@
-"""Pack what a course needs in the browser, and prove there that its questions and its own labs work."""
+"""Pack what a course needs in the browser, and prove there that its widgets work."""
 
+import ast
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.code import named_files
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import Lesson
-from bellmanlab_site.runtime.extras import Extras, gather_extras
+from bellmanlab_site.course.needs import BrowserNeeds, Rehearsal, Reply, UsesPython
+from bellmanlab_site.runtime.extras import Extras, gather_extras, imports
 from bellmanlab_site.runtime.rehearsal import rehearse
 
 HINT = "The browser has NumPy and the standard library, but not SciPy, SymPy or your disk."
 
 
+def check_choice(right: int | None, reply: Reply) -> None:
+    if right is not None and reply["matching"] != [right]:
+        hint = "An answer must not depend on chance, the clock or the machine."
+        raise InputError("the browser computes another answer", hint)
+
+
+def lesson_needs(lesson: Lesson) -> Iterator[BrowserNeeds]:
+    for widget in lesson.widgets:
+        kind = type(widget).__name__
+        if isinstance(widget, UsesPython):
+            yield widget.browser_needs()
+        elif kind == "LabUse" and (module := widget.spec["module"]):
+            yield BrowserNeeds([Rehearsal(request, widget.anchor.line) for request in widget.requests], [module])
+        elif kind in ("Prediction", "Exercise"):
+            for question in widget.parts if kind == "Exercise" else [widget.question]:
+                request = question.request | {"operation": "question.choice"}
+                rehearsal = Rehearsal(request, question.line, partial(check_choice, question.right))
+                sources = [request["answer"], request["evidence"], *request["keys"]]
+                yield BrowserNeeds([rehearsal], request["modules"], sources)
+
+
 def course_extras(course: Course) -> Extras:
-    roots = {module for lesson in course.lessons for each in lesson.questions for module in each.request["modules"]}
-    roots |= {use.spec["module"] for lesson in course.lessons for use in lesson.labs if use.spec["module"]}
-    extras = gather_extras(roots, course.code.modules, course.code.wheels, str(course.code.folder.root))
+    """The course's own files for the browser, and whether they need more of the library than the core has."""
+    code, needs = course.code, [each for lesson in course.lessons for each in lesson_needs(lesson)]
+    sources = {source.strip() for each in needs for source in each.sources}
+    imported = {name.split(".")[0] for source in sources for name, _ in imports(ast.parse(source))}
+    roots = {module for each in needs for module in each.modules} | (imported & code.modules.keys())
+    extras = gather_extras(roots, code.modules, code.wheels, str(code.folder.root))
     catalogues = {
         f"/course/catalogues/{language}.json": json.dumps(catalogue, ensure_ascii=False).encode()
         for language, catalogue in course.catalogues.items()
     }
     named = {
-        f"/course/{name}": content
-        for request in (question.request for lesson in course.lessons for question in lesson.questions)
-        for source in (request["answer"], request["evidence"], *request["keys"])
-        for name, content in named_files(course.code.folder, source.strip()).items()
+        f"/course/{name}": content for source in sources for name, content in named_files(code.folder, source).items()
     }
     return replace(extras, files=extras.files | catalogues | named)
 
 
-def own_requests(course: Course) -> Iterator[tuple[dict[str, Any], Lesson, int, int | None]]:
-    """Each request that runs the author's code, with its place and the option that it must find right."""
-    for lesson in (next(iter(versions.values())) for versions in course.translations.values()):
-        for question in lesson.questions:
-            request = question.request | {
-                "model": lesson.model,
-                "language": lesson.language,
-                "operation": "question.choice",
-            }
-            yield request, lesson, question.line, question.right
-        for use in lesson.labs:
-            yield from ((request, lesson, use.anchor.line, None) for request in use.requests if use.spec["module"])
+def course_rehearsals(course: Course) -> list[tuple[Rehearsal, Lesson]]:
+    """Every widget's rehearsals, except those that an earlier translation of the lesson has too."""
+    found: list[tuple[Rehearsal, Lesson]] = []
+    for versions in course.translations.values():
+        first_asker: dict[str, Lesson] = {}
+        for lesson in versions.values():
+            for rehearsal in (each for needs in lesson_needs(lesson) for each in needs.rehearsals):
+                request = {"model": lesson.model, "language": lesson.language, **rehearsal.request}
+                if first_asker.setdefault(json.dumps(request | {"language": None}), lesson) is lesson:
+                    found.append((replace(rehearsal, request=request), lesson))
+    return found
+
+
+def check_reply(rehearsal: Rehearsal, reply: Reply) -> None:
+    if "problems" in reply:
+        cause = "".join(run for run in reply["problems"][0]["cause"] if isinstance(run, str))
+        raise InputError(f"this fails in the browser: {cause}", HINT)
+    if rehearsal.check:
+        rehearsal.check(reply)
 
 
 def rehearsed_pack(course: Course) -> bytes:
-    extras, cases = course_extras(course), list(own_requests(course))
-    requests = [request for request, *_ in cases]
+    """The course's pack for the browser, once every rehearsal has passed with it."""
+    extras, rehearsals = course_extras(course), course_rehearsals(course)
+    requests = [rehearsal.request for rehearsal, _ in rehearsals]
     replies = rehearse(requests, extras.packed()) if requests else []
     if any("problems" in reply for reply in replies) and extras != extras.widest():
         extras = extras.widest()  # Something imported late, where no import statement of the course shows it.
         replies = rehearse(requests, extras.packed())
     problems = {}
-    for (_, lesson, line, right), reply in zip(cases, replies, strict=True):
-        if "problems" in reply:
-            cause = "".join(run for run in reply["problems"][0]["cause"] if isinstance(run, str))
-            problems[lesson.path, line] = InputError(
-                f"this fails in the browser: {cause}", HINT, path=lesson.path, line=line
-            )
-        elif right is not None and reply["matching"] != [right]:
-            hint = "An answer must not depend on chance, the clock or the machine."
-            problems[lesson.path, line] = InputError(
-                "the browser computes another answer", hint, path=lesson.path, line=line
-            )
+    for (rehearsal, lesson), reply in zip(rehearsals, replies, strict=True):
+        try:
+            check_reply(rehearsal, reply)
+        except InputError as problem:
+            problems[lesson.path, rehearsal.line] = problem.at(lesson.path, rehearsal.line)
     if problems:
         raise ExceptionGroup("the course fails in the browser", list(problems.values()))
     return extras.packed()

@@ -5,10 +5,12 @@ import json
 import re
 import sys
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import bellmanlab
+from bellmanlab.labs import builtin
 from bellmanlab.model.starters import starter_paths
 from bellmanlab_site.runtime.cache import Files, cached, digest, digest_files, read_tree, read_zip, write_tree
 from bellmanlab_site.runtime.packs import LIBRARY, compress, pack
@@ -24,6 +26,8 @@ CORE_MODULES = {
     "operator", "typing",
 }  # fmt: skip
 LATE_IMPORTS = ["annotationlib", "ast", "copy", "heapq", "traceback", "warnings", "weakref"]
+# An import from outside the engine, or a function of NumPy, which may import more when it is called.
+OUTSIDE_NAME = re.compile(rb"(?m)^ *(?:import|from) (?!bellmanlab)[\w.]+(?= import | as |$)|\bnp\.\w+")
 
 
 def unzipped(content: bytes, containing: str = "") -> Files:
@@ -46,7 +50,7 @@ def stock_files() -> Files:
                 "numpy": numpy,
             }
 
-    return cached("stock", digest(Path(__file__).read_bytes(), (WEB / "deno.lock").read_bytes()), make)
+    return cached("stock", digest(NUMPY_HASH, (WEB / "deno.lock").read_bytes()), make)
 
 
 @cache
@@ -73,34 +77,53 @@ def engine_files() -> Files:
     return {f"bellmanlab/{name}": content for name, content in (shipped | seeds).items()}
 
 
-def trace_core(engine: Files) -> Files:
-    print("Tuning the runtime for this version of the engine, once…", file=sys.stderr)
-    with TemporaryDirectory() as scratch:
+def in_stock_python(packages: Files, job: object, doing: str) -> Files:
+    """Run `trace.py` on these packages, and return what it writes."""
+    with TemporaryDirectory() as scratch, npm_packages():
         host = Path(scratch)
-        write_tree(host / "packages", numpy_files() | engine)
-        (host / "always.json").write_text(json.dumps([*sorted(CORE_MODULES), *LATE_IMPORTS]))
-        with npm_packages():
-            deno(
-                "run",
-                *PROJECT,
-                "--allow-all",
-                WEB / "tools/stock_python.ts",
-                host,
-                TRACE,
-                PRELUDE,
-                doing="tracing the engine",
-            )
-        files = read_tree(host / "core")
-        return {
-            "core": pack({f"{LIBRARY}/{name}": content for name, content in files.items()}),
-            "paths.json": json.dumps(list(files)).encode(),
-            "builtin.json": (host / "builtin.json").read_bytes(),
-        }
+        write_tree(host / "packages", packages)
+        (host / "job.json").write_text(json.dumps(job))
+        deno("run", *PROJECT, "--allow-all", WEB / "tools/stock_python.ts", host, TRACE, PRELUDE, doing=doing)
+        return read_tree(host / "out")
+
+
+def recipe() -> Files:
+    """The files that decide how the core is made."""
+    inputs = (TRACE, PRELUDE, Path(__file__), WEB / "deno.lock", WEB / "tools/stock_python.ts")
+    return {path.name: path.read_bytes() for path in inputs}
+
+
+def library_files(engine: Files) -> Files:
+    """What the engine imports of the library and NumPy.
+
+    Tracing is slow, so an edit to the engine repeats it only if it changes the outside names used, the traced
+    requests or the list of labs.
+    """
+
+    def make() -> Files:
+        print("Tuning the runtime for this version of the engine, once…", file=sys.stderr)
+        always = [*sorted(CORE_MODULES), *LATE_IMPORTS]
+        return in_stock_python(numpy_files() | engine, {"always": always}, "tracing the engine")
+
+    names = {name for source in engine.values() for name in OUTSIDE_NAME.findall(source)}
+    requests = {name: source for name, source in engine.items() if name.endswith(("/trace.py", "/tracing.py"))}
+    key = digest(version("bellmanlab"), *builtin.NAMES, *sorted(names), digest_files(requests | recipe()))
+    return cached("library", key, make)
 
 
 @cache
 def core_files() -> Files:
+    """The pack that every page starts on, the paths in it, and the names of the modules built into Python."""
     engine = engine_files()
-    inputs = (TRACE, PRELUDE, Path(__file__), WEB / "deno.lock", WEB / "tools/stock_python.ts")
-    recipe = {path.name: path.read_bytes() for path in inputs}
-    return cached("core", digest_files(engine | recipe), lambda: trace_core(engine))
+
+    def make() -> Files:
+        files = library_files(engine) | in_stock_python(engine, {}, "compiling the engine")
+        files |= {f"site-packages/{name}": content for name, content in engine.items() if not name.endswith(".py")}
+        built_in = files.pop("builtin.json")
+        return {
+            "core": pack({f"{LIBRARY}/{name}": content for name, content in files.items()}),
+            "paths.json": json.dumps(sorted(files)).encode(),
+            "builtin.json": built_in,
+        }
+
+    return cached("core", digest_files(engine | recipe()), make)

@@ -1,0 +1,52 @@
+"""Requests that use the engine as pages do. The build ships the parts of the library and NumPy that they import.
+
+Every built-in lab is run in every view. Any folder of the engine can add more in a file `trace.py`, whose function
+`requests()` yields them.
+"""
+
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from bellmanlab.errors import InputError
+from bellmanlab.labs import builtin
+from bellmanlab.labs.coverage import covering_requests
+from bellmanlab.labs.requests import Request
+from bellmanlab.model.starters import starter_paths
+
+ENGINE = Path(__file__).parent.parent
+ODD_SETTINGS = [{"arithmetic": "float"}, {"gamma": "1"}, {"gamma": "０.５"}]
+
+
+def starter_source(name: str) -> dict[str, str]:
+    """A starter model, as a request names it."""
+    return {"name": f"{name}.toml", "text": starter_paths()[name].read_text("utf-8")}
+
+
+def lab_on_starter(lab: str, starters: Iterable[str]) -> dict[str, Any]:
+    """A built-in lab with the first of these starter models that it can run on."""
+    refusals = []
+    for name in starters:
+        start = {"lab": lab, "model": starter_source(name)}
+        try:
+            Request(start, {}).bound_lab.run({})
+        except InputError as refusal:
+            refusals.append(refusal)
+        else:
+            return start
+    raise ExceptionGroup(f"the lab `{lab}` runs on none of the starter models", refusals)
+
+
+def traced_requests() -> Iterator[dict[str, Any]]:
+    for lab in builtin.NAMES:
+        start = lab_on_starter(lab, ["camp-mine", "gridworld"])
+        yield start | {"operation": "lab.view", "settings": {"gamma": "x"}}
+        yield start | {"operation": "lab.download", "format": "csv"}
+        yield from covering_requests(start, ODD_SETTINGS)
+    for file in sorted(ENGINE.rglob("trace.py")):
+        yield from import_module(".".join(file.relative_to(ENGINE.parent).with_suffix("").parts)).requests()
+    question = {"model": starter_source("camp-mine"), "answer": "solve(model, '1/2').values", "keys": ["1"]}
+    if not (ENGINE / "questions/trace.py").exists():
+        yield question | {"operation": "question.choice"}
+        yield question | {"operation": "question.typed", "typed": "５／８, x"}
