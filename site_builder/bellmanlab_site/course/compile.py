@@ -2,26 +2,26 @@
 
 import re
 from collections.abc import Callable
+from importlib import import_module
 from itertools import count
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from markdown_it.token import Token
 
 from bellmanlab.errors import InputError, no_model
 from bellmanlab.labs.requests import model_from
 from bellmanlab.model.starters import starter_paths
-from bellmanlab_site.course import gated, questions, shown
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.folder import nearest
+from bellmanlab_site.course.front_matter import FrontMatter, read_front_matter
 from bellmanlab_site.course.gated import check_gates
 from bellmanlab_site.course.inline import INLINE_READERS
 from bellmanlab_site.course.lesson import Section
 from bellmanlab_site.course.names import slug
-from bellmanlab_site.course.settings import line_with, read_front_matter
 from bellmanlab_site.course.widgets.text import Statement
 from bellmanlab_site.markdown.directives import Directive
-from bellmanlab_site.markdown.parser import inline_tokens, parse, plain_text, stray_syntax
+from bellmanlab_site.markdown.parser import inline_tokens, parse, parse_line, plain_text, stray_syntax
 
 STATEMENTS = ("note", "definition", "theorem", "lemma", "proposition", "corollary", "example", "proof")
 NEVER_GATED = {"predict", "exercise", "lab", "reveal"}  # the page looks for these as it starts
@@ -37,14 +37,19 @@ def read_statement(directive: Directive, context: CompileContext) -> Statement:
 
 
 DIRECTIVES: dict[str, Callable[[Directive, CompileContext], object]] = {
-    **questions.DIRECTIVES,
-    **gated.DIRECTIVES,
-    **shown.DIRECTIVES,
+    **{
+        name: reader
+        for file in sorted(Path(__file__).parent.glob("*.py"))
+        if file.stem != "compile" and "\nDIRECTIVES" in file.read_text(encoding="utf-8")
+        for name, reader in import_module(f"{__package__}.{file.stem}").DIRECTIVES.items()
+    },
     **dict.fromkeys(STATEMENTS, read_statement),
 }
 
 
 def read_directive(directive: Directive, context: CompileContext) -> object:
+    if directive.name == "code-cell" and ("live" in directive.options or context.lesson.live):
+        directive.name = "live-cell"
     name = directive.name
     context.counts[f"{name} directive"] += 1
     if name in ("part", "hint", "solution"):
@@ -105,29 +110,43 @@ def read_model_source(name: str, context: CompileContext) -> dict[str, str]:
     return source
 
 
+def picture_tokens(picture: str, line: int) -> Tokens:
+    """An image, or else the `show` directive for an expression."""
+    if re.search(r"\.(png|jpe?g|gif|svg|webp|avif)$", picture, re.IGNORECASE):
+        return parse_line(f"![](<{picture}>)", line)
+    return [Token("directive", "", 0, map=[line - 1, line], meta={"directive": Directive("show", picture, line)})]
+
+
 def compile_lesson(source: str, context: CompileContext) -> None:
     """Fill in `reading.lesson`. What is wrong goes into its `problems`."""
     lesson = context.lesson
     tokens, problems = parse(source)
     lesson.problems += [problem.at(lesson.path) for problem in problems]
-    matter: dict[str, str] = {}
+    matter = FrontMatter()
     if tokens and tokens[0].type == "front_matter":
         text = tokens.pop(0).content
         with context.noting(1):
             matter = read_front_matter(text)
-        if matter.get("model"):
-            with context.noting(line_with(text, "model") + 1):
-                lesson.model = read_model_source(matter["model"], context)
+        if matter.model:
+            with context.noting(matter.line_of("model")):
+                lesson.model = read_model_source(matter.model, context)
     elif LOOSE_FRONT_MATTER.match(source):
         context.report(1, "this front matter would be read as text", "Start it on line 1, and close it with `---`.")
+    lesson.draft, lesson.hand_in = matter.draft, matter.hand_in
+    lesson.live, lesson.numbered = matter.live, matter.numbered
     lesson.sections.append(Section("", ""))
+    if matter.picture:
+        lesson.picture = context.read(picture_tokens(matter.picture, matter.line_of("picture")))
     lesson.tokens = context.read(tokens)
-    lesson.title, lesson.summary = matter.get("title", ""), matter.get("summary", "")
+    lesson.title, lesson.summary = matter.title, matter.summary
     if tokens and tokens[0].tag == "h1" and lesson.title in ("", plain_text(tokens[1:2])):
         lesson.title, lesson.title_tokens, lesson.tokens = plain_text(tokens[1:2]), tokens[:3], tokens[3:]
     lesson.title = lesson.sections[0].heading = lesson.title or lesson.name
     check_gates(context)
-    if lesson.model is None and matter.get("model"):
+    for finish in context.at_end:
+        with context.noting(1):
+            finish()
+    if lesson.model is None and matter.model:
         drop_follow_on_errors(context)
 
 

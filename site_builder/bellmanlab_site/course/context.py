@@ -33,6 +33,7 @@ class CompileContext:
     known: dict[str, Any]  # results so far, which every lesson and language shares
     walk: Callable[["CompileContext", Tokens], None]
     gated: bool = False
+    at_end: list[Callable[[], None]] = field(default_factory=list)  # to run once the whole lesson is read
     counts: Counter[str] = field(default_factory=Counter)
 
     def request(self, **fields: object) -> Request:

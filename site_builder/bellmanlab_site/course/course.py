@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.catalogues import Catalogue
 from bellmanlab_site.course.code import CourseCode
 from bellmanlab_site.course.folder import nearest
 from bellmanlab_site.course.lesson import HOME, PROGRESS, STUDIO, Lesson, Link
-from bellmanlab_site.course.settings import Settings, in_language
+from bellmanlab_site.course.settings import Part, Settings, in_language
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,21 @@ class Course:
     @cached_property
     def order(self) -> list[str]:
         return [name for name in self.translations if name != HOME]
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """Every lesson, in order, grouped by part. Lessons outside any part form one with no title."""
+        owner = {name: place for place, part in enumerate(self.settings.parts) for name in part.lessons}
+        return [
+            Part(title="" if place is None else self.settings.parts[place].title, lessons=list(names))
+            for place, names in groupby(self.order, owner.get)
+        ]
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Each lesson's number, but for those with `numbered: false`."""
+        numbered = (name for name in self.order if all(each.numbered for each in self.translations[name].values()))
+        return {name: number for number, name in enumerate(numbered, 1)}
 
     @property
     def own_pages(self) -> list[str]:

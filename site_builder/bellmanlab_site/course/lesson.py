@@ -44,6 +44,12 @@ class Lesson:
     title: str = ""
     title_tokens: Tokens = field(default_factory=list)
     summary: str = ""
+    picture: Tokens = field(default_factory=list)  # for its card in the list of lessons
+    draft: bool = False
+    hand_in: bool = False
+    live: bool = False  # readers can edit and run every code cell
+    numbered: bool = True
+    needs_python: bool = False  # set by whatever in it runs in the browser, besides labs and questions
     model: dict[str, str] | None = None  # a file's name and text
     tokens: Tokens = field(default_factory=list)
     anchors: dict[str, Anchor] = field(default_factory=dict)

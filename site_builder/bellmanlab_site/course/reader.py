@@ -25,7 +25,8 @@ MAX_LESSON_FILES = 5000
 class CourseReader:
     """The course's modules stay importable while this is open."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, drafts: bool = False) -> None:
+        self.drafts = drafts
         self.folder = CourseFolder(root)
         self._setup: tuple[Settings, CourseCode] | None = None
         self._catalogues: dict[str, Catalogue] = {}
@@ -76,7 +77,7 @@ class CourseReader:
                 )
         order = [
             name
-            for name in dict.fromkeys([*settings.lessons, *sorted(translations, key=natural)])
+            for name in dict.fromkeys([*settings.listed, *sorted(translations, key=natural)])
             if name in translations
         ]
         catalogues = {language: self._catalogues.get(language, {}) for language in languages}
@@ -119,7 +120,7 @@ class CourseReader:
         return lesson
 
     def _problems(self, course: Course) -> Iterator[InputError]:
-        for name in course.settings.lessons:
+        for name in course.settings.listed:
             if name not in course.translations:
                 line = line_with(self.folder.read_text(SETTINGS_FILE), "lessons")
                 hint = nearest(name, course.translations)

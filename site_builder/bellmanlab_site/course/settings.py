@@ -2,20 +2,25 @@
 
 import re
 import tomllib
-from difflib import get_close_matches
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.folder import CourseFolder, nearest
 
 SETTINGS_FILE = "course.toml"
-FRONT_MATTER = ("title", "summary", "model")
 
 Words = str | dict[str, str]  # the same in every language, or by language
+
+
+class Part(BaseModel):
+    """A run of lessons under one title."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    title: Words = ""
+    lessons: list[str] = []
 
 
 class Settings(BaseModel):
@@ -25,9 +30,15 @@ class Settings(BaseModel):
     title: Words = ""
     description: Words = ""
     lessons: list[str] = []
+    parts: list[Part] = []
     studio: bool = True
     wheels: list[str] = []
     macros: dict[str, str] = {}
+
+    @property
+    def listed(self) -> list[str]:
+        """The lessons whose order is given."""
+        return [*self.lessons, *(name for part in self.parts for name in part.lessons)]
 
 
 def in_language(words: Words, language: str) -> str:
@@ -74,24 +85,3 @@ def read_settings(folder: CourseFolder) -> Settings:
         raise InputError(f"the macro `{name}` has lost a backslash", hint, path=folder.shown(SETTINGS_FILE), line=line)
     macros = {"\\" + name.lstrip("\\"): tex for name, tex in settings.macros.items()}
     return settings.model_copy(update={"macros": macros})
-
-
-def read_front_matter(text: str) -> dict[str, str]:
-    """Every value is read as text. Other tools' keys, such as `author`, pass unless they look like a slip."""
-    try:
-        matter = YAML(typ="base").load(text) or {}
-    except YAMLError as error:
-        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 2
-        cause = f"the front matter is not valid YAML: {getattr(error, 'problem', error)}"
-        raise InputError(cause, "Put a value that holds a colon in quotes.", line=line) from None
-    if not isinstance(matter, dict):
-        raise InputError("the front matter is not a list of settings", "Write lines like `title: A title`.", line=2)
-    for key, value in matter.items():
-        line = line_with(text, key) + 1
-        if key not in FRONT_MATTER and get_close_matches(str(key).lower(), FRONT_MATTER, 1, 0.75):
-            raise InputError(f"unknown setting `{key}`", nearest(str(key).lower(), FRONT_MATTER), line=line)
-        if key in FRONT_MATTER and not isinstance(value, str):
-            raise InputError(f"`{key}` must be text", "Put it in quotes.", line=line)
-        if key in FRONT_MATTER and re.search(rf"^{key}: [^'\"\n][^\n]* #\S", text, re.MULTILINE):
-            raise InputError(f"`{key}` would end at its `#`", "Put it in quotes.", line=line)
-    return {key: matter[key] for key in FRONT_MATTER if key in matter}

@@ -27,6 +27,8 @@ class Directive:
     options: dict[str, str] = field(default_factory=dict)
     option_lines: dict[str, int] = field(default_factory=dict)
     body: list[Token] = field(default_factory=list)
+    content: str = ""  # the body as it was written, if it is not Markdown
+    content_line: int = 0
 
     def line_of(self, option: str) -> int:
         return self.option_lines.get(option, self.line)
@@ -86,7 +88,11 @@ def directive_block(state: StateBlock, start: int, end: int, silent: bool) -> bo
     token.meta["directive"], token.map = directive, [start, resume]
     outer_limit, state.lineMax = state.lineMax, body_end
     state.line = body_start
-    state.md.block.tokenize(state, body_start, body_end)
+    if directive.name == "code-cell":
+        directive.content = state.getLines(body_start, body_end, state.sCount[start], True).translate(UNMASK)
+        directive.content_line, state.line = body_start + 1, body_end
+    else:
+        state.md.block.tokenize(state, body_start, body_end)
     if state.skipEmptyLines(state.line) < body_end:
         hint = "Indent every line of a directive as far as its opening fence."
         state.env["problems"].append(InputError("this line is outside its directive", hint, line=state.line + 1))

@@ -7,9 +7,10 @@ from functools import cache
 
 from markupsafe import Markup
 
+from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import HOME, PROGRESS, STUDIO, Lesson
-from bellmanlab_site.course.settings import in_language
+from bellmanlab_site.course.settings import Part, in_language
 from bellmanlab_site.output.target import Target
 from bellmanlab_site.output.templates import TEMPLATES
 from bellmanlab_site.output.writer import Writer
@@ -50,7 +51,20 @@ class Page:
 
     @property
     def needs_python(self) -> bool:
-        return self.name == STUDIO or bool(self.lesson and (self.lesson.labs or self.lesson.questions))
+        lesson = self.lesson
+        return self.name == STUDIO or bool(lesson and (lesson.needs_python or lesson.labs or lesson.questions))
+
+    @property
+    def root(self) -> str:
+        """The way from this page to the top of a hosted site."""
+        return "../" * self.path.count("/")
+
+    def title_of(self, part: Part) -> str:
+        return in_language(part.title, self.language)
+
+    def html_from(self, lesson: Lesson, tokens: Tokens, target: Target) -> Markup:
+        """Part of another lesson, such as its picture, to be shown on this page."""
+        return Writer(self.course, lesson.language, target, lesson).html(tokens)
 
     def neighbour(self, step: int) -> Lesson | None:
         if self.position is None or not 0 <= self.position + step < len(self.course.order):

@@ -1,0 +1,70 @@
+"""The settings at the top of a lesson. Other tools' keys pass, unless they look like a slip or would hide the page."""
+
+import re
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Any
+
+from bellmanlab.errors import InputError
+from bellmanlab_site.course.folder import nearest
+from bellmanlab_site.course.settings import line_with
+from bellmanlab_site.markdown.yaml import read_yaml
+
+TEXTS = ("title", "summary", "model", "picture")
+SWITCHES = ("draft", "hand_in", "live", "numbered")
+TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+# How other site generators keep a page from readers: each key, with the value that does so.
+HIDING = dict.fromkeys(("hidden", "hide", "private", "unlisted", "unpublished", "secret", "exclude", "wip"), True)
+HIDING |= dict.fromkeys(("published", "publish", "visible", "public"), False)
+HIDING_WORDS = {"draft", "hidden", "private", "unlisted", "unpublished"}  # as in `status: draft`
+OTHER_TOOLS = {"subtitle", "short_title", "linktitle", "mode", "module", "numbering", "number", "link", "line"}
+
+
+@dataclass(frozen=True)
+class FrontMatter:
+    title: str = ""
+    summary: str = ""
+    model: str = ""
+    picture: str = ""
+    draft: bool = False
+    hand_in: bool = False
+    live: bool = False
+    numbered: bool = True
+    others: dict[str, Any] = field(default_factory=dict)  # other tools' keys, such as `kernelspec`
+    text: str = ""
+
+    def line_of(self, key: str) -> int:
+        return line_with(self.text, key) + 1
+
+
+def check_unknown_key(key: str, value: object, line: int) -> None:
+    name, word = key.lower(), str(value).lower()
+    if TRUTH.get(word, "") == HIDING.get(name) or (name in ("status", "visibility") and word in HIDING_WORDS):
+        raise InputError(f"`{key}: {value}` would not hide this page", "Write `draft: true`.", line=line)
+    if name not in OTHER_TOOLS and get_close_matches(name, TEXTS + SWITCHES, 1, 0.75):
+        raise InputError(f"unknown setting `{key}`", nearest(name, TEXTS + SWITCHES), line=line)
+
+
+def read_front_matter(text: str) -> FrontMatter:
+    """Read the YAML between a lesson's first two `---` lines.
+
+    Raises:
+        InputError: It is not valid, or a key is misspelt.
+    """
+    matter = read_yaml(text, "the front matter", first_line=2)
+    known: dict[str, Any] = {}
+    for key, value in matter.items():
+        line = line_with(text, key) + 1
+        if key in SWITCHES:
+            if str(value).lower() not in TRUTH:
+                raise InputError(f"`{key}` must be true or false", f"Write `{key}: true`.", line=line)
+            known[key] = TRUTH[value.lower()]
+        elif key in TEXTS:
+            if not isinstance(value, str):
+                raise InputError(f"`{key}` must be text", "Put it in quotes.", line=line)
+            if re.search(rf"^{key}: [^'\"\n][^\n]* #\S", text, re.MULTILINE):
+                raise InputError(f"`{key}` would end at its `#`", "Put it in quotes.", line=line)
+            known[key] = value
+        else:
+            check_unknown_key(str(key), value, line)
+    return FrontMatter(**known, others={key: matter[key] for key in matter.keys() - known.keys()}, text=text)

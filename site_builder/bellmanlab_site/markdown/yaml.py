@@ -1,0 +1,27 @@
+"""YAML, as front matter, a directive's options and a book's settings use it. Every value is read as text."""
+
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from bellmanlab.errors import InputError
+
+
+def read_yaml(text: str, what: str, first_line: int = 1) -> dict[str, Any]:
+    """Read a mapping.
+
+    Args:
+        text: The YAML.
+        what: Names it in a message, such as "the front matter".
+        first_line: The line of its file on which it starts.
+    """
+    try:
+        mapping = YAML(typ="base").load(text) or {}
+    except (YAMLError, RecursionError) as error:
+        line = getattr(getattr(error, "problem_mark", None), "line", 0) + first_line
+        cause = f"{what} is not valid YAML: {getattr(error, 'problem', error)}"
+        raise InputError(cause, "Put a value that holds a colon in quotes.", line=line) from None
+    if not isinstance(mapping, dict):
+        raise InputError(f"{what} is not a list of settings", "Write lines like `title: A title`.", line=first_line)
+    return mapping
