@@ -3,15 +3,14 @@
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from html import escape
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from bellmanlab.model.builder import FIELDS
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import bound_text, short_text
+from bellmanlab.model.numbers import number_cell as number_cell
 
 if TYPE_CHECKING:
     from bellmanlab.solvers.horizon import Plan
@@ -68,33 +67,8 @@ def _width(text: str) -> int:
     return len(text) + (0 if text.isascii() else sum(unicodedata.east_asian_width(c) in "WF" for c in text))
 
 
-def number_cell(number: Fraction | float | None) -> str:
-    """A short fraction with its decimal beside it; a long one as a marked decimal."""
-    if number is None:
-        return "n/a"
-    text = short_text(number)
-    if not isinstance(number, Fraction) or "/" not in text:
-        return text
-    decimal = f"{Decimal(number.numerator) / number.denominator:.6g}"
-    return f"{text} {'=' if Fraction(decimal) == number else '≈'} {decimal}"
-
-
 def caption(model: MDP, *facts: str) -> str:
-    title = model.title.get("en") or next(iter(model.title.values()), "")
-    count = len(model.states)
-    return ", ".join(filter(None, [title, f"{count:,} state{'s' * (count != 1)}", *facts]))
-
-
-def model_table(model: MDP) -> Table:
-    def rows() -> Iterable[Sequence[str]]:
-        for state in model.states:
-            if state in model.terminal:
-                yield state, "(terminal)", "", "", ""
-            for action in model.actions(state):
-                for target, chance, reward in model.outcomes(state, action):
-                    yield state, action, target, short_text(chance), short_text(reward)
-
-    return Table.of(caption(model, "" if model.gamma is None else f"γ = {short_text(model.gamma)}"), FIELDS, rows())
+    return model.caption(*facts)
 
 
 def _by_action(numbers: Mapping[str, Fraction | float]) -> str:

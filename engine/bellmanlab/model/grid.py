@@ -13,25 +13,27 @@ from bellmanlab.model.names import choices
 from bellmanlab.model.numbers import parse_number
 from bellmanlab.text import Text
 
-FLOOR, WALL, START, GOAL, PIT = SYMBOLS = ".", "#", "S", "G", "P"
+FLOOR, WALL, START, GOAL, PIT, CLIFF = SYMBOLS = ".", "#", "S", "G", "P", "C"
 MOVES = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 GOAL_RULES = ("entry", "entry-plus-step", "exit", "repeat")
 END = "end"
 MAX_CELLS = 1_000_000
 
 # Places in the lists of rewards and of chances that `to_mdp` makes.
-_PAYS_STEP, _PAYS_GOAL, _PAYS_PIT, _PAYS_NOTHING = range(4)
+_PAYS_STEP, _PAYS_GOAL, _PAYS_PIT, _PAYS_NOTHING, _PAYS_CLIFF = range(5)
 _CERTAIN = 3
+_BLOCKED, _OVER_THE_CLIFF = -1, -2  # stand for next states while the moves are worked out
 _GOAL_ACTION = {"exit": ("exit",), "repeat": ("stay",)}
 _WITH_SLIPS = np.array([[0, 2, 3], [1, 2, 3], [2, 0, 1], [3, 0, 1]])  # each move, then those at right angles to it
 
 
 @dataclass(frozen=True)
 class Grid:
-    """A map, top row first, of floor `.`, walls `#`, starts `S`, goals `G` and pits `P`.
+    """A map, top row first, of floor `.`, walls `#`, starts `S`, goals `G`, pits `P` and cliffs `C`.
 
     A cell is `(row, column)` in `rows`. States count from `s0` at the bottom left, walls included, so a cell keeps its
     name when the map is edited. A move veers to each side with probability `slip / 2`, and a wall leaves you in place.
+    A move onto a cliff pays `cliff_reward` in place of the step reward, and returns you to the start.
 
     `goal_rule` says when goals and pits pay. `entry`: on entering, in place of the step reward, and the episode ends.
     `entry-plus-step`: the same, on top of the step reward. `exit`: on one more step, the action `exit`, to the state
@@ -44,11 +46,12 @@ class Grid:
     pit_reward: Fraction = Fraction(-10)
     slip: Fraction = Fraction(0)
     goal_rule: str = "entry"
+    cliff_reward: Fraction = Fraction(-100)
 
     def __post_init__(self) -> None:
         lines = self.rows.splitlines() if isinstance(self.rows, str) else self.rows
         object.__setattr__(self, "rows", tuple("".join(line.split()) for line in lines if line.strip()))
-        for name in ("step_reward", "goal_reward", "pit_reward", "slip"):
+        for name in ("step_reward", "goal_reward", "pit_reward", "cliff_reward", "slip"):
             object.__setattr__(self, name, parse_number(getattr(self, name)))
         _check_map(self.rows)
         if not 0 <= self.slip <= 1:
@@ -66,27 +69,29 @@ class Grid:
         return len(self.rows[0])
 
     def state_at(self, row: int, column: int) -> str | None:
-        """None for a wall."""
-        return None if self.rows[row][column] == WALL else f"s{(self.height - 1 - row) * self.width + column}"
+        """None for a wall or a cliff, where nobody can stand."""
+        return None if self.rows[row][column] in (WALL, CLIFF) else f"s{(self.height - 1 - row) * self.width + column}"
 
     def to_mdp(self, **details: Any) -> MDP:
         """The grid as a model, which starts at the `S` cells. `details` are those of `MDP.with_details`."""
         board = np.frombuffer("".join(reversed(self.rows)).encode(), dtype=np.uint8)
-        cells = np.flatnonzero(board != ord(WALL))
+        cells = np.flatnonzero((board != ord(WALL)) & (board != ord(CLIFF)))
         states = [f"s{cell}" for cell in cells.tolist()]
         starts = [states[index] for index in np.flatnonzero(board[cells] == ord(START))]
         prize = np.select([board[cells] == ord(GOAL), board[cells] == ord(PIT)], [_PAYS_GOAL, _PAYS_PIT], _PAYS_STEP)
         own_action = _GOAL_ACTION.get(self.goal_rule, ()) if prize.any() else ()
         has_end = own_action == ("exit",)
         extra = self.step_reward if self.goal_rule == "entry-plus-step" else 0
-        rewards = [self.step_reward, self.goal_reward + extra, self.pit_reward + extra, Fraction(0)]
+        rewards = [self.step_reward, self.goal_reward + extra, self.pit_reward + extra, Fraction(0), self.cliff_reward]
         chances = [1 - self.slip, self.slip / 2, self.slip / 2, Fraction(1)]
         ways = np.flatnonzero([chance > 0 for chance in chances[:_CERTAIN]])
 
         # First as if every state moved, indexed by state, move and way; then the others keep one outcome of their own.
-        target = self._neighbours(cells, has_end)[:, _WITH_SLIPS[:, ways]]
+        target = self._neighbours(board, cells, has_end)[:, _WITH_SLIPS[:, ways]]
+        falls = target == _OVER_THE_CLIFF
+        target[falls] = np.argmax(board[cells] == ord(START))
         prize = np.append(prize, [_PAYS_NOTHING] * has_end).astype(np.intp)
-        reward = prize[target] * (not has_end)
+        reward = np.where(falls, _PAYS_CLIFF, _PAYS_STEP if has_end else prize[target])
         chance = np.broadcast_to(ways, target.shape).copy()
         action = np.broadcast_to(np.arange(len(MOVES)), target.shape[:2]).copy()
         still = np.flatnonzero(prize != _PAYS_STEP)
@@ -111,18 +116,19 @@ class Grid:
             grid=self,
         ).with_details(**details)
 
-    def _neighbours(self, cells: Array, has_end: bool) -> Array:
+    def _neighbours(self, board: Array, cells: Array, has_end: bool) -> Array:
         """The state that each move leads to from each state."""
         own = np.arange(len(cells))
         row, column = cells // self.width + 1, cells % self.width + 1  # from the bottom, inside a frame of walls
-        index = np.full((self.height + 2, self.width + 2), -1)
+        index = np.full((self.height + 2, self.width + 2), _BLOCKED)
+        index[1:-1, 1:-1][board.reshape(self.height, self.width) == ord(CLIFF)] = _OVER_THE_CLIFF
         index[row, column] = own
         beside = np.stack([index[row - down, column + right] for down, right in MOVES.values()], axis=1)
-        return np.pad(np.where(beside < 0, own[:, None], beside), ((0, int(has_end)), (0, 0)))
+        return np.pad(np.where(beside == _BLOCKED, own[:, None], beside), ((0, int(has_end)), (0, 0)))
 
 
 def _check_map(rows: tuple[str, ...]) -> None:
-    legend = Text("Draw floor as . and use # for a wall, S for a start, G for a goal and P for a pit.")
+    legend = Text("Draw floor as . and use # for a wall, S for a start, G for a goal, P for a pit and C for a cliff.")
     if sum(map(len, rows)) > MAX_CELLS:
         cause = Text("A map may have at most @limit cells.", limit=f"{MAX_CELLS:,}")
         raise InputError(cause, Text("Merge similar states."))
@@ -133,3 +139,5 @@ def _check_map(rows: tuple[str, ...]) -> None:
             raise InputError(Text("Row @row of the map is not as long as the first.", row=number), legend)
     if not any(FLOOR in row or START in row for row in rows):
         raise InputError(Text("The map has no cell to stand on."), legend)
+    if any(CLIFF in row for row in rows) and sum(row.count(START) for row in rows) != 1:
+        raise InputError(Text("A cliff returns you to the start, so the map needs exactly one start."), legend)

@@ -11,7 +11,7 @@ import numpy as np
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array, Column, objects
 from bellmanlab.model.names import as_name, unknown_action, unknown_state
-from bellmanlab.model.numbers import Written, parse_discount, parse_number
+from bellmanlab.model.numbers import Written, parse_discount, parse_number, short_text
 from bellmanlab.text import Text
 
 if TYPE_CHECKING:
@@ -133,17 +133,21 @@ class MDP:
         return tuple(self.action_names[a] for a in self.row_action[rows.start : rows.stop].tolist() if a != NO_ACTION)
 
     def outcomes(self, state: str, action: str) -> tuple[Outcome, ...]:
-        """Each next state once, with its probability and its mean reward."""
+        """What may follow the action. A next state appears once for each reward that can come with it."""
         row = self.row(state, action)
         begin, end = self.first_outcome[row : row + 2]
         numbers = self.probability.fractions(begin, end), self.reward.fractions(begin, end)
-        merged: dict[int, Outcome] = {}
+        merged: dict[tuple[int, Fraction], Fraction] = {}
         for target, chance, reward in zip(self.next_state[begin:end].tolist(), *numbers, strict=True):
-            if earlier := merged.get(target):
-                total = earlier.probability + chance
-                chance, reward = total, (earlier.probability * earlier.reward + chance * reward) / total
-            merged[target] = Outcome(self.states[target], chance, reward)
-        return tuple(merged.values())
+            merged[target, reward] = merged.get((target, reward), 0) + chance
+        return tuple(Outcome(self.states[target], chance, reward) for (target, reward), chance in merged.items())
+
+    def next_states(self, state: str, action: str) -> dict[str, Fraction]:
+        """The probability of each state that may follow the action."""
+        chances: dict[str, Fraction] = {}
+        for target, chance, _ in self.outcomes(state, action):
+            chances[target] = chances.get(target, 0) + chance
+        return chances
 
     def expected_reward(self, state: str, action: str) -> Fraction:
         return sum((chance * reward for _, chance, reward in self.outcomes(state, action)), Fraction(0))
@@ -196,6 +200,22 @@ class MDP:
         return f"<MDP{title}: {sizes}>"
 
     def _repr_html_(self) -> str:
-        from bellmanlab.display import model_table
+        from bellmanlab.display import Table
+        from bellmanlab.model.builder import FIELDS
 
-        return model_table(self).html()
+        def rows() -> Iterable[Sequence[str]]:
+            for state in self.states:
+                if state in self.terminal:
+                    yield state, "(terminal)", "", "", ""
+                for action in self.actions(state):
+                    for target, chance, reward in self.outcomes(state, action):
+                        yield state, action, target, short_text(chance), short_text(reward)
+
+        discount = "" if self.gamma is None else f"γ = {short_text(self.gamma)}"
+        return Table.of(self.caption(discount), FIELDS, rows()).html()
+
+    def caption(self, *facts: str) -> str:
+        """The model's title and size, then the given facts, to head a table of results."""
+        title = self.title.get("en") or next(iter(self.title.values()), "")
+        size = "1 state" if len(self.states) == 1 else f"{len(self.states):,} states"
+        return ", ".join(filter(None, [title, size, *facts]))

@@ -138,6 +138,17 @@ def short_text(number: Fraction | float, width: int = 24) -> str:
     return f"≈{Decimal(number.numerator) / number.denominator:.12g}"
 
 
+def number_cell(number: Fraction | float | None) -> str:
+    """A short fraction with its decimal beside it; a long one as a marked decimal."""
+    if number is None:
+        return "n/a"
+    text = short_text(number)
+    if not isinstance(number, Fraction) or "/" not in text:
+        return text
+    decimal = f"{Decimal(number.numerator) / number.denominator:.6g}"
+    return f"{text} {'=' if Fraction(decimal) == number else '≈'} {decimal}"
+
+
 def bound_text(bound: float) -> str:
     """Two digits, and never less than the bound."""
     return f"{bound * 1.05:.2g}"

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from bellmanlab.model.builder import FIELDS
 from bellmanlab.model.formats.table import NEEDS_APOSTROPHE
-from bellmanlab.model.grid import Grid
+from bellmanlab.model.grid import CLIFF, Grid
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import decimal_or_fraction, fraction_text
 
@@ -47,7 +47,10 @@ def to_toml(model: MDP) -> str:
         if model.start == grid.to_mdp().start:
             del head["start"]  # The map says so, and goes on saying so when it is edited.
         lines = [*toml_pairs(head), "", "[grid]", 'map = """', *(" ".join(row) for row in grid.rows), '"""']
-        lines += toml_pairs({field.name: getattr(grid, field.name) for field in fields(Grid)[1:]})
+        settings = {field.name: getattr(grid, field.name) for field in fields(Grid)[1:]}
+        if not any(CLIFF in row for row in grid.rows):
+            del settings["cliff_reward"]
+        lines += toml_pairs(settings)
     else:
         terminal = [state for state in model.states if state in model.terminal]
         in_order = list(model.states) == [*model.nonterminal, *terminal]
