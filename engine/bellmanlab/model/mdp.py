@@ -189,6 +189,15 @@ class MDP:
         parts = weight * reward_scale[self.outcome_row], reward, chance_scale * reward_scale
         return WholeRows(*(part.astype(object) for part in parts))
 
+    @property
+    def scaled(self) -> bool:
+        """Whether the probabilities were computed or printed in floats, and had to be scaled to add up to 1."""
+        return bool(self.inexact)
+
+    @property
+    def integer_rows(self) -> WholeRows:
+        return self.whole
+
     @cached_property
     def row_rewards(self) -> Array:
         """Each row's expected reward, as fractions."""
