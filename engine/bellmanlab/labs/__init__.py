@@ -1,20 +1,51 @@
 """The lab interface: typed controls in, views as data out. Built-in labs and a course's own labs both use it."""
 
-from bellmanlab.labs.controls import Choice, Discount, FieldError, Hidden, Number, PerState, Switch, Words
-from bellmanlab.labs.definition import Lab, Preset, Run, View, lab
+from bellmanlab.labs.controls import (
+    MAX_SETTING_DIGITS,
+    Choice,
+    Control,
+    Discount,
+    FieldError,
+    Hidden,
+    Number,
+    PerState,
+    Switch,
+    Words,
+)
+from bellmanlab.labs.definition import Lab, Preset, Run, View, deferred, lab
 from bellmanlab.labs.display import Bracketed, Exact, Joined, Rounded
-from bellmanlab.labs.views.block import Block, Cell, Change, NotApplicable
-from bellmanlab.labs.views.board import Board, BoardPicture
-from bellmanlab.labs.views.chart import Axis, Band, Bars, Chart, Line, Points, Region, Rule
-from bellmanlab.labs.views.diagram import Diagram
+from bellmanlab.labs.frames import Frame
+from bellmanlab.labs.numerals import Real, exact_text
+from bellmanlab.labs.progress import report as report_progress
+from bellmanlab.labs.views.block import Block, Cell, Change, NotApplicable, Tapped
+from bellmanlab.labs.views.board import DIRECTIONS, ROLES, Board, BoardPicture, grid_of, picture
+from bellmanlab.labs.views.chart import Chart
+from bellmanlab.labs.views.diagram import Diagram, chances
+from bellmanlab.labs.views.marks import (
+    Arrow,
+    Axis,
+    Band,
+    Bars,
+    Drag,
+    Handle,
+    Label,
+    Line,
+    Mark,
+    Points,
+    Region,
+    Rule,
+    Series,
+)
 from bellmanlab.labs.views.simple import Button, Buttons, Check, Checks, Facts, Note, SideBySide
 from bellmanlab.labs.views.table import Rows, Table
+from bellmanlab.labs.working import explain_q, q_formula
 from bellmanlab.text import Text
 
 __all__ = [
-    "Axis", "Band", "Bars", "Block", "Board", "BoardPicture",
-    "Bracketed", "Button", "Buttons", "Cell", "Change", "Chart", "Check", "Checks",
-    "Choice", "Diagram", "Discount", "Exact", "Facts", "FieldError", "Hidden", "Joined", "Lab", "Line",
-    "NotApplicable", "Note", "Number", "PerState", "Points", "Preset", "Region", "Rounded", "Rows", "Rule", "Run",
-    "SideBySide", "Switch", "Table", "Text", "View", "Words", "lab",
+    "DIRECTIONS", "MAX_SETTING_DIGITS", "ROLES", "Arrow", "Axis", "Band", "Bars", "Block", "Board", "BoardPicture",
+    "Bracketed", "Button", "Buttons", "Cell", "Change", "Chart", "Check", "Checks", "Choice", "Control", "Diagram",
+    "Discount", "Drag", "Exact", "Facts", "FieldError", "Frame", "Handle", "Hidden", "Joined", "Lab", "Label", "Line",
+    "Mark", "NotApplicable", "Note", "Number", "PerState", "Points", "Preset", "Real", "Region", "Rounded", "Rows",
+    "Rule", "Run", "Series", "SideBySide", "Switch", "Table", "Tapped", "Text", "View", "Words", "chances", "deferred",
+    "exact_text", "explain_q", "grid_of", "lab", "picture", "q_formula", "report_progress",
 ]  # fmt: skip

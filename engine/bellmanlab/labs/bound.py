@@ -4,7 +4,8 @@ import inspect
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
+from functools import partial
+from typing import Annotated, Any, Literal, cast, get_args, get_origin, get_type_hints
 
 from bellmanlab.errors import InputError, no_model
 from bellmanlab.labs.controls import Choice, Control, FieldError, Number, PerState, Switch, Words, setting_text
@@ -134,8 +135,11 @@ class BoundLab:
         texts = self.completed(settings)
         if self._last is None or self._last[0] != texts:
             model = {"model": self.model} if "model" in self._parameters else {}
-            result = self.lab.function(**model, **self.arguments(texts))
-            if not isinstance(result, Run):
+            call = partial(self.lab.function, **model, **self.arguments(texts))
+            result: Any = call()
+            if inspect.isgenerator(result):  # Nothing has run yet, and it may yield frames for a long time.
+                result = Run({"result": View(self.lab.title, cast(Any, call))})
+            elif not isinstance(result, Run):
                 blocks = list(result) if isinstance(result, Iterable) else [result]
                 result = Run({"result": View(self.lab.title, lambda: blocks)})
             if not result.views:

@@ -1,10 +1,12 @@
 """A lab is a typed function: `@lab` reads its signature into controls."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from importlib import import_module
 from typing import Any, overload
 
+from bellmanlab.labs.frames import Frame, Playback
 from bellmanlab.labs.numerals import Real
 from bellmanlab.labs.views.block import Block
 from bellmanlab.model.mdp import MDP
@@ -13,10 +15,28 @@ from bellmanlab.text import Text
 
 @dataclass(frozen=True)
 class View:
-    """One tab. `draw` is called only while the tab is on screen."""
+    """One tab of a lab, or one figure in the text.
+
+    Attributes:
+        title: The words on its tab.
+        draw: Gives its blocks, or yields `Frame`s. It is called only while the view is on screen.
+        group: Views with the same group share one tab of the upper row.
+        controls: The only controls that the lab shows beside it. By default, all.
+        tab: False for a view that only `explore` shows.
+    """
 
     title: Text | str
-    draw: Callable[[], Iterable[Block]]
+    draw: Callable[[], Iterable[Block] | Iterable[Frame]]
+    _: KW_ONLY
+    group: Text | str = ""
+    controls: Sequence[str] | None = None
+    tab: bool = True
+
+    def final_blocks(self) -> list[Block]:
+        """What the view shows in the end."""
+        playback = Playback(self.draw())
+        playback.advance(math.inf)
+        return playback.blocks
 
 
 def deferred(package: str, module: str, function: str, *arguments: object) -> Callable[[], Any]:
@@ -43,7 +63,7 @@ class Preset:
     view: str | None = None
 
 
-LabFunction = Callable[..., Run | Block | Iterable[Block]]
+LabFunction = Callable[..., Run | Block | Iterable[Block] | Iterable[Frame]]
 Presets = Sequence[Preset] | Callable[[MDP], Iterable[Preset]]
 
 

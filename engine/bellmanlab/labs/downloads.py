@@ -47,7 +47,9 @@ def run_json(name: str, parameters: Mapping[str, object], run: Run) -> str:
     if run.record:
         results = run.record()
     else:
-        tables = {key: [table for block in view.draw() for table in block.tables()] for key, view in run.views.items()}
+        tables = {
+            key: [table for block in view.final_blocks() for table in block.tables()] for key, view in run.views.items()
+        }
         results = {"views": tables}
     return json.dumps(exact_data({"lab": name, "parameters": parameters, **results}), ensure_ascii=False, indent=1)
 

@@ -6,18 +6,17 @@ from functools import cached_property, lru_cache
 from importlib import import_module
 from typing import Any
 
-from bellmanlab import read_model
 from bellmanlab.errors import InputError
 from bellmanlab.labs import builtin
 from bellmanlab.labs.bound import BoundLab
 from bellmanlab.labs.controls import setting_text
 from bellmanlab.labs.definition import Lab, Run
 from bellmanlab.labs.display import Display, authored
+from bellmanlab.labs.request import model_from as model_from
 from bellmanlab.labs.views.block import Change, Data, Serialiser
 from bellmanlab.model.mdp import MDP
 from bellmanlab.text import Text
 
-model_from = lru_cache(maxsize=4)(read_model)
 bind_lab = lru_cache(maxsize=4)(BoundLab)
 
 
@@ -33,6 +32,10 @@ class Request:
 
     fields: Mapping[str, Any]
     catalogue: Mapping[str, str]
+
+    @classmethod
+    def read(cls, sent: Mapping[str, Any], catalogue: Mapping[str, str]) -> "Request":
+        return cls(sent, catalogue)
 
     @cached_property
     def model(self) -> MDP | None:
@@ -57,7 +60,7 @@ class Request:
         run = self.bound_lab.run(self.settings)
         name = self.fields["view"] if self.fields.get("view") in run.views else next(iter(run.views))
         serialiser = Serialiser(self.display, self.fields.get("pages", {}))
-        return run, name, serialiser, serialiser.blocks(run.views[name].draw())
+        return run, name, serialiser, serialiser.blocks(run.views[name].final_blocks())
 
 
 def controls(request: Request) -> Data:
@@ -111,7 +114,9 @@ def download(request: Request) -> Data:
             if serialiser.pages.get(str(at), None if table.folded else 0) is not None
         ]
         tables = (
-            unfolded or serialiser.tables or [table for block in run.views[shown].draw() for table in block.tables()]
+            unfolded
+            or serialiser.tables
+            or [table for block in run.views[shown].final_blocks() for table in block.tables()]
         )
     if not tables:
         raise InputError(Text("This view has no table."))

@@ -12,7 +12,7 @@ from bellmanlab.worker.dispatch import perform
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.folder import nearest
 from bellmanlab_site.course.inline import register_formulas, written
-from bellmanlab_site.course.widgets.labs import LabUse, Reveal
+from bellmanlab_site.course.widgets.labs import Explore, LabUse, Reveal
 from bellmanlab_site.markdown.directives import Directive
 
 ADDRESS_NAMES = {"view", "numbers", "after"}
@@ -37,18 +37,21 @@ def read_reveal(directive: Directive, context: CompileContext) -> Reveal:
 
 
 def read_lab(directive: Directive, context: CompileContext) -> LabUse:
+    """A whole lab, or with `explore` one view of it."""
+    is_figure = directive.name == "explore"
+    own_options = {"after", "view", "controls", "label"} if is_figure else {"after", "view"}
     name, known = directive.argument, {*builtin.NAMES, *context.code.labs} - {"studio"}
     reveal = gate(directive, "", context)
     if name not in known:
         raise InputError(f"there is no lab `{name}`", nearest(name, known))
-    settings = {key: value for key, value in directive.options.items() if key not in ("after", "view")}
+    settings = {key: value for key, value in directive.options.items() if key not in own_options}
     request = context.request(lab=name, module=context.code.labs.get(name), settings=settings)
     with context.running(f"the lab `{name}`", directive.line):
         bound_lab = request.bound_lab
         if clash := bound_lab.setting_names & ADDRESS_NAMES:
             raise InputError(f"a parameter cannot be called `{clash.pop()}`", "Rename it.")
-    context.allow_options(directive, {*bound_lab.setting_names, "after", "view"})
-    position = len(context.lesson.labs)
+    context.allow_options(directive, {*bound_lab.setting_names, *own_options})
+    position = len(context.lesson.each(LabUse)) - len(context.lesson.each(Explore))
     spec = {
         "lab": name,
         "module": context.code.labs.get(name),
@@ -56,9 +59,10 @@ def read_lab(directive: Directive, context: CompileContext) -> LabUse:
         "view": check_settings(request.fields, directive.options.get("view"), context, directive),
         "prefix": f"lab{position + 1}." if position else "",
     }
-    anchor = context.anchor("", "lab", directive.line)
+    anchor = context.anchor(directive.options.get("label", "") if is_figure else "", directive.name, directive.line)
     title = written(authored(bound_lab.lab.title), context, directive.line)
-    context.lesson.labs.append(use := LabUse(anchor, dict(request.fields), title, spec, reveal))
+    use = (Explore if is_figure else LabUse)(anchor, dict(request.fields), title, spec, reveal)
+    context.lesson.labs.append(use)
     return use
 
 
@@ -82,14 +86,15 @@ def run_throughout(use: LabUse, premises: Iterable[Mapping[str, str]], context: 
     def run_all() -> tuple[list[dict[str, Any]], list[object]]:
         requests, own_replies = [], list[object]()
         with context.running(f"the lab `{use.spec['lab']}`", use.anchor.line):
-            for request in covering_requests(use.request, premises):
+            own_view = use.spec["view"] if isinstance(use, Explore) else None
+            for request in covering_requests(use.request, premises, own_view):
                 requests.append(request)
                 json.dumps(reply := perform(request, context.catalogue), allow_nan=False)
                 own_replies += [reply] if use.spec["module"] else []
         return requests, own_replies
 
     language = use.spec["module"] and context.lesson.language  # An author's translations may hold bad TeX.
-    key = ["survey", use.spec["lab"], use.request["settings"], premises, language]
+    key = ["survey", type(use).__name__, use.spec["view"], use.spec["lab"], use.request["settings"], premises, language]
     use.requests, replies = context.once(key, run_all)
     if use.spec["module"]:
         register_formulas([use.spec["controls"], replies], context, use.anchor.line)
@@ -132,10 +137,10 @@ def check_gates(context: CompileContext) -> None:
                 loaded.append(settings)
         with context.noting(use.anchor.line):
             run_throughout(use, loaded, context)
-    if len(lesson.labs) < context.counts["lab directive"]:
+    if len(lesson.labs) < context.counts["lab directive"] + context.counts["explore directive"]:
         return  # The lab that could not be read may be the one that waits.
     for question in premises.values():
         context.report(question.line, "no lab waits for this prediction", "Add one below it, or remove `:premise:`.")
 
 
-DIRECTIVES = {"lab": read_lab, "reveal": read_reveal}
+DIRECTIVES = {"lab": read_lab, "explore": read_lab, "reveal": read_reveal}

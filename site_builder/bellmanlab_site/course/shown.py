@@ -10,7 +10,7 @@ from bellmanlab_site.course.inline import register_formulas
 from bellmanlab_site.course.widgets.labs import Shown
 from bellmanlab_site.markdown.directives import Directive
 
-STILL_KINDS = {"table", "facts", "note", "diagram"}
+STILL_KINDS = {"table", "facts", "note", "diagram", "chart", "board"}
 
 
 def model_table(model: MDP) -> Table:

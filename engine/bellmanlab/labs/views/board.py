@@ -1,6 +1,6 @@
 """A grid world as a board: a heat map with values and arrows to tap, or a still picture."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -9,13 +9,13 @@ import numpy as np
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import Display, authored
-from bellmanlab.labs.numerals import number_text
+from bellmanlab.labs.numerals import Real, number_text
 from bellmanlab.labs.views.block import Block, Data, Reason, Serialiser, Tapped
+from bellmanlab.labs.views.diagram import Diagram
 from bellmanlab.labs.views.shapes import Drawing
 from bellmanlab.labs.views.table import Rows, Table
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
-from bellmanlab.model.views import ActionSets, ByState
 from bellmanlab.text import Text
 
 if TYPE_CHECKING:
@@ -49,8 +49,12 @@ class Board(Block):
     model: MDP
     caption: Text | str = ""
     _: KW_ONLY
-    values: ByState | None = None
-    chosen: ActionSets | None = None
+    values: Mapping[str, Any] | None = None
+    chosen: Mapping[str, Collection[str]] | None = None
+    flows: Mapping[str, Mapping[str, Real]] | None = None
+    agent: str | None = None
+    path: Sequence[str] = ()
+    act: Callable[[str, str], Tapped] | None = None
     tap: Callable[[int, int], Tapped] | None = None
 
     def data(self, serialiser: Serialiser) -> Data:
@@ -89,13 +93,13 @@ class Board(Block):
         def row(index: int) -> list[object]:
             state = states[index]
             arrows = self.chosen.get(state, ()) if self.chosen else ()
-            return [state, self.values[state] if self.values else None, arrows]
+            return [state, self.values.get(state) if self.values else None, arrows]
 
         return [Table([Text("State"), Text("Value"), Text("Arrows")], Rows(len(states), row), self.caption)]
 
     def _heat(self) -> tuple[Array, list[float]]:
         """From −100 to 100 for each state, and the least and greatest value."""
-        floats = np.zeros(len(self.model.states)) if self.values is None else self.values.array.astype(float)
+        floats = np.array([(self.values or {}).get(state) for state in self.model.states], dtype=float)
         shown = ~self.model.is_terminal & np.isfinite(floats)
         if not shown.any() or not floats[shown].any():
             return np.zeros(len(floats)), []
@@ -105,15 +109,14 @@ class Board(Block):
         return np.round(100 * apart / np.abs(apart).max()), [low, high]
 
     def _arrows(self) -> Array:
-        action = self.model.row_action
-        moves = (action >= 0) & (action < len(DIRECTIONS)) & (False if self.chosen is None else self.chosen.array)
-        return np.add.reduceat(np.where(moves, 1 << np.maximum(action, 0), 0), self.model.first_row[:-1])
+        chosen = [(self.chosen or {}).get(state, ()) for state in self.model.states]
+        return np.array([sum(1 << bit for bit, way in enumerate(DIRECTIONS) if way in each) for each in chosen])
 
     def _tile(self, grid: "Grid", row: int, column: int, display: Display) -> Data:
         state, role = grid.state_at(row, column), ROLES.get(grid.rows[row][column])
         words: list[object] = [part for part in (state, role) if part]
         tile: Data = {"state": state, "name": display.plain(state or ""), "role": display.plain(role or "")}
-        if state and self.values:
+        if state and self.values and state in self.values:
             value = self.values[state]
             words.append(Text("no finite value") if value is None else value)
             tile |= {"text": tile_text(value, display, 3), "brief": tile_text(value, display, 2).lstrip("≈")}
@@ -159,3 +162,14 @@ class BoardPicture(Block):
             if way := DIRECTIONS.get(action):
                 base = centre + way * (TILE / 2 - 14)
                 drawing.polygon([base + 9 * way, base + 6j * way, base - 6j * way], "tile-arrow")
+
+
+def picture(model: MDP, caption: Text | str = "", **details: Any) -> Block:
+    """A `Board` for a grid model, and a `Diagram` for any other.
+
+    Args:
+        model: The model to draw.
+        caption: The words beneath the picture.
+        **details: What both take: `values`, `chosen`, `flows`, `agent` and `act`.
+    """
+    return Board(model, caption, **details) if model.grid else Diagram(model, caption, **details)

@@ -1,93 +1,22 @@
 """Charts. Points stay exact until they are drawn, so that a chart's table holds the true values."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import authored
-from bellmanlab.labs.numerals import Real
 from bellmanlab.labs.views.block import Block, Data, Serialiser, keep
+from bellmanlab.labs.views.marks import Axis, Band, Bars, Line, Mark, Points, Rule
+from bellmanlab.labs.views.marks import Series as Series
 from bellmanlab.labs.views.table import Rows, Table
 from bellmanlab.text import Text
-
-Point = Sequence[Any]  # (x, y), or (x, low, high) in a band; None leaves a gap
-
-
-@dataclass(frozen=True)
-class Axis:
-    label: Text | str = ""
-    log: bool = False
-    ends: tuple[Real, Real] | None = None  # marks are clipped to them
-    whole: bool = False  # ticks at whole numbers only
-
-    def position(self, value: Any) -> float | str | None:
-        """Where a value is drawn, or None if it cannot be."""
-        if value is None or isinstance(value, str):
-            return value
-        try:
-            position = float(value)
-        except OverflowError:
-            return None
-        return position if math.isfinite(position) and (position > 0 or not self.log) else None
-
-
-@dataclass(frozen=True)
-class Series:
-    """A named series is in the legend and the table. Each `style` (0 to 5) has its own colour, dash and symbol."""
-
-    name: object
-    points: Sequence[Point]
-    _: KW_ONLY
-    style: int | None = None  # by default, its place in the chart
-    faint: bool = False
-
-    def __post_init__(self) -> None:
-        keep(self, "points")
-
-
-@dataclass(frozen=True)
-class Line(Series):
-    dots: bool = False
-    dashed: bool | None = None  # by default, as its style has it
-
-
-@dataclass(frozen=True)
-class Points(Series):
-    hollow: bool = False
-    large: bool = False
-
-
-@dataclass(frozen=True)
-class Bars(Series):
-    """Its x values are names."""
-
-
-@dataclass(frozen=True)
-class Band(Series):
-    """The area between two curves."""
-
-
-@dataclass(frozen=True)
-class Region(Series):
-    """A filled polygon."""
-
-
-@dataclass(frozen=True)
-class Rule:
-    """A reference line across the chart, at `x` or at `y`."""
-
-    x: Real | None = None
-    y: Real | None = None
-    label: object = ""
 
 
 @dataclass(frozen=True)
 class Chart(Block):
     """Its table is folded beneath it: the one given, or else one made from the named series."""
 
-    marks: Sequence[Series | Rule]
+    marks: Sequence[Mark]
     x: Axis | Text | str = field(default_factory=Axis)
     y: Axis | Text | str = field(default_factory=Axis)
     caption: Text | str = ""

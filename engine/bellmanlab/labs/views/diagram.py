@@ -1,14 +1,14 @@
 """The state diagram. A small model is drawn whole; a larger one as states only, or as the one action that is lit."""
 
 import cmath
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import count
 
 from bellmanlab.labs.display import Display, authored
 from bellmanlab.labs.numerals import Real
-from bellmanlab.labs.views.block import Block, Data, Reason, Serialiser
+from bellmanlab.labs.views.block import Block, Data, Reason, Serialiser, Tapped
 from bellmanlab.labs.views.shapes import Box, Drawing, unit
 from bellmanlab.model.mdp import MDP
 from bellmanlab.text import Text
@@ -32,6 +32,8 @@ class Diagram(Block):
     values: Mapping[str, object] = field(default_factory=dict)
     chosen: Mapping[str, Collection[str]] = field(default_factory=dict)
     flows: Mapping[str, Mapping[str, Real]] = field(default_factory=dict)
+    agent: str | None = None
+    act: Callable[[str, str], Tapped] | None = None
 
     def _chosen_in(self, state: str) -> Collection[str]:
         actions = self.chosen.get(state, ())

@@ -24,6 +24,11 @@ class LabUse:
     requests: list[dict[str, Any]] = field(default_factory=list)  # that reach all of it
 
 
+@dataclass
+class Explore(LabUse):
+    """One view of a lab, as a figure in the text. Its reveal is its caption."""
+
+
 @dataclass(frozen=True)
 class Shown:
     """Blocks computed at build time, as the engine's view data."""

@@ -1,0 +1,55 @@
+"""A view that draws as it goes. The page asks for one frame after another, so stopping loses nothing."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from bellmanlab.errors import InputError
+from bellmanlab.labs.views.block import Block
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One state of a view that is still being computed.
+
+    Attributes:
+        blocks: What to show, or a function that gives it. A function is called only for the frames that are shown.
+        done: The share of the work done so far, from 0 to 1.
+    """
+
+    blocks: Iterable[Block] | Callable[[], Iterable[Block]]
+    done: float | None = None
+
+
+class Playback:
+    """Steps through what a view draws. A view of plain blocks is one frame."""
+
+    def __init__(self, drawn: Iterable[Block] | Iterable[Frame]) -> None:
+        items: Iterator[Block | Frame] = iter([drawn] if isinstance(drawn, Block) else drawn)
+        first = next(items, None)
+        self._rest = items
+        self._blocks: list[Block] | None = None
+        self.finished = not isinstance(first, Frame)
+        if isinstance(first, Frame):
+            self.frame = first
+        else:
+            self.frame = Frame([] if first is None else list(chain([first], items)))  # type: ignore[arg-type]
+
+    def advance(self, seconds: float) -> None:
+        """Pass over frames for about this long, and stay at the newest."""
+        deadline = time.monotonic() + seconds
+        for frame in self._rest:
+            if not isinstance(frame, Frame):
+                raise InputError("a view gave blocks after a `Frame`", "Put them inside a last `Frame`.")
+            self.frame, self._blocks = frame, None
+            if time.monotonic() >= deadline:
+                return
+        self.finished = True
+
+    @property
+    def blocks(self) -> list[Block]:
+        if self._blocks is None:
+            blocks = self.frame.blocks
+            self._blocks = list(blocks() if callable(blocks) else blocks)
+        return self._blocks
