@@ -25,7 +25,7 @@ MAX_SIDE = 100
 MAX_LABELLED_SIDE = 20  # a larger board is drawn on a canvas, and a tile's value is read by tapping it
 TILE = 98  # the side of a tile in a picture
 DIRECTIONS = {"up": -1j, "down": 1j, "left": -1, "right": 1}  # in the order of a grid's actions, and of an arrow's bits
-ROLES = {"#": Text("wall"), "S": Text("start"), "G": Text("goal"), "P": Text("pit")}
+ROLES = {"#": Text("wall"), "S": Text("start"), "G": Text("goal"), "P": Text("pit"), "C": Text("cliff")}
 
 
 def grid_of(model: MDP) -> "Grid":

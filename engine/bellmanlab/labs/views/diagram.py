@@ -19,7 +19,7 @@ MAX_NAME_LENGTH = 16
 
 
 def chances(model: MDP, state: str, action: str) -> dict[str, Fraction]:
-    return {target: chance for target, chance, _ in model.outcomes(state, action)}
+    return model.next_states(state, action)
 
 
 @dataclass(frozen=True)

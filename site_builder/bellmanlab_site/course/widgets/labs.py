@@ -5,6 +5,7 @@ from typing import Any
 
 from bellmanlab.labs.display import Rich
 from bellmanlab_site.course.anchors import Anchor, Tokens
+from bellmanlab_site.course.needs import BrowserNeeds, Rehearsal
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class LabUse:
     spec: dict[str, Any]
     reveal: Reveal
     requests: list[dict[str, Any]] = field(default_factory=list)  # that reach all of it
+
+    def browser_needs(self) -> BrowserNeeds:
+        if not (module := self.spec["module"]):
+            return BrowserNeeds()
+        return BrowserNeeds([Rehearsal(request, self.anchor.line) for request in self.requests], [module])
 
 
 @dataclass
