@@ -1,0 +1,28 @@
+"""How a lab says that there is no result: a `NotApplicable` in place of the value, which carries the reason."""
+
+from bellmanlab import MDP
+from bellmanlab.labs import Block, NotApplicable, Note, Text
+
+NEEDS_DISCOUNT = NotApplicable(Text(r"It divides by $1-\gamma$, which is 0 here."))
+
+
+def why_not(missing: NotApplicable) -> list[Block]:
+    """The view that stands in for one whose result does not exist."""
+    return [Note(missing.reason, "quiet")]
+
+
+def if_discounted(value: object) -> object:
+    """The value, or the reason why the engine left it as None at γ = 1."""
+    return NEEDS_DISCOUNT if value is None else value
+
+
+def undiscounted(model: MDP) -> NotApplicable:
+    """Why a method that solves linear systems has nothing to show at γ = 1."""
+    if model.terminal:
+        return NotApplicable(Text("This view needs a discount below 1."))
+    return NotApplicable(
+        Text(
+            r"At $\gamma = 1$ only finite value iteration remains here: $I - P^\pi$ has no inverse, "
+            "and occupancies have no finite total."
+        )
+    )

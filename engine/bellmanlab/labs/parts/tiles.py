@@ -1,0 +1,49 @@
+"""What a tap on a board's tile shows: the arithmetic of looking ahead from it."""
+
+from collections.abc import Callable
+
+from bellmanlab import MDP
+from bellmanlab.labs import Block, Diagram, Note, Text
+from bellmanlab.labs.parts.names import tied
+from bellmanlab.labs.views.board import grid_of
+from bellmanlab.labs.working import q_formula
+from bellmanlab.model.grid import CLIFF
+from bellmanlab.solvers.steps import Estimate
+
+
+def on_tile(model: MDP, explain: Callable[[str], list[Block]]) -> Callable[[int, int], list[Block]]:
+    """A board's `tap`, from a way to explain a state that has actions."""
+
+    def tap(row: int, column: int) -> list[Block]:
+        state = grid_of(model).state_at(row, column)
+        if grid_of(model).rows[row][column] == CLIFF:
+            return [Note(Text("A cliff. A move into it sends you back to the start."))]
+        if state is None:
+            return [Note(Text("A wall. A move into it leaves you where you are."))]
+        if state in model.terminal:
+            return [Note(Text("The episode ends in @s. Nothing is paid after that, so its value is 0.", s=state))]
+        return explain(state)
+
+    return tap
+
+
+def q_lines(step: Estimate, state: str, actions: list[str]) -> list[Block]:
+    """A line of arithmetic for each of the actions."""
+    q = step.q[state]
+    return [q_formula(step.model, step.operator.discount, step.values, state, action, q[action]) for action in actions]
+
+
+def greedy_choice(step: Estimate, state: str) -> list[Block]:
+    """The greedy actions, and where the first of them leads."""
+    best = step.ties[state]
+    words = Text("Greedy: @actions", actions=tied(best))
+    return [Note(words), Diagram(step.model, lit=(state, best[0]), values=step.values)]
+
+
+def looking_ahead(step: Estimate, state: str) -> list[Block]:
+    """Every Q value of the state with its arithmetic, and then the greedy choice."""
+    return [
+        Note(Text("Looking ahead from @s with the values on the board:", s=state), "strong"),
+        *q_lines(step, state, list(step.q[state])),
+        *greedy_choice(step, state),
+    ]
