@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from bellmanlab_site.course.course import Course
+from bellmanlab_site.course.settings import Settings
 from bellmanlab_site.output.offline import offline_file
 from bellmanlab_site.output.pages import Page, pages_of
 from bellmanlab_site.output.resources import attachments, notices, search_indexes
@@ -38,29 +39,37 @@ def hashed(files: Files, suffix: str) -> Assets:
 
 
 @cache
-def fixed_assets() -> Assets:
-    """Packs are gzipped already. They do not end in .gz, which some hosts would unpack on the way."""
-    web, stock = web_files(), stock_files()
+def page_assets() -> Assets:
+    """The fonts, styles and scripts of every page."""
+    web = web_files()
     fonts = hashed(
         {found[1]: data for name, data in web.items() if (found := re.match(r"fonts/(.*)\.woff2", name))}, ".woff2"
     )
     style = FONT.sub(lambda font: fonts[font[1].decode()][0].removeprefix("assets/").encode(), web["style.css"])
-    scripts = {name: web[f"{name}.js"] for name in ("early", "hosted", "worker", "app")}
-    return (
-        fonts
-        | hashed({"style": style}, ".css")
-        | hashed(scripts | {"loader": stock["loader"], "glue": stock["glue"]}, ".js")
-        | hashed({"wasm": stock["wasm"], "core": core_files()["core"]}, ".bin")
-    )
+    scripts = {name: web[f"{name}.js"] for name in ("early", "hosted", "app")}
+    return fonts | hashed({"style": style}, ".css") | hashed(scripts, ".js")
 
 
-def document(page: Page, target: Target, paths: dict[str, str]) -> bytes:
+@cache
+def runtime_assets() -> Assets:
+    """Packs are gzipped already. They do not end in .gz, which some hosts would unpack on the way."""
+    stock = stock_files()
+    scripts = {"worker": web_files()["worker.js"], "loader": stock["loader"], "glue": stock["glue"]}
+    return hashed(scripts, ".js") | hashed({"wasm": stock["wasm"], "core": core_files()["core"]}, ".bin")
+
+
+def document(page: Page, path: str, teacher: bool, paths: dict[str, str]) -> bytes:
+    """A page's file. `path` is where it will lie, without `.html`, and `paths` where each asset will."""
+    target = Target("hosted", teacher, root="../" * path.count("/"))
     title, body = page.render(target)
-    needed = ("worker", "app", "loader", "glue", "wasm", "core", "course", f"search/{page.language}")
-    site: dict[str, object] = {"root": target.root, "assets": {name: paths[name] for name in needed}}
-    site["needsPython"] = page.needs_python
-    if not target.root:
-        site["languages"] = page.course.languages
+    site = {
+        "root": target.root,
+        "page": path,
+        "languages": page.course.languages,
+        "unnamed": page.course.settings.id == Settings().id,
+        "needsPython": page.needs_python,
+        "assets": {name: place for name, place in paths.items() if not name.startswith("KaTeX_")},
+    }
     fonts = [f"KaTeX_{font}" for font, sign in FONT_SIGNS.items() if sign in body]
     context = {"page": page, "title": title, "body": body, "site": site, "paths": paths, "fonts": fonts}
     return TEMPLATES.get_template("hosted.html").render(context).encode()
@@ -68,14 +77,16 @@ def document(page: Page, target: Target, paths: dict[str, str]) -> bytes:
 
 def hosted_site(course: Course, course_pack: bytes, teacher: bool = False) -> Site:
     """Assets come before the pages that name them, which is the order to write them in."""
-    assets = fixed_assets() | hashed({"course": course_pack}, ".bin") | hashed(search_indexes(course), ".json")
+    pages = list(pages_of(course))
+    assets = page_assets() | hashed(search_indexes(course), ".json")
+    if any(page.needs_python for page in pages):
+        assets |= runtime_assets() | hashed({"course": course_pack}, ".bin")
     paths = {name: path for name, (path, _) in assets.items()}
     files = dict(assets.values()) | {f"assets/{name}": content for name, content in attachments(course).items()}
-    pages = list(pages_of(course))
     return {
         **{path: partial(bytes, content) for path, content in files.items()},
         "licences.txt": partial(notices, course),
         "offline.html": partial(offline_file, course, course_pack, teacher),
-        **{f"{page.path}.html": partial(document, page, Target("hosted", teacher), paths) for page in pages},
-        "index.html": partial(document, pages[0], Target("hosted", teacher, root=""), paths),
+        **{f"{page.path}.html": partial(document, page, page.path, teacher, paths) for page in pages},
+        "index.html": partial(document, pages[0], "index", teacher, paths),
     }

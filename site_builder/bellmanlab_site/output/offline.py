@@ -12,11 +12,11 @@ from markupsafe import Markup
 
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import HOME, PROGRESS, STUDIO
+from bellmanlab_site.course.settings import Settings
 from bellmanlab_site.output.pages import pages_of
 from bellmanlab_site.output.resources import attachments, notices, search_indexes
 from bellmanlab_site.output.target import Target
 from bellmanlab_site.output.templates import TEMPLATES
-from bellmanlab_site.runtime.cache import Files
 from bellmanlab_site.runtime.core import core_files, pyodide_as_functions, stock_files
 from bellmanlab_site.runtime.packs import compress
 from bellmanlab_site.runtime.web import web_files
@@ -35,8 +35,8 @@ def inline_style() -> Markup:
 
 
 @cache
-def packed_scripts() -> Files:
-    return {name: compress(web_files()[f"{name}.js"]) for name in ("app", "worker")} | pyodide_as_functions()
+def packed_script(name: str) -> bytes:
+    return compress(web_files()[f"{name}.js"])
 
 
 def offline_file(course: Course, course_pack: bytes, teacher: bool = False, only: str | None = None) -> bytes:
@@ -46,10 +46,12 @@ def offline_file(course: Course, course_pack: bytes, teacher: bool = False, only
     first_payloads = {f"page/{page.path}": compress(page.render(Target("offline", teacher))[1], 6) for page in pages}
     files = {f"attachment/{name}": content for name, content in attachments(course).items()}
     later = search_indexes(course) | files | {"attachment/licences.txt": notices(course)}
-    runtime = {"wasm": stock_files()["wasm"], "core": core_files()["core"], "course": course_pack}
-    scripts = dict(packed_scripts())
-    first_payloads["worker"] = scripts.pop("worker")  # so that its thread starts while the runtime is still being read
-    payloads = scripts | runtime | {name: compress(content, 6) for name, content in later.items()}
+    payloads = {"app": packed_script("app")}
+    if any(page.needs_python for page in pages):
+        first_payloads["worker"] = packed_script("worker")  # Its thread starts while the runtime is still being read.
+        payloads |= pyodide_as_functions()
+        payloads |= {"wasm": stock_files()["wasm"], "core": core_files()["core"], "course": course_pack}
+    payloads |= {name: compress(content, 6) for name, content in later.items()}
     context = {
         "course": course,
         "style": inline_style(),
@@ -58,6 +60,7 @@ def offline_file(course: Course, course_pack: bytes, teacher: bool = False, only
         "site": {
             "homes": {language: f"{language}/{only or HOME}" for language in course.languages},
             "needPython": [page.path for page in pages if page.needs_python],
+            "unnamed": course.settings.id == Settings().id,
             "types": {name: mimetypes.guess_type(name)[0] for name in later if name.startswith("attachment/")},
         },
         "texts": (page.render(Target("unscripted", teacher))[1] for page in readable),

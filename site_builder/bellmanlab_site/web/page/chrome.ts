@@ -38,18 +38,11 @@ function followContents(contents: HTMLDetailsElement): void {
   addEventListener("scroll", mark, { signal: page.signal, passive: true });
 }
 
-/** Links within the page keep the lab's settings in the address. */
-function keepSettings(event: Event): void {
-  const link = (event.target as Element).closest<HTMLAnchorElement>("a[data-anchor]");
-  if (link) link.href = page.host.href(`${page.language}/${page.name}`, `${page.host.query()}`, link.dataset.anchor);
-}
-
 export function startChrome(): void {
   const { root, signal } = page;
   root.querySelector("[data-theme-switch]")!.addEventListener("click", switchTheme);
   root.querySelectorAll<HTMLAnchorElement>("a[data-anchors]").forEach(keepPlace);
   root.querySelectorAll<HTMLDetailsElement>(".contents").forEach(followContents);
-  if (page.name !== "index") root.addEventListener("click", keepSettings);
   const check = () => root.closest(".first-screen") ?? document.fonts.ready.then(() => markScrollers(root));
   for (const event of ["resize", "laid-out"]) addEventListener(event, check, { signal });
   check();

@@ -1,16 +1,35 @@
 // What differs between the hosted site and the offline file. The rest of the page sees only this.
 
 import type { Engine } from "./engine.ts";
+import type { Address, Pages, Router } from "./router.ts";
+import { Store } from "./store.ts";
 
 export interface Host {
   engine: Engine;
-  /** The settings in the address. */
+  /** What is kept between visits, and what is kept for this tab alone. */
+  store: Store;
+  session: Store;
+  /** The page's settings, which the address shows. The page gets an `address` event when a link changes them. */
   query(): URLSearchParams;
   setQuery(query: URLSearchParams): void;
   /** The address of a page such as `en/bellman`. */
   href(page: string, query?: string, anchor?: string): string;
+  /** Go there as a link would. Resolves once that page has started. */
+  go(to: Address): Promise<void>;
   /** The text of a file that the build made, such as a search index. */
   resource(name: string): Promise<string>;
+}
+
+/** The parts of a host that both editions make in the same way. `scope` is that of its stores. */
+export function commonHost(pages: Pages, router: Router, scope: string): Omit<Host, "engine" | "resource"> {
+  return {
+    store: new Store("localStorage", scope),
+    session: new Store("sessionStorage", scope),
+    query: () => new URLSearchParams(router.query),
+    setQuery: (query) => router.query = query.toString(),
+    href: pages.href,
+    go: (to) => router.go(to),
+  };
 }
 
 declare global {
@@ -23,20 +42,12 @@ export const parsed = new Promise((resolve) => document.addEventListener("DOMCon
 // A start that takes longer is probably waiting for the network, which leaves a core free.
 const HEAD_START_MS = 2500;
 
-/** Only a returning reader can be waiting for a result. */
-function hasAnswers(): boolean {
-  try {
-    return Object.keys(localStorage).some((key) => key.startsWith("bellmanlab/"));
-  } catch {
-    return false;
-  }
-}
-
 /**
  * Start Python. Laying out a whole lesson would take a core from it for long, so for a reader who starts at the top,
  * what is off the screen waits a while, or until the reader moves. Resolves once the worker has begun.
  */
-export function bootBeforeLayout(engine: Engine, atTheTop: boolean): Promise<unknown> {
+export function bootBeforeLayout({ engine, store }: Host, atTheTop: boolean): Promise<unknown> {
+  if (engine.status !== "idle") return Promise.resolve();
   const classes = document.documentElement.classList;
   const waiting = new AbortController();
   const layOut = () => {
@@ -49,21 +60,10 @@ export function bootBeforeLayout(engine: Engine, atTheTop: boolean): Promise<unk
   classes.toggle("first-screen", atTheTop);
   engine.boot();
   setTimeout(layOut, HEAD_START_MS);
-  if (!hasAnswers()) engine.addEventListener("begun", layOut, once);
-  for (const move of ["scroll", "wheel", "pointerdown", "keydown", "hashchange"]) addEventListener(move, layOut, once);
+  // Only a returning reader can be waiting for a result.
+  if (!store.keys("bellmanlab/").length) engine.addEventListener("begun", layOut, once);
+  for (const move of ["scroll", "wheel", "pointerdown", "keydown", "popstate"]) addEventListener(move, layOut, once);
   return new Promise((resolve) => (engine.addEventListener("begun", resolve), setTimeout(resolve, 700)));
-}
-
-export function withParts(base: string, query = "", anchor = ""): string {
-  return base + (query && `?${query}`) + (anchor && `#${encodeURIComponent(anchor)}`);
-}
-
-export function replaceAddress(address: string): void {
-  try {
-    history.replaceState(history.state, "", address);
-  } catch {
-    // Safari limits how often, and a sandboxed frame forbids it. The lab works without its link.
-  }
 }
 
 export function preferredLanguage(languages: string[]): string {

@@ -1,12 +1,27 @@
 // The hosted site's first script: start Python at once, and load the rest after the text is painted.
 
 import { Engine } from "./engine.ts";
-import { bootBeforeLayout, type Host, parsed, preferredLanguage, replaceAddress, withParts } from "./host.ts";
+import { bootBeforeLayout, commonHost, type Host, parsed, preferredLanguage } from "./host.ts";
+import { decoded, encodePath, type Pages, Router, withParts } from "./router.ts";
+import { scopeOfUnnamed } from "./store.ts";
 
-const site: { root: string; assets: Record<string, string>; needsPython: boolean; languages?: string[] } = JSON.parse(
-  document.querySelector("script[data-site]")!.textContent!,
-);
-const asset = (name: string) => new URL(site.root + site.assets[name], location.href).href;
+interface Site {
+  root: string;
+  /** The path of this page from the root, without `.html`. The front door is `index`. */
+  page: string;
+  languages: string[];
+  unnamed: boolean;
+  needsPython: boolean;
+  assets: Record<string, string>;
+}
+
+const siteOf = (within: Document): Site => JSON.parse(within.querySelector("script[data-site]")!.textContent!);
+const first = siteOf(document);
+const firstPath = location.pathname; // Some hosts leave out `.html`.
+const root = new URL(first.root || ".", location.href);
+const asset = (name: string) => new URL(site.assets[name], root).href;
+let site = first;
+let hasBegun = false;
 
 // On a slow line, the runtime's megabytes wait for the text. A tab in the background never paints.
 const painted = new Promise((resolve) => {
@@ -14,7 +29,52 @@ const painted = new Promise((resolve) => {
   setTimeout(resolve, document.hidden ? 0 : 1000);
 });
 
+/** The next page, unless it cannot be had or comes from another build, whose scripts and course differ. */
+async function fetchPage(): Promise<Document | undefined> {
+  try {
+    const next = new DOMParser().parseFromString(await (await fetch(location.pathname)).text(), "text/html");
+    const same = (name: string) => name.startsWith("search/") || siteOf(next).assets[name] === first.assets[name];
+    return Object.keys(first.assets).every(same) ? next : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const pages: Pages = {
+  read(url) {
+    const named = url.href.startsWith(root.href) && /^(.*)\.html$/.exec(url.pathname.slice(root.pathname.length));
+    const page = url.origin + url.pathname === root.origin + firstPath ? first.page : decoded(named ? named[1] : "");
+    const isOurs = page === first.page || first.languages.some((language) => page.startsWith(`${language}/`));
+    return isOurs ? { page, query: url.search.slice(1), anchor: decoded(url.hash.slice(1)) } : undefined;
+  },
+  href: (page, query, anchor) =>
+    withParts(page === first.page ? firstPath : `${root.pathname}${encodePath(page)}.html`, query, anchor),
+  async load() {
+    if (!hasBegun) return await parsed, () => hasBegun = true;
+    document.body.ariaBusy = "true";
+    const next = await fetchPage();
+    document.body.ariaBusy = null;
+    return () => {
+      if (!next) return location.reload();
+      [site, document.title, document.documentElement.lang] = [siteOf(next), next.title, next.documentElement.lang];
+      document.querySelector(".page")!.replaceWith(next.querySelector(".page")!);
+    };
+  },
+  async start() {
+    const started = site;
+    if (site.needsPython) await (site === first ? begun : bootBeforeLayout(host, false));
+    try {
+      await import(asset("app"));
+    } catch {
+      return document.documentElement.classList.add("incomplete");
+    }
+    if (site === started) startPage(host);
+  },
+};
+
+const router = new Router(pages);
 const host: Host = {
+  ...commonHost(pages, router, first.unnamed ? scopeOfUnnamed(root.pathname) : ""),
   engine: new Engine(async () => {
     const worker = new Worker(asset("worker"), { type: "module" });
     const refused = new Promise((_, reject) => worker.onerror = () => reject("The worker did not load."));
@@ -23,21 +83,14 @@ const host: Host = {
     worker.postMessage(Object.fromEntries(names.map((name) => [name, asset(name)])));
     return worker;
   }),
-  query: () => new URLSearchParams(location.search),
-  setQuery: (query) => replaceAddress(withParts(location.pathname, query.toString()) + location.hash),
-  href: (page, query, anchor) =>
-    withParts(`${site.root}${page.split("/").map(encodeURIComponent).join("/")}.html`, query, anchor),
   resource: async (name) => (await fetch(asset(name))).text(),
 };
 
-// Only the site's front door lists languages. It is in the first, and sends on a reader who prefers another.
-const language = site.languages && preferredLanguage(site.languages);
-if (language && language !== site.languages![0]) location.replace(host.href(`${language}/index`));
+let begun: Promise<unknown> | undefined;
+// The front door is in the first language, and sends on a reader who prefers another.
+const language = preferredLanguage(first.languages);
+if (first.page === "index" && language !== first.languages[0]) location.replace(host.href(`${language}/index`));
 else if (document.documentElement.classList.contains("scripted")) {
-  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  const begun = site.needsPython && bootBeforeLayout(host.engine, !location.hash && arrival?.type === "navigate");
-  Promise.all([parsed, begun]).then(() => import(asset("app"))).then(
-    () => startPage(host),
-    () => document.documentElement.classList.add("incomplete"),
-  );
+  if (first.needsPython) begun = bootBeforeLayout(host, !location.hash && !history.state);
+  router.begin();
 }

@@ -1,12 +1,19 @@
 // The offline file's script: show the page that the address names, from the payloads in the file itself.
 
 import { Engine } from "./engine.ts";
-import { bootBeforeLayout, type Host, parsed, preferredLanguage, replaceAddress, withParts } from "./host.ts";
+import { bootBeforeLayout, commonHost, type Host, parsed, preferredLanguage } from "./host.ts";
 import { fromBase64, gunzip, moduleAddress, unpackText } from "./packing.ts";
+import { decoded, encodePath, type Pages, Router, withParts } from "./router.ts";
+import { scopeOfUnnamed } from "./store.ts";
 
-const site: { homes: Record<string, string>; types: Record<string, string>; needPython: string[] } = JSON.parse(
-  document.querySelector("script[data-site]")!.textContent!,
-);
+interface Site {
+  homes: Record<string, string>;
+  types: Record<string, string>;
+  needPython: string[];
+  unnamed: boolean;
+}
+
+const site: Site = JSON.parse(document.querySelector("script[data-site]")!.textContent!);
 const find = (name: string) => document.querySelector(`script[data-name="${CSS.escape(name)}"]`);
 
 /** This script runs while the rest of the file is still being read. A payload is whole once something follows it. */
@@ -32,24 +39,46 @@ function fillAttachments(): void {
   });
 }
 
-function decoded(part = ""): string {
-  try {
-    return decodeURIComponent(part);
-  } catch {
-    return part; // A mangled link still opens the nearest page.
-  }
+let app: Promise<void> | undefined;
+
+async function loadApp(): Promise<void> {
+  document.head.append(Object.assign(document.createElement("script"), { text: await resource("app") }));
 }
 
-function address() {
-  const [, page, query = "", anchor] = /^#?\/?([^?#]*)(?:\?([^#]*))?(?:#(.*))?$/s.exec(location.hash)!;
-  // Mail and chat programs write the second # as %23.
-  const [name, escapedAnchor] = find(`page/${decoded(page)}`) ? [page] : page.split("%23");
-  return { page: decoded(name), query, anchor: decoded(anchor ?? escapedAnchor) };
-}
+const pages: Pages = {
+  read(url) {
+    if (url.href.split("#")[0] !== location.href.split("#")[0]) return undefined;
+    const [, path, query = "", anchor] = /^#?\/?([^?#]*)(?:\?([^#]*))?(?:#(.*))?$/s.exec(url.hash)!;
+    // Mail and chat programs write the second # as %23.
+    const [name, escapedAnchor] = find(`page/${decoded(path)}`) ? [path] : path.split("%23");
+    const home = site.homes[name.split("/")[0]] ?? site.homes[preferredLanguage(Object.keys(site.homes))];
+    return {
+      page: find(`page/${decoded(name)}`) ? decoded(name) : home,
+      query,
+      anchor: decoded(anchor ?? escapedAnchor),
+    };
+  },
+  href: (page, query, anchor) => withParts(`#/${encodePath(page)}`, query, anchor),
+  async load(page) {
+    const html = await resource(`page/${page}`);
+    return () => {
+      holder.innerHTML = html;
+      const { lang, dataset } = holder.firstElementChild as HTMLElement;
+      [document.documentElement.lang, document.title] = [lang, dataset.title!];
+    };
+  },
+  async start(page, atTheTop) {
+    const started = holder.firstElementChild;
+    if (site.needPython.includes(page)) await bootBeforeLayout(host, atTheTop);
+    await (app ??= loadApp());
+    if (holder.firstElementChild === started) startPage(host);
+  },
+};
 
-let shown = "";
-
+const holder = document.querySelector<HTMLElement>("#pages")!;
+const router = new Router(pages);
 const host: Host = {
+  ...commonHost(pages, router, site.unnamed ? scopeOfUnnamed(location.pathname, document.title) : ""),
   engine: new Engine(async () => {
     const worker = new Worker(moduleAddress(await resource("worker")), { type: "module" });
     const pieces: Record<string, ArrayBuffer> = {};
@@ -59,57 +88,14 @@ const host: Host = {
     worker.postMessage(pieces, Object.values(pieces));
     return worker;
   }),
-  query: () => new URLSearchParams(address().query),
-  setQuery: (query) => replaceAddress(host.href(shown, query.toString(), address().anchor)),
-  href: (page, query, anchor) => withParts(`#/${page.split("/").map(encodeURIComponent).join("/")}`, query, anchor),
   resource,
 };
 
-let app: Promise<void> | undefined;
-
-async function loadApp(): Promise<void> {
-  document.head.append(Object.assign(document.createElement("script"), { text: await resource("app") }));
-}
-
-async function show(page: string, holder: HTMLElement, atTheTop: boolean): Promise<void> {
-  const html = await resource(`page/${page}`);
-  if (shown !== page) return;
-  holder.innerHTML = html;
-  const { lang, dataset } = holder.firstElementChild as HTMLElement;
-  [document.documentElement.lang, document.title] = [lang, dataset.title!];
-  if (site.needPython.includes(page) && host.engine.status === "idle") {
-    await bootBeforeLayout(host.engine, atTheTop);
-  }
-}
-
-async function route(): Promise<void> {
-  const asked = address();
-  const home = site.homes[asked.page.split("/")[0]] ?? site.homes[preferredLanguage(Object.keys(site.homes))];
-  const page = find(`page/${asked.page}`) ? asked.page : home;
-  const holder = document.querySelector<HTMLElement>("#pages")!;
-  const isNew = page !== shown;
-  if (isNew) {
-    shown = page;
-    await show(page, holder, !asked.anchor && !history.state?.scroll);
-    if (shown !== page) return;
-  }
-  const target = asked.anchor && document.getElementById(asked.anchor);
-  if (target) target.scrollIntoView(), target.focus({ preventScroll: true });
-  else if (app) scrollTo(0, history.state?.scroll ?? 0);
-  else if (history.state?.scroll) scrollTo(0, history.state.scroll);
-  await (app ??= loadApp());
-  if (isNew && shown === page) startPage(host);
-  else if (asked.query) holder.firstElementChild!.dispatchEvent(new Event("address"));
-}
-
 if (document.documentElement.classList.contains("scripted")) {
   document.documentElement.classList.add("started");
-  new MutationObserver(fillAttachments).observe(document.querySelector("#pages")!, { childList: true, subtree: true });
-  addEventListener("hashchange", route);
-  // Pages are swapped in after the browser would have restored the place, so each history entry keeps its own.
-  addEventListener("scrollend", () => history.replaceState({ scroll: scrollY }, ""));
-  parsed.then(() => payload("course")).catch(() => {});
-  route();
+  new MutationObserver(fillAttachments).observe(holder, { childList: true, subtree: true });
+  parsed.then(() => find("end") ?? document.documentElement.classList.add("incomplete"));
+  router.begin();
 } else {
   document.querySelectorAll("noscript").forEach((text) => text.outerHTML = text.textContent!);
 }

@@ -17,7 +17,7 @@ while (true) {
       overlay.textContent = problems.join("\n\n");
       document.body.append(overlay);
     } else if (version !== shown) {
-      location.reload(); // The browser restores the scroll position, and the address holds the lab's settings.
+      location.reload(); // The router restores the reader's place and the lab's settings.
       break;
     }
   } catch {
