@@ -11,7 +11,7 @@ from bellmanlab.errors import InputError
 from bellmanlab.labs import progress
 from bellmanlab.labs.controls import FieldError
 from bellmanlab.labs.display import Display
-from bellmanlab.labs.requests import Request
+from bellmanlab.labs.request import request_type
 from bellmanlab.labs.views.block import Data
 from bellmanlab.text import Text
 
@@ -28,7 +28,8 @@ AREAS = {
 def perform(fields: Mapping[str, Any], catalogue: Mapping[str, str]) -> Data:
     """Perform the request that `fields` describes, translating with `catalogue`. Errors are raised."""
     area, _, name = fields["operation"].partition(".")
-    reply: Data = import_module(AREAS[area]).OPERATIONS[name](Request(fields, catalogue))
+    operation = import_module(AREAS[area]).OPERATIONS[name]
+    reply: Data = operation(request_type(operation).read(fields, catalogue))
     return reply
 
 

@@ -11,6 +11,7 @@ from bellmanlab_site.course.code import named_files
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.needs import BrowserNeeds, Rehearsal, Reply, UsesPython
+from bellmanlab_site.runtime.cache import Files
 from bellmanlab_site.runtime.extras import Extras, gather_extras, imports
 from bellmanlab_site.runtime.rehearsal import rehearse
 
@@ -28,8 +29,6 @@ def lesson_needs(lesson: Lesson) -> Iterator[BrowserNeeds]:
         kind = type(widget).__name__
         if isinstance(widget, UsesPython):
             yield widget.browser_needs()
-        elif kind == "LabUse" and (module := widget.spec["module"]):
-            yield BrowserNeeds([Rehearsal(request, widget.anchor.line) for request in widget.requests], [module])
         elif kind in ("Prediction", "Exercise"):
             for question in widget.parts if kind == "Exercise" else [widget.question]:
                 request = question.request | {"operation": "question.choice"}
@@ -76,13 +75,25 @@ def check_reply(rehearsal: Rehearsal, reply: Reply) -> None:
         rehearsal.check(reply)
 
 
+def needs_python(lesson: Lesson) -> bool:
+    """Whether the page should start the engine as it opens. Readers' code runs in a Python of its own."""
+    return any(not needs.runs_readers_code for needs in lesson_needs(lesson))
+
+
+def browser_files(course: Course) -> Files:
+    """The pieces that this course adds to the runtime, by name. There are none if no page of it runs Python."""
+    if not course.settings.studio and not any(needs for lesson in course.lessons for needs in lesson_needs(lesson)):
+        return {}
+    return {"course": rehearsed_pack(course)}
+
+
 def rehearsed_pack(course: Course) -> bytes:
     """The course's pack for the browser, once every rehearsal has passed with it."""
     extras, rehearsals = course_extras(course), course_rehearsals(course)
     requests = [rehearsal.request for rehearsal, _ in rehearsals]
     replies = rehearse(requests, extras.packed()) if requests else []
-    if any("problems" in reply for reply in replies) and extras != extras.widest():
-        extras = extras.widest()  # Something imported late, where no import statement of the course shows it.
+    if any("problems" in reply for reply in replies) and not extras.library:
+        extras = replace(extras, library=True)  # Something imported late, where no import statement shows it.
         replies = rehearse(requests, extras.packed())
     problems = {}
     for (rehearsal, lesson), reply in zip(rehearsals, replies, strict=True):

@@ -23,9 +23,9 @@ TRACE, PRELUDE = (Path(__file__).with_name(name) for name in ("trace.py", "prelu
 # A course that imports only these needs nothing beyond the core, which holds them and what they import late.
 CORE_MODULES = {
     "__future__", "collections", "collections.abc", "dataclasses", "fractions", "functools", "itertools", "math",
-    "operator", "typing",
+    "operator", "typing", "bisect", "copy", "enum", "heapq", "random",
 }  # fmt: skip
-LATE_IMPORTS = ["annotationlib", "ast", "copy", "heapq", "traceback", "warnings", "weakref"]
+LATE_IMPORTS = ["annotationlib", "ast", "traceback", "warnings", "weakref"]
 # An import from outside the engine, or a function of NumPy, which may import more when it is called.
 OUTSIDE_NAME = re.compile(rb"(?m)^ *(?:import|from) (?!bellmanlab)[\w.]+(?= import | as |$)|\bnp\.\w+")
 
@@ -53,14 +53,21 @@ def stock_files() -> Files:
     return cached("stock", digest(NUMPY_HASH, (WEB / "deno.lock").read_bytes()), make)
 
 
+def patched(script: bytes, pattern: bytes, replacement: bytes) -> bytes:
+    """Rewrite part of Pyodide's JavaScript. A release that no longer has that part must not pass unnoticed."""
+    changed, count = re.subn(pattern, replacement, script)
+    if not count:
+        raise RuntimeError(f"this Pyodide has nothing that matches {pattern!r}; update the patch in {__name__}")
+    return changed
+
+
 @cache
 def pyodide_as_functions() -> Files:
     """Pyodide's two modules as gzipped function bodies, which start much sooner than `data:` modules."""
     stock = stock_files()
-    loader = re.sub(rb"export\{(\w+) as loadPyodide.*", rb"return{loadPyodide:\1}", stock["loader"])
-    glue = re.sub(rb"export default (\w+);", rb"return{default:\1}", stock["glue"]).replace(
-        b"import.meta.url", b"location.href"
-    )
+    loader = patched(stock["loader"], rb"export\{(\w+) as loadPyodide.*", rb"return{loadPyodide:\1}")
+    glue = patched(stock["glue"], rb"export default (\w+);", rb"return{default:\1}")
+    glue = patched(glue, rb"import\.meta\.url", b"location.href")
     return {"loader": compress(loader), "glue": compress(glue)}
 
 
@@ -71,7 +78,8 @@ def numpy_files() -> Files:
 
 
 def engine_files() -> Files:
-    sources = read_tree(Path(bellmanlab.__file__).parent, "*.py")
+    root = Path(bellmanlab.__file__).parent
+    sources = read_tree(root, "*.py") | read_tree(root, "*.pyi")
     shipped = {name: source for name, source in sources.items() if not name.startswith("symbolic/")}
     seeds = {f"seeds/{path.name}": path.read_bytes() for path in starter_paths().values()}
     return {f"bellmanlab/{name}": content for name, content in (shipped | seeds).items()}
@@ -85,6 +93,13 @@ def in_stock_python(packages: Files, job: object, doing: str) -> Files:
         (host / "job.json").write_text(json.dumps(job))
         deno("run", *PROJECT, "--allow-all", WEB / "tools/stock_python.ts", host, TRACE, PRELUDE, doing=doing)
         return read_tree(host / "out")
+
+
+def compiled(files: Files, optimize: int) -> Files:
+    """The same files, with each module in the form that the browser loads. `optimize=2` leaves docstrings out."""
+    sources = {name: content for name, content in files.items() if name.endswith(".py")}
+    others = {name: content for name, content in files.items() if name not in sources}
+    return others | in_stock_python(sources, {"optimize": optimize}, "compiling Python for the browser")
 
 
 def recipe() -> Files:
@@ -117,8 +132,9 @@ def core_files() -> Files:
     engine = engine_files()
 
     def make() -> Files:
-        files = library_files(engine) | in_stock_python(engine, {}, "compiling the engine")
-        files |= {f"site-packages/{name}": content for name, content in engine.items() if not name.endswith(".py")}
+        installed = {f"site-packages/{name}": content for name, content in engine.items()}
+        # The engine keeps its docstrings, since a dataclass without one is slow to define.
+        files = library_files(engine) | compiled(installed, optimize=0)
         built_in = files.pop("builtin.json")
         return {
             "core": pack({f"{LIBRARY}/{name}": content for name, content in files.items()}),

@@ -3,33 +3,23 @@
 import ast
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.runtime.cache import Files, cached, digest_files
-from bellmanlab_site.runtime.core import CORE_MODULES, core_files, numpy_files, stock_files, unzipped
-from bellmanlab_site.runtime.packs import LIBRARY, SITE_PACKAGES, pack
+from bellmanlab_site.runtime.core import CORE_MODULES, core_files, stock_files, unzipped
+from bellmanlab_site.runtime.library import rest_of_library
+from bellmanlab_site.runtime.packs import SITE_PACKAGES, pack
 
 
 @dataclass(frozen=True)
 class Extras:
     files: Files = field(default_factory=dict)  # by their paths in the browser
-    library: bool = False  # whether to add the rest of the standard library
-    numpy: bool = False  # and the rest of NumPy
-
-    def widest(self) -> "Extras":
-        return replace(self, library=True, numpy=True)
+    library: bool = False  # whether to add the rest of the standard library and of NumPy
 
     def packed(self) -> bytes:
-        def make() -> Files:
-            rest = unzipped(stock_files()["library"]) if self.library else {}
-            if self.numpy:
-                rest |= {f"site-packages/{name}": content for name, content in numpy_files().items()}
-            in_core = {path.removesuffix("c") for path in json.loads(core_files()["paths.json"])}
-            return {"pack": pack(self.files | {f"{LIBRARY}/{name}": rest[name] for name in rest.keys() - in_core})}
-
-        choices = {"choices": bytes([self.library, self.numpy]), "core": core_files()["paths.json"]}
-        return cached("extras", digest_files(self.files | choices), make)["pack"]
+        files = self.files | (rest_of_library() if self.library else {})
+        return cached("extras", digest_files(files), lambda: {"pack": pack(files)})["pack"]
 
 
 def imports(node: ast.AST) -> Iterator[tuple[str, int]]:
@@ -79,5 +69,4 @@ def gather_extras(roots: Iterable[str], modules: Mapping[str, Files], wheels: Fi
     wanted = {package for package, _, _ in outside}
     if wanted & top_level(wheels):
         files |= {f"{SITE_PACKAGES}/{path}": content for path, content in wheels.items()}
-    numpy = "numpy" in wanted or any(b"numpy" in files[path] for path in files if path.startswith(SITE_PACKAGES))
-    return Extras(files, library=True, numpy=numpy)
+    return Extras(files, library=True)

@@ -2,10 +2,15 @@
 
 import json
 from collections.abc import Mapping
+from pathlib import Path
 
 import deflate
 
-LIBRARY = "/lib/python3.14"
+# Those of the Pyodide that web/deno.json pins. The worker reads the same file.
+VERSIONS = json.loads((Path(__file__).parent.parent / "web/python.json").read_bytes())
+PYTHON_VERSION: str = VERSIONS["python"]
+WHEEL_PLATFORM = f"pyemscripten_{VERSIONS['abi']}_wasm32"
+LIBRARY = f"/lib/python{PYTHON_VERSION}"
 SITE_PACKAGES = f"{LIBRARY}/site-packages"
 
 
@@ -14,8 +19,12 @@ def compress(content: bytes | str, level: int = 10) -> bytes:
     return bytes(deflate.gzip_compress(content.encode() if isinstance(content, str) else content, level))
 
 
-def pack(files: Mapping[str, bytes]) -> bytes:
+def joined(files: Mapping[str, bytes]) -> bytes:
     """Not a zip or a tar: unpacking those would take Python modules that cost more to import than the rest."""
     names = sorted(files)
     index = json.dumps([[name, len(files[name])] for name in names]).encode()
-    return compress(b"".join([len(index).to_bytes(4, "little"), index, *(files[name] for name in names)]))
+    return b"".join([len(index).to_bytes(4, "little"), index, *(files[name] for name in names)])
+
+
+def pack(files: Mapping[str, bytes]) -> bytes:
+    return compress(joined(files))

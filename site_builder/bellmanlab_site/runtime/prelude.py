@@ -7,6 +7,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+LIBRARY = Path(f"/lib/python{sys.version_info.major}.{sys.version_info.minor}")
+
 
 def stand_in(name: str, **attributes: object) -> None:
     sys.modules[name] = ModuleType(name)
@@ -18,7 +20,7 @@ def stand_in(name: str, **attributes: object) -> None:
 stand_in("pyodide.webloop", _initialize_event_loop=lambda: None)
 stand_in(
     "pyodide._package_loader",
-    SITE_PACKAGES=Path("/lib/python3.14/site-packages"),
+    SITE_PACKAGES=LIBRARY / "site-packages",
     DSO_DIR=Path("/usr/lib"),
     init_loaded_packages=lambda: None,
 )
@@ -28,7 +30,7 @@ stand_in("numpy._core._add_newdocs")
 stand_in("numpy._core._add_newdocs_scalars")
 
 # A dataclass compiles its methods from text as it is defined. The trace saves those that it has met.
-SAVED = Path("/lib/python3.14/dataclass-methods")
+SAVED = LIBRARY / "dataclass-methods"
 COMPILED = marshal.loads(SAVED.read_bytes()) if SAVED.exists() else {}
 
 

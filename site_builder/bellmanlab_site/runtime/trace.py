@@ -3,6 +3,7 @@
 The engine and NumPy are in /host/packages, the job is in /host/job.json, and the results go to /host/out.
 """
 
+import ast
 import json
 import marshal
 import sys
@@ -53,10 +54,22 @@ def trace_library(always: list[str]) -> None:
     write("builtin.json", json.dumps(sys.builtin_module_names).encode())
 
 
-def compile_engine() -> None:
-    """The engine keeps its docstrings, since a dataclass without one is slow to define."""
+def without_prose(source: bytes) -> bytes:
+    """The source with no comments and empty docstrings, which compresses to half the size of its bytecode."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) and isinstance(node.value.value, str):
+            node.value.value = ""
+    return ast.unparse(tree).encode()
+
+
+def prepare_modules(optimize: int) -> None:
+    """Packages become bytecode. The standard library, most of which is never imported, stays source."""
     for file in PACKAGES.rglob("*.py"):
-        write_bytecode(f"site-packages/{file.relative_to(PACKAGES)}", file.read_bytes(), optimize=0)
+        if (path := str(file.relative_to(PACKAGES))).startswith("site-packages/"):
+            write_bytecode(path, file.read_bytes(), optimize)
+        else:
+            write(path, without_prose(file.read_bytes()))
 
 
 if __name__ == "__main__":
@@ -64,4 +77,4 @@ if __name__ == "__main__":
     if "always" in job:
         trace_library(job["always"])
     else:
-        compile_engine()
+        prepare_modules(job["optimize"])
