@@ -1,0 +1,152 @@
+"""The exact worth of policies that explore, and of policies that were learned."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from bellmanlab.arithmetic.operator import bellman_operator
+from bellmanlab.errors import InputError
+from bellmanlab.model.columns import Array, Column, gather_runs, objects, offsets
+from bellmanlab.model.mdp import MDP
+from bellmanlab.model.numbers import Written, parse_number, short_text
+from bellmanlab.model.policy import Policy, PolicyLike
+from bellmanlab.model.views import ByAction, ByState
+from bellmanlab.solvers.evaluation import evaluate
+from bellmanlab.solvers.solution import Solution
+from bellmanlab.solvers.solve import solve
+from bellmanlab.text import Text
+
+
+@dataclass(frozen=True, eq=False)
+class BestEpsilonGreedy:
+    """The best policy among those that act at random with chance ε.
+
+    Attributes:
+        values: Its values.
+        q: Its action values, which are the fixed point of SARSA and of expected SARSA at this ε.
+        policy: The policy, with its random actions.
+        greedy: What it does when it is not exploring.
+    """
+
+    values: ByState
+    q: ByAction
+    policy: Policy
+    greedy: Policy
+
+
+def epsilon_greedy_policy(model: MDP, q: Mapping[Any, Mapping[Any, Written]], epsilon: Written) -> Policy:
+    """The policy that takes any action with chance ε, and otherwise a best one. Tied actions share equally.
+
+    Args:
+        model: The MDP.
+        q: `q[state][action]`, such as a solution's or a learner's.
+        epsilon: The chance of a random action, which may be a best one too.
+
+    Returns:
+        The policy, for `evaluate`.
+    """
+    best = model.is_terminal[model.row_state]
+    for state in model.nonterminal:
+        values = q[state]
+        top = max(values.values())
+        best[[model.row(state, action) for action, value in values.items() if value == top]] = True
+    return _exploring(model, best, _chance(epsilon))
+
+
+def best_epsilon_greedy(
+    model: MDP, gamma: Written | None, epsilon: Written, *, exact: bool | None = None
+) -> BestEpsilonGreedy:
+    """The best ε-greedy policy: the optimum of a model that replaces each action, with chance ε, by a random one.
+
+    Sutton and Barto prove this in §5.4.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        epsilon: The chance of a random action.
+        exact: As for `solve`.
+
+    Returns:
+        The policy, with its values and action values.
+    """
+    chance = _chance(epsilon)
+    slipping = _with_slips(model, chance)
+    best = solve(slipping, gamma) if exact is None else solve(slipping, gamma, exact=exact)
+    chosen = np.zeros(len(model.row_action), dtype=bool)
+    chosen[best.policy.rows] = True
+    v = best.values.array
+    q = bellman_operator(model, gamma, best.exact).lookahead(v)
+    greedy = Policy(model, best.policy.rows)
+    return BestEpsilonGreedy(ByState(model, v), ByAction(model, q), _exploring(model, chosen, chance), greedy)
+
+
+def policy_loss(model: MDP, gamma: Written | None, policy: PolicyLike, *, optimum: Solution | None = None) -> ByState:
+    """V* − V^π: how much a policy gives away.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        policy: Anything that `as_policy` takes, such as a learner's `policy`.
+        optimum: `solve(model, gamma)`, if it is at hand. The loss is exact if this is.
+
+    Returns:
+        The loss in each state. At γ = 1 it is `math.inf` where the policy may go on losing for ever, and None where
+        its total never settles.
+    """
+    best = optimum or solve(model, gamma)
+    value = evaluate(model, gamma, policy, exact=best.exact)
+    loss = best.values.array - value.v
+    if not best.exact:
+        loss = np.maximum(loss, 0.0)
+    if value.endless:
+        loss = loss.astype(object)
+        for state, endless in value.endless.items():
+            hopeless = best.values[state] == -math.inf  # no policy does better
+            loss[model.index(state)] = 0 if hopeless else math.inf if endless.trend == "loses" else None
+    return ByState(model, loss)
+
+
+def _chance(epsilon: Written) -> Fraction:
+    chance = parse_number(epsilon)
+    if not 0 <= chance <= 1:
+        cause = Text("“@name” must be between 0 and 1, not @value.", name="epsilon", value=short_text(chance))
+        raise InputError(cause, Text("Write it like 0.9 or 9/10."))
+    return chance
+
+
+def _exploring(model: MDP, best: Array, epsilon: Fraction) -> Policy:
+    """Shares ε among each state's rows, and 1 − ε among those that `best` marks."""
+    ties = np.add.reduceat(best.astype(np.intp), model.first_row[:-1])
+    rows = zip(best.tolist(), ties[model.row_state].tolist(), model.row_counts[model.row_state].tolist(), strict=True)
+    weights = objects(epsilon / actions + (1 - epsilon) * Fraction(is_best, tied) for is_best, tied, actions in rows)
+    return Policy.from_weights(model, weights)
+
+
+def _with_slips(model: MDP, epsilon: Fraction) -> MDP:
+    """The model in which every row also has the outcomes of all its state's rows, with ε shared among those."""
+    first, by_state = model.first_outcome, model.first_outcome[model.first_row]
+    packed, borrowed = gather_runs(by_state, model.row_state)
+    row = np.concatenate([model.outcome_row, np.repeat(np.arange(len(first) - 1), np.diff(packed))])
+    outcome = np.concatenate([np.arange(first[-1]), borrowed])
+
+    # An outcome's new chance is its old one times a factor: 1 − ε for the row's own, ε/n for those of n rows.
+    sizes = sorted(set(model.row_counts.tolist()))
+    factors = [1 - epsilon, *(epsilon / size for size in sizes)]
+    factor = 1 + np.searchsorted(sizes, model.row_counts[model.row_state[row]])
+    factor[: first[-1]] = 0
+    kept = np.flatnonzero(np.array([bool(each) for each in factors])[factor])
+    kept = kept[np.argsort(row[kept], kind="stable")]
+    palette, codes = model.probability.coded
+    chances = [each * chance for each in factors for chance in palette]
+    return replace(
+        model,
+        first_outcome=offsets(np.bincount(row[kept])),
+        next_state=model.next_state[outcome[kept]],
+        probability=Column.from_palette(chances, factor[kept] * len(palette) + codes[outcome[kept]]),
+        reward=model.reward.take(outcome[kept]),
+        grid=None,
+    )
