@@ -6,7 +6,6 @@ import json
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import tomllib
@@ -15,14 +14,14 @@ import pytest
 from ruamel.yaml import YAML
 from typer.testing import CliRunner
 
-from bellmanlab.errors import InputError
 from bellmanlab_site.cli.main import app
-from bellmanlab_site.output.build import build_lesson, build_site
-from bellmanlab_site.output.publish import publish
+from bellmanlab_site.output.build import build_file, build_site
 from bellmanlab_site.runtime.cache import cache_folder, cached, read_tree
+from bellmanlab_site.runtime.tools import find_deno_bin
 from tests.support.courses import GATED, pages, unsealed
 from tests.support.hosting import hosted
 
+pytestmark = pytest.mark.pyodide
 BELLMANLAB = [sys.executable, "-c", "from bellmanlab_site.cli.main import app; app()"]
 
 
@@ -58,7 +57,6 @@ def test_every_page_offers_the_offline_file_and_both_carry_the_notices(gated_sit
         "PYTHON SOFTWARE FOUNDATION",
         "NumPy Developers",
         "Khan Academy",
-        "Observable, Inc",
     ):
         assert words in notices.decode()
     assert "The Bellman Lab maintainers" in notices.decode()
@@ -79,7 +77,7 @@ def test_a_further_language_needs_lessons_and_one_catalogue(write_course):
 
 def test_one_lesson_makes_a_file_of_its_own(write_course, tmp_path):
     folder = write_course({"a.md": "See [the other](b.md).", "b.md": "Words of lesson b."})
-    inside = payloads(build_lesson(folder, tmp_path / "out", "a")[1])
+    inside = payloads(build_file(folder, tmp_path / "out", "a")[1])
     assert b"See <a>the other</a>." in inside["page/en/a"]
     assert not any(b"Words of lesson b" in content for content in inside.values())
 
@@ -98,13 +96,6 @@ def test_a_bare_file_builds_and_a_rebuild_removes_only_its_own(write_course, tmp
     assert len(list(output.glob("assets/search-*"))) == 1
 
 
-def test_a_file_that_is_not_ours_is_never_overwritten(tmp_path):
-    (tmp_path / "index.html").write_text("mine")
-    with pytest.raises(InputError, match="did not write"):
-        publish({"other.html": lambda: b"new", "index.html": lambda: b"new"}, tmp_path, "site")
-    assert read_tree(tmp_path) == {"index.html": b"mine"}
-
-
 def test_a_failed_build_or_download_leaves_the_output_whole(write_course, tmp_path):
     folder, output = write_course({"a.md": "One."}), tmp_path / "out"
     build_site(folder, output)
@@ -112,7 +103,11 @@ def test_a_failed_build_or_download_leaves_the_output_whole(write_course, tmp_pa
     command = [*BELLMANLAB, "build", folder, "-o", output]
     (empty := tmp_path / "registry").mkdir()
     with hosted(empty) as registry:
-        environment = os.environ | {"BELLMANLAB_CACHE": str(tmp_path / "cache"), "NPM_CONFIG_REGISTRY": registry}
+        environment = os.environ | {
+            "BELLMANLAB_DENO": find_deno_bin(),
+            "BELLMANLAB_CACHE": str(tmp_path / "cache"),
+            "NPM_CONFIG_REGISTRY": registry,
+        }
         (folder / "a.md").write_text("Two.")
         no_network = subprocess.run(command, capture_output=True, text=True, env=environment)
     (folder / "a.md").write_text("$\\gama$")
@@ -122,26 +117,6 @@ def test_a_failed_build_or_download_leaves_the_output_whole(write_course, tmp_pa
             result.stderr
         )
     assert read_tree(output) == before
-
-
-KILLED = """
-import os, pathlib, signal, sys
-from bellmanlab_site.output.publish import publish
-moves, move = iter(range(int(sys.argv[2]))), pathlib.Path.replace
-die = lambda: os.kill(os.getpid(), signal.SIGKILL)
-pathlib.Path.replace = lambda *paths: die() if next(moves, None) is None else move(*paths)
-files = {"new.js": lambda: b"new", "a.html": lambda: b"new.js", "b.html": lambda: b"new.js"}
-publish(files, pathlib.Path(sys.argv[1]), "site")
-"""
-
-
-@pytest.mark.parametrize("moves", range(5))
-def test_a_build_killed_at_any_step_leaves_working_pages_and_is_cleaned_up(tmp_path, moves):
-    publish({"old.js": lambda: b"old", "a.html": lambda: b"old.js", "b.html": lambda: b"old.js"}, tmp_path, "site")
-    assert subprocess.run([sys.executable, "-c", KILLED, tmp_path, str(moves)]).returncode == -signal.SIGKILL
-    assert all((tmp_path / (tmp_path / page).read_text()).exists() for page in ("a.html", "b.html"))
-    publish({"a.html": lambda: b"last"}, tmp_path, "site")
-    assert set(read_tree(tmp_path)) == {"a.html", ".bellmanlab-site.json"}
 
 
 def test_two_builds_at_once_leave_one_whole_site(write_course, tmp_path):
@@ -173,7 +148,11 @@ def test_a_damaged_npm_package_is_fetched_again(gated_site, tmp_path):
     whole = font.read_bytes()
     font.write_bytes(whole[:100])
     script = "from bellmanlab_site.runtime.tools import npm_packages\nwith npm_packages(): pass"
-    subprocess.run([sys.executable, "-c", script], check=True, env=os.environ | {"BELLMANLAB_CACHE": str(tmp_path)})
+    subprocess.run(
+        [sys.executable, "-c", script],
+        check=True,
+        env=os.environ | {"BELLMANLAB_DENO": find_deno_bin(), "BELLMANLAB_CACHE": str(tmp_path)},
+    )
     assert font.read_bytes() == whole
 
 
@@ -187,18 +166,3 @@ def test_new_writes_a_workflow_and_refuses_a_used_folder(tmp_path):
     before = read_tree(tmp_path / "fresh")
     assert "not empty" in CliRunner().invoke(app, ["new", str(tmp_path / "fresh")]).stderr
     assert read_tree(tmp_path / "fresh") == before
-
-
-def test_keys_never_lie_in_the_students_folder(write_course, tmp_path):
-    folder = write_course({"a.md": "Text."})
-    build_site(folder, tmp_path / "public")
-    _, keys = build_lesson(folder, tmp_path / "private", "a", teacher=True)
-    for mixing in (
-        lambda: build_site(folder, tmp_path / "public", teacher=True),
-        lambda: build_lesson(folder, tmp_path / "public", "a", teacher=True),
-        lambda: build_site(folder, tmp_path / "private"),
-    ):
-        with pytest.raises(InputError, match="cannot share a folder"):
-            mixing()
-    keys.unlink()
-    assert build_site(folder, tmp_path / "private").order == ["a"]

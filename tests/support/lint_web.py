@@ -2,9 +2,7 @@
 
 import subprocess
 
-from deno import find_deno_bin
-
-from bellmanlab_site.runtime.tools import WEB, deno_environment, npm_packages
+from bellmanlab_site.runtime.tools import WEB, deno_environment, find_deno_bin, npm_packages
 
 if __name__ == "__main__":
     with npm_packages():

@@ -1,5 +1,6 @@
 """How every command reports bad input."""
 
+import errno
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +8,10 @@ from contextlib import contextmanager
 import typer
 
 from bellmanlab.errors import InputError
+
+FULL = "The disk is full. Free some space there, or in the cache folder, and run the command again."
+HINTS: dict[int | None, str] = {errno.ENOSPC: FULL, errno.EDQUOT: FULL, errno.ENAMETOOLONG: "Choose a shorter name."}
+ANY_HINT = "Check the path and its permissions."
 
 
 @contextmanager
@@ -19,7 +24,7 @@ def plain_errors() -> Iterator[None]:
         problems += group.exceptions
     except* OSError as group:
         problems += [
-            InputError(error.strerror or str(error), "Check the path and its permissions.", path=error.filename)
+            InputError(error.strerror or str(error), HINTS.get(error.errno, ANY_HINT), path=error.filename)
             for error in group.exceptions
             if isinstance(error, OSError)
         ]

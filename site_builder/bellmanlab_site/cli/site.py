@@ -31,21 +31,24 @@ def build(
     ] = None,
     teacher: Teacher = False,
     lesson: Annotated[str | None, typer.Option(metavar="NAME", help="Write only this lesson's offline file.")] = None,
+    scorm: Annotated[bool, typer.Option("--scorm", help="Write only a SCORM 1.2 zip, for Moodle or Canvas.")] = False,
 ) -> None:
     """Check a course, and build its site and its offline file. This runs the course's Python."""
-    from bellmanlab_site.output.build import build_lesson, build_site
+    from bellmanlab_site.output.build import OFFLINE, SCORM, TEACHER, build_file, build_site
 
     output = output or Path("dist-teacher" if teacher else "dist")
     with plain_errors():
-        if lesson:
-            built, file = build_lesson(course, output, lesson, teacher)
+        if scorm and teacher:
+            raise InputError("a SCORM package is for students", "Leave out --teacher or --scorm.")
+        if lesson or scorm:
+            built, file = build_file(course, output, lesson, SCORM if scorm else TEACHER if teacher else OFFLINE)
             print_notes(built)
-            print(f"Open {file} in a browser.")
+            print(f"Upload {file} to your platform as a SCORM package." if scorm else f"Open {file} in a browser.")
             return
         built = build_site(course, output, teacher)
         print_notes(built)
         offline = output / "offline.html"
-        print(f"Built {len(built.order)} lesson{'s' * (len(built.order) != 1)} in {', '.join(built.languages)}.")
+        print(f"Built {len(built.order)} lesson{'' if len(built.order) == 1 else 's'} in {', '.join(built.languages)}.")
         onward = ". It shows every key: keep it from students." if teacher else f", or publish the folder {output}."
         print(f"Open {offline} in a browser ({offline.stat().st_size / 1e6:.1f} MB){onward}")
 
@@ -82,11 +85,22 @@ def new(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or emp
         print(f"Made a course in {folder}. To see it, run:\n  bellmanlab serve {folder}")
 
 
-def catalogue() -> None:
-    """Print the interface's English, to be saved as locales/LANG.toml in a course and translated."""
+def catalogue(
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="A new file, such as locales/fr.toml.")
+    ] = None,
+) -> None:
+    """Write the interface's English, to be translated as locales/LANG.toml in a course."""
     from bellmanlab_site.course.catalogues import blank_catalogue
 
-    print(blank_catalogue(), end="")
+    with plain_errors():
+        if output is None:
+            print(blank_catalogue(), end="")
+        elif output.exists():
+            raise InputError("this file exists, and may hold translations", "Name a new file.", path=str(output))
+        else:
+            output.parent.mkdir(parents=True, exist_ok=True)
+            output.write_text(blank_catalogue(), encoding="utf-8")
 
 
 def report(
@@ -103,6 +117,6 @@ def report(
 
     with plain_errors():
         root = course or (Path("content") if Path("content").is_dir() else Path())
-        if not course and not any(root.glob("*.md")):
+        if not course and not any(path.suffix in (".md", ".ipynb", ".toml", ".yml") for path in root.iterdir()):
             raise InputError("there is no course here", "Name the course's folder with --course.", path=str(root))
         print(write_report(records, root, output, language, encoding))

@@ -22,19 +22,23 @@ def built_in_catalogue(language: str) -> Catalogue:
     return {key: words for file in files for key, words in tomllib.loads(file.read_text(encoding="utf-8")).items()}
 
 
-def read_catalogue(folder: CourseFolder, language: str) -> Catalogue:
-    """The built-in catalogue, if there is one, overlaid by the course's own. An empty entry stays in English."""
-    name = f"locales/{language}.toml"
-    own = read_toml(folder, name) if folder.has(name) else {}
-    for template, words in own.items():
+def read_entries(folder: CourseFolder, name: str) -> Catalogue:
+    """The entries of one of a course's files. An empty one is left out, and so stays in English."""
+    entries = read_toml(folder, name)
+    for template, words in entries.items():
         if not isinstance(words, str) or not set(BLANK.findall(words)) <= set(BLANK.findall(template)):
-            before = folder.read_text(name).partition(template)[0]
+            line = folder.read_text(name).partition(template)[0].count("\n") + 1
             cause = f"the entry for `{template}` must be text, with no @blank that the English lacks"
-            raise InputError(
-                cause, "Write `'English' = 'translation'`.", path=folder.shown(name), line=before.count("\n") + 1
-            )
-    unnamed = {} if language == "en" else {OWN_NAME: language}
-    return unnamed | built_in_catalogue(language) | {template: words for template, words in own.items() if words}
+            raise InputError(cause, "Write `'English' = 'translation'`.", path=folder.shown(name), line=line)
+    return {template: words for template, words in entries.items() if words}
+
+
+def read_catalogue(folder: CourseFolder, language: str) -> Catalogue:
+    """The built-in catalogue, if there is one, overlaid by `locales/LANG.toml` and the files in `locales/LANG/`."""
+    catalogue = ({} if language == "en" else {OWN_NAME: language}) | built_in_catalogue(language)
+    for name in [*folder.names(f"locales/{language}.toml"), *folder.names(f"locales/{language}/*.toml")]:
+        catalogue |= read_entries(folder, name)
+    return catalogue
 
 
 def blank_catalogue() -> str:

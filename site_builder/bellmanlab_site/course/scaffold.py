@@ -9,6 +9,7 @@ from pathlib import Path
 import bellmanlab
 from bellmanlab.errors import InputError
 from bellmanlab.model.starters import starter_paths
+from bellmanlab_site.output.folders import refuse_if_published
 from bellmanlab_site.runtime.cache import Files, read_tree, write_tree
 
 PACKAGE = Path(__file__).parent.parent
@@ -35,6 +36,7 @@ def own_wheel() -> Files:
 def write_starter(folder: Path) -> None:
     if folder.exists() and any(entry.name not in (".git", ".DS_Store") for entry in folder.iterdir()):
         raise InputError("this folder is not empty", "Name a new folder.", path=str(folder))
+    refuse_if_published(folder, "a course's sources", "Name a folder outside it.")
     files = {HIDDEN.get(name, name): content for name, content in read_tree(PACKAGE / "starter").items()}
     files["course.toml"] = files["course.toml"].replace(b"new-course", f"course-{secrets.token_hex(4)}".encode())
     write_tree(folder, files | own_wheel())

@@ -75,18 +75,22 @@ def document(page: Page, path: str, teacher: bool, paths: dict[str, str]) -> byt
     return TEMPLATES.get_template("hosted.html").render(context).encode()
 
 
-def hosted_site(course: Course, course_pack: bytes, teacher: bool = False) -> Site:
-    """Assets come before the pages that name them, which is the order to write them in."""
+def hosted_site(course: Course, course_files: Files, teacher: bool = False) -> Site:
+    """Every file of the site. Assets come before the pages that name them, which is the order to write them in.
+
+    `course_files` is what `browser_files` gives. With none, the site has no Python.
+    """
     pages = list(pages_of(course))
     assets = page_assets() | hashed(search_indexes(course), ".json")
-    if any(page.needs_python for page in pages):
-        assets |= runtime_assets() | hashed({"course": course_pack}, ".bin")
+    if course_files:
+        assets |= runtime_assets() | hashed(course_files, ".bin")
     paths = {name: path for name, (path, _) in assets.items()}
     files = dict(assets.values()) | {f"assets/{name}": content for name, content in attachments(course).items()}
     return {
         **{path: partial(bytes, content) for path, content in files.items()},
+        ".nojekyll": bytes,  # Without it, GitHub Pages drops and rewrites some files.
         "licences.txt": partial(notices, course),
-        "offline.html": partial(offline_file, course, course_pack, teacher),
+        "offline.html": partial(offline_file, course, course_files, teacher),
         **{f"{page.path}.html": partial(document, page, page.path, teacher, paths) for page in pages},
         "index.html": partial(document, pages[0], "index", teacher, paths),
     }

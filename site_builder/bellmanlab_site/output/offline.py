@@ -17,6 +17,7 @@ from bellmanlab_site.output.pages import pages_of
 from bellmanlab_site.output.resources import attachments, notices, search_indexes
 from bellmanlab_site.output.target import Target
 from bellmanlab_site.output.templates import TEMPLATES
+from bellmanlab_site.runtime.cache import Files
 from bellmanlab_site.runtime.core import core_files, pyodide_as_functions, stock_files
 from bellmanlab_site.runtime.packs import compress
 from bellmanlab_site.runtime.web import web_files
@@ -39,18 +40,28 @@ def packed_script(name: str) -> bytes:
     return compress(web_files()[f"{name}.js"])
 
 
-def offline_file(course: Course, course_pack: bytes, teacher: bool = False, only: str | None = None) -> bytes:
-    """With `only`, the file opens on that lesson."""
+def offline_file(
+    course: Course, course_files: Files, teacher: bool = False, only: str | None = None, scorm: bool = False
+) -> bytes:
+    """The whole file.
+
+    Args:
+        course: All of it goes in.
+        course_files: What `browser_files` gives. With none, the file has no Python.
+        teacher: Whether this is the teacher's edition.
+        only: The lesson that the file opens on, in place of the home page.
+        scorm: Whether the page reports to a learning platform.
+    """
     pages = list(pages_of(course))
     readable = [page for page in pages if page.name not in (STUDIO, PROGRESS) and (page.lesson or page.name == HOME)]
     first_payloads = {f"page/{page.path}": compress(page.render(Target("offline", teacher))[1], 6) for page in pages}
     files = {f"attachment/{name}": content for name, content in attachments(course).items()}
     later = search_indexes(course) | files | {"attachment/licences.txt": notices(course)}
     payloads = {"app": packed_script("app")}
-    if any(page.needs_python for page in pages):
+    if course_files:
         first_payloads["worker"] = packed_script("worker")  # Its thread starts while the runtime is still being read.
         payloads |= pyodide_as_functions()
-        payloads |= {"wasm": stock_files()["wasm"], "core": core_files()["core"], "course": course_pack}
+        payloads |= {"wasm": stock_files()["wasm"], "core": core_files()["core"]} | course_files
     payloads |= {name: compress(content, 6) for name, content in later.items()}
     context = {
         "course": course,
@@ -61,6 +72,7 @@ def offline_file(course: Course, course_pack: bytes, teacher: bool = False, only
             "homes": {language: f"{language}/{only or HOME}" for language in course.languages},
             "needPython": [page.path for page in pages if page.needs_python],
             "unnamed": course.settings.id == Settings().id,
+            "scorm": scorm,
             "types": {name: mimetypes.guess_type(name)[0] for name in later if name.startswith("attachment/")},
         },
         "texts": (page.render(Target("unscripted", teacher))[1] for page in readable),

@@ -2,6 +2,7 @@
 
 import json
 import mimetypes
+import sys
 import threading
 from contextlib import suppress
 from functools import partial
@@ -67,17 +68,24 @@ class Handler(BaseHTTPRequestHandler):
         """Requests are not worth a line each."""
 
 
+class Server(ThreadingHTTPServer):
+    @property
+    def allow_reuse_address(self) -> bool:  # type: ignore[override]
+        """On Windows this option lets a second server share a port that is in use."""
+        return sys.platform != "win32"
+
+
 def listen(site: LiveSite, port: int) -> ThreadingHTTPServer:
     try:
-        return ThreadingHTTPServer((LOOPBACK, port), partial(Handler, site))
+        return Server((LOOPBACK, port), partial(Handler, site))
     except OSError:
-        return ThreadingHTTPServer((LOOPBACK, 0), partial(Handler, site))
+        return Server((LOOPBACK, 0), partial(Handler, site))
 
 
 def serve_course(root: Path, port: int, teacher: bool) -> None:
     if not root.is_dir():
         raise InputError("there is no such folder", "Name a course, or make one with `bellmanlab new`.", path=str(root))
-    with CourseReader(root) as reader, listen(site := LiveSite(reader, teacher), port) as server:
+    with CourseReader(root, drafts=True) as reader, listen(site := LiveSite(reader, teacher), port) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         with suppress(KeyboardInterrupt):
             for changed in changes_in(root.resolve()):

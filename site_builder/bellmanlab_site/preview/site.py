@@ -26,7 +26,7 @@ class LiveSite:
             try:
                 self._reader.forget(changed_files)
                 course = self._reader.read()
-                self._site = hosted_site(course, course_extras(course).packed(), self._teacher)
+                self._site = hosted_site(course, {"course": course_extras(course).packed()}, self._teacher)
             except* (InputError, OSError) as group:
                 self.problems = [str(problem) for problem in group.exceptions]
             self.version += 1

@@ -1,5 +1,6 @@
 """The two programs that fetch and run things for a build: Deno, for npm packages, and pip, for wheels."""
 
+import io
 import json
 import os
 import shutil
@@ -12,25 +13,42 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
-from deno import find_deno_bin
 from filelock import FileLock
 
-from bellmanlab.errors import InputError
-from bellmanlab_site.runtime.cache import Files, cache_folder, digest_files, read_tree
+from bellmanlab.errors import DownloadError, InputError
+from bellmanlab_site.runtime.cache import Files, cache_folder, digest_files, read_tree, read_zip
 
 WEB = Path(__file__).parent.parent / "web"
 PROJECT = ["--config", str(WEB / "deno.json"), "--frozen"]
 WASM_WHEELS = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14", "--only-binary", ":all:"]
+# Deno is fetched by the first build and is no dependency, so that the solver installs where Deno has no wheel.
+DENO_VERSION = "2.9.9"
+DENO_HASHES = [
+    "11b9e12f11afccf78349357ac350db09f48e0c2573a81cc917e8557b513a3c71",
+    "587a79f0ea985e6515b4955c6cb03afd634ee7c4e4ac9eca068dc5b37bd0e69b",
+    "f693a51b9181a30ec4d5c93dbe56783663a0557ba2c7cba45115cbf35d1d48bc",
+    "f7ecb463b29d75a766566ef8cb70b1c0ca22985c99e6039fcf1155157eaf3cd1",
+    "76e2b0446b16010c93a6e21c7f690d6111056e9f072bcb2dc21731fe1654d22b",
+]
 NETWORK_HINT = "The first build needs the network. Check the connection or proxy, and run the command again."
 TIME_LIMIT_SECONDS = 900
 
 
 def deno_environment() -> dict[str, str]:
+    """For Deno and pip. The user's pip constraints are meant for their own Python, not for the browser's."""
     defaults = {"DENO_TLS_CA_STORE": "system,mozilla", "DENO_NO_UPDATE_CHECK": "1", "DENO_NO_PACKAGE_JSON": "1"}
-    return defaults | dict(os.environ) | {"DENO_DIR": str(cache_folder("deno")), "NO_COLOR": "1", "RUST_BACKTRACE": "0"}
+    fixed = {
+        "DENO_DIR": str(cache_folder("deno")),
+        "NO_COLOR": "1",
+        "RUST_BACKTRACE": "0",
+        "PIP_CONSTRAINT": os.devnull,
+    }
+    return defaults | dict(os.environ) | fixed
 
 
 def run(command: Sequence[str | Path], doing: str, hint: str | None = None) -> str:
+    """Return what a program prints. Only a download comes with a `hint`."""
+    failure = DownloadError if hint else InputError
     try:
         done = subprocess.run(
             command,
@@ -41,10 +59,43 @@ def run(command: Sequence[str | Path], doing: str, hint: str | None = None) -> s
             timeout=TIME_LIMIT_SECONDS,
         )
     except subprocess.TimeoutExpired:
-        raise InputError(f"{doing} took more than {TIME_LIMIT_SECONDS} seconds", hint) from None
+        raise failure(f"{doing} took more than {TIME_LIMIT_SECONDS} seconds", hint) from None
     if done.returncode:
-        raise InputError(f"{doing} failed:\n    " + "\n    ".join(done.stderr.strip().splitlines()[-8:]), hint)
+        raise failure(f"{doing} failed:\n    " + "\n    ".join(done.stderr.strip().splitlines()[-8:]), hint)
     return done.stdout
+
+
+def pip_download(requirements: str, options: Sequence[str], doing: str, hint: str) -> Files:
+    with TemporaryDirectory() as scratch:
+        listed = Path(scratch, "requirements.txt")
+        listed.write_text(requirements, encoding="utf-8")
+        run(
+            [sys.executable, "-m", "pip", "download", "--quiet", *options, "--dest", scratch, "-r", listed], doing, hint
+        )
+        return read_tree(Path(scratch), "*.whl")
+
+
+def find_deno_bin() -> str:
+    """The program that `BELLMANLAB_DENO` names, or else Deno's own build from its wheel, fetched once."""
+    if named := os.environ.get("BELLMANLAB_DENO"):
+        return named
+    program = cache_folder("programs") / f"deno-{DENO_VERSION}{'.exe' if os.name == 'nt' else ''}"
+    with FileLock(program.with_name("lock")):
+        if not program.exists():
+            print("Fetching Deno, once…", file=sys.stderr)
+            hashes = " ".join(f"--hash=sha256:{each}" for each in DENO_HASHES)
+            hint = (
+                f"{NETWORK_HINT} Windows on ARM and Linux with musl have no wheel of Deno: "
+                "install Deno 2 yourself, and set BELLMANLAB_DENO to its path."
+            )
+            wheels = pip_download(
+                f"deno=={DENO_VERSION} {hashes}", ["--only-binary", ":all:"], "downloading Deno", hint
+            )
+            [content] = read_zip(io.BytesIO(*wheels.values()), "/scripts/deno").values()
+            (staged := program.with_name("partial")).write_bytes(content)
+            staged.chmod(0o755)
+            staged.replace(program)
+    return str(program)
 
 
 def deno(*arguments: str | Path, doing: str, hint: str | None = None) -> str:
@@ -59,6 +110,7 @@ def npm_packages() -> Iterator[None]:
 
     def contents() -> bytes:
         files = read_tree(home / "npm") | read_tree(home / "dl") | {"lock": (WEB / "deno.lock").read_bytes()}
+        files["registry"] = os.environ.get("NPM_CONFIG_REGISTRY", "").encode()  # Deno keeps each one's packages apart.
         return digest_files({name: data for name, data in files.items() if "registry.json" not in name}).encode()
 
     with FileLock(home.with_suffix(".lock")):
@@ -79,9 +131,4 @@ def package_folder(name: str) -> Path:
 
 def download_wheels(requirements: str, hint: str = NETWORK_HINT) -> Files:
     """Wheels for the browser's Python, with what they depend on."""
-    with TemporaryDirectory() as scratch:
-        listed = Path(scratch, "requirements.txt")
-        listed.write_text(requirements, encoding="utf-8")
-        pip = [sys.executable, "-m", "pip", "download", "--quiet", *WASM_WHEELS, "--dest", scratch, "-r", str(listed)]
-        run(pip, f"downloading {requirements.split()[0]} for the browser", hint)
-        return read_tree(Path(scratch), "*.whl")
+    return pip_download(requirements, WASM_WHEELS, f"downloading {requirements.split()[0]} for the browser", hint)

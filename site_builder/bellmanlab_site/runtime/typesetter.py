@@ -10,11 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, Self
 
-from deno import find_deno_bin
-
 from bellmanlab.errors import InputError
 from bellmanlab_site.runtime.cache import Files, cached, digest
-from bellmanlab_site.runtime.tools import deno_environment
+from bellmanlab_site.runtime.tools import deno_environment, find_deno_bin
 from bellmanlab_site.runtime.web import web_files
 
 CACHED_LESSONS = 5000

@@ -1,5 +1,6 @@
 // The frame around a lesson: theme, language switch and contents.
 
+import { unfoldForPrinting } from "./folds.ts";
 import { page } from "./page.ts";
 import { markScrollers } from "./scrollers.ts";
 
@@ -43,6 +44,7 @@ export function startChrome(): void {
   root.querySelector("[data-theme-switch]")!.addEventListener("click", switchTheme);
   root.querySelectorAll<HTMLAnchorElement>("a[data-anchors]").forEach(keepPlace);
   root.querySelectorAll<HTMLDetailsElement>(".contents").forEach(followContents);
+  unfoldForPrinting(root, signal);
   const check = () => root.closest(".first-screen") ?? document.fonts.ready.then(() => markScrollers(root));
   for (const event of ["resize", "laid-out"]) addEventListener(event, check, { signal });
   check();

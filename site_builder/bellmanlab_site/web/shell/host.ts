@@ -6,6 +6,8 @@ import { Store } from "./store.ts";
 
 export interface Host {
   engine: Engine;
+  /** Start a worker on the runtime, the course's pack and any further packs named. */
+  launch(...further: string[]): Promise<Worker>;
   /** What is kept between visits, and what is kept for this tab alone. */
   store: Store;
   session: Store;
@@ -21,7 +23,7 @@ export interface Host {
 }
 
 /** The parts of a host that both editions make in the same way. `scope` is that of its stores. */
-export function commonHost(pages: Pages, router: Router, scope: string): Omit<Host, "engine" | "resource"> {
+export function commonHost(pages: Pages, router: Router, scope: string): Omit<Host, "launch" | "resource" | "engine"> {
   return {
     store: new Store("localStorage", scope),
     session: new Store("sessionStorage", scope),
@@ -36,6 +38,8 @@ declare global {
   /** Bring the page now in the document to life. The app's script defines it, however that script was loaded. */
   var startPage: (host: Host) => void;
 }
+
+export const RUNTIME = ["loader", "glue", "wasm", "core", "course"];
 
 export const parsed = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
 

@@ -1,7 +1,7 @@
 // The hosted site's first script: start Python at once, and load the rest after the text is painted.
 
 import { Engine } from "./engine.ts";
-import { bootBeforeLayout, commonHost, type Host, parsed, preferredLanguage } from "./host.ts";
+import { bootBeforeLayout, commonHost, type Host, parsed, preferredLanguage, RUNTIME } from "./host.ts";
 import { decoded, encodePath, type Pages, Router, withParts } from "./router.ts";
 import { scopeOfUnnamed } from "./store.ts";
 
@@ -75,14 +75,15 @@ const pages: Pages = {
 const router = new Router(pages);
 const host: Host = {
   ...commonHost(pages, router, first.unnamed ? scopeOfUnnamed(root.pathname) : ""),
-  engine: new Engine(async () => {
+  engine: new Engine(() => host.launch()),
+  async launch(...further) {
     const worker = new Worker(asset("worker"), { type: "module" });
     const refused = new Promise((_, reject) => worker.onerror = () => reject("The worker did not load."));
     await Promise.race([painted, refused]);
-    const names = ["loader", "glue", "wasm", "core", "course"];
+    const names = [...RUNTIME, ...further];
     worker.postMessage(Object.fromEntries(names.map((name) => [name, asset(name)])));
     return worker;
-  }),
+  },
   resource: async (name) => (await fetch(asset(name))).text(),
 };
 

@@ -1,7 +1,7 @@
 // The offline file's script: show the page that the address names, from the payloads in the file itself.
 
 import { Engine } from "./engine.ts";
-import { bootBeforeLayout, commonHost, type Host, parsed, preferredLanguage } from "./host.ts";
+import { bootBeforeLayout, commonHost, type Host, parsed, preferredLanguage, RUNTIME } from "./host.ts";
 import { fromBase64, gunzip, moduleAddress, unpackText } from "./packing.ts";
 import { decoded, encodePath, type Pages, Router, withParts } from "./router.ts";
 import { scopeOfUnnamed } from "./store.ts";
@@ -79,15 +79,16 @@ const holder = document.querySelector<HTMLElement>("#pages")!;
 const router = new Router(pages);
 const host: Host = {
   ...commonHost(pages, router, site.unnamed ? scopeOfUnnamed(location.pathname, document.title) : ""),
-  engine: new Engine(async () => {
+  engine: new Engine(() => host.launch()),
+  async launch(...further) {
     const worker = new Worker(moduleAddress(await resource("worker")), { type: "module" });
     const pieces: Record<string, ArrayBuffer> = {};
-    for (const name of ["loader", "glue", "wasm", "core", "course"]) {
+    for (const name of [...RUNTIME, ...further]) {
       pieces[name] = fromBase64(await payload(name)).buffer;
     }
     worker.postMessage(pieces, Object.values(pieces));
     return worker;
-  }),
+  },
   resource,
 };
 

@@ -1,5 +1,7 @@
 // The reader's place in a page. It is a block of the text and not a distance, since what lies above can change height.
 
+import { unfold } from "../page/folds.ts";
+
 export interface Place {
   /** A child of `main`, by its position, and how far its top is below the top of the screen. */
   block: number;
@@ -27,9 +29,7 @@ export function returnTo({ block, offset, open }: Place): void {
 
 /** Bring an element to the top of the screen, unfolding whatever hides it. */
 export function bringIntoView(element: HTMLElement): void {
-  for (let folded = element.closest("details"); folded; folded = folded.parentElement!.closest("details")) {
-    folded.open = true;
-  }
+  unfold(element);
   hold(() => element.scrollIntoView());
   if (element.tabIndex < 0) element.tabIndex = -1; // So that the keyboard goes on from here.
   element.focus({ preventScroll: true });
