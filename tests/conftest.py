@@ -4,10 +4,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
 from bellmanlab_site.output.build import build_site
+from bellmanlab_site.runtime import core
 from bellmanlab_site.runtime.cache import write_tree
+from bellmanlab_site.runtime.tools import find_deno_bin
 from tests.support.chromium import launch
 from tests.support.courses import GATED
 from tests.support.hosting import POLICY, hosted
@@ -22,13 +25,39 @@ def browser():
         yield chromium
 
 
+def pytest_configure():
+    """Tests that give a build an empty cache need not download Deno again."""
+    os.environ["BELLMANLAB_DENO"] = find_deno_bin()
+
+
+@pytest.fixture(autouse=True)
+def pyodide_only_where_marked(request, monkeypatch):
+    """Keeps `make quick` quick."""
+    tier = request.path.relative_to(REPOSITORY / "tests").parts[0]
+    if tier not in ("browser", "other_browsers") and not request.node.get_closest_marker("pyodide"):
+        monkeypatch.setattr(core, "engine_files", lambda: pytest.fail("mark this test with `pytest.mark.pyodide`"))
+
+
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
+def build_once(tmp_path_factory):
+    """Build a course under a name, once for all the processes of a parallel run."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def build(course, name):
+        with FileLock(shared / f"{name}.lock"):
+            if not (shared / name / "index.html").exists():
+                build_site(course, shared / name)
+        return shared / name
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def site(build_once):
     """Our own course, built. BELLMANLAB_TEST_SITE names a build to use instead, to save time while editing tests."""
-    if built := os.environ.get("BELLMANLAB_TEST_SITE"):
-        return Path(built)
-    build_site(REPOSITORY / "content", folder := tmp_path_factory.mktemp("site"))
-    return folder
+    built = os.environ.get("BELLMANLAB_TEST_SITE")
+    return Path(built) if built else build_once(REPOSITORY / "content", "our-site")
 
 
 @pytest.fixture(params=["hosted", "offline"], scope="module")
@@ -83,6 +112,5 @@ def gated_course(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def gated_site(gated_course, tmp_path_factory):
-    build_site(gated_course, folder := tmp_path_factory.mktemp("gated-site"))
-    return folder
+def gated_site(gated_course, build_once):
+    return build_once(gated_course, "gated-site")

@@ -17,7 +17,6 @@ from typer.testing import CliRunner
 from bellmanlab_site.cli.main import app
 from bellmanlab_site.output.build import build_file, build_site
 from bellmanlab_site.runtime.cache import cache_folder, cached, read_tree
-from bellmanlab_site.runtime.tools import find_deno_bin
 from tests.support.courses import GATED, pages, unsealed
 from tests.support.hosting import hosted
 
@@ -104,7 +103,6 @@ def test_a_failed_build_or_download_leaves_the_output_whole(write_course, tmp_pa
     (empty := tmp_path / "registry").mkdir()
     with hosted(empty) as registry:
         environment = os.environ | {
-            "BELLMANLAB_DENO": find_deno_bin(),
             "BELLMANLAB_CACHE": str(tmp_path / "cache"),
             "NPM_CONFIG_REGISTRY": registry,
         }
@@ -151,7 +149,7 @@ def test_a_damaged_npm_package_is_fetched_again(gated_site, tmp_path):
     subprocess.run(
         [sys.executable, "-c", script],
         check=True,
-        env=os.environ | {"BELLMANLAB_DENO": find_deno_bin(), "BELLMANLAB_CACHE": str(tmp_path)},
+        env=os.environ | {"BELLMANLAB_CACHE": str(tmp_path)},
     )
     assert font.read_bytes() == whole
 

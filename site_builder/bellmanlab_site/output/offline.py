@@ -22,6 +22,8 @@ from bellmanlab_site.runtime.core import core_files, pyodide_as_functions, stock
 from bellmanlab_site.runtime.packs import compress
 from bellmanlab_site.runtime.web import web_files
 
+GZIP = b"\x1f\x8b"  # how a pack begins, which needs no more compressing
+
 
 def in_base64(content: bytes) -> Markup:
     return Markup(base64.b64encode(content).decode())
@@ -61,7 +63,8 @@ def offline_file(
     if course_files:
         first_payloads["worker"] = packed_script("worker")  # Its thread starts while the runtime is still being read.
         payloads |= pyodide_as_functions()
-        payloads |= {"wasm": stock_files()["wasm"], "core": core_files()["core"]} | course_files
+        payloads |= {"wasm": stock_files()["wasm"], "core": core_files()["core"]}
+        payloads |= {name: data if data.startswith(GZIP) else compress(data) for name, data in course_files.items()}
     payloads |= {name: compress(content, 6) for name, content in later.items()}
     context = {
         "course": course,
