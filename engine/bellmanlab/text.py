@@ -10,11 +10,17 @@ class Text:
 
     The template is its own key in a language's catalogue, so write it as one literal. What fills a blank is data: it
     is never read as markup or TeX.
+
+    Args:
+        template: The English.
+        _context: Tells apart two meanings of the same English, as in `Text("right", _context="verdict")`.
+        values: What fills each blank.
     """
 
-    __slots__ = ("template", "values")
+    __slots__ = ("key", "template", "values")
 
-    def __init__(self, template: str, /, **values: object) -> None:
+    def __init__(self, template: str, /, _context: object = None, **values: object) -> None:
+        self.key = f"{template} ⟨{_context}⟩" if _context else template  # what a catalogue lists
         self.template = template
         self.values = values
 

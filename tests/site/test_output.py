@@ -64,7 +64,7 @@ def test_every_page_offers_the_offline_file_and_both_carry_the_notices(gated_sit
 def test_a_further_language_needs_lessons_and_one_catalogue(write_course):
     blank = CliRunner().invoke(app, ["catalogue"]).stdout
     assert tomllib.loads(blank)["Commit my prediction"] == ""
-    french = blank.replace('"English" = ""', '"English" = "Français"').replace(
+    french = blank.replace('\nEnglish = ""', '\nEnglish = "Français"').replace(
         'my prediction" = ""', 'my prediction" = "Valider"'
     )
     built = pages(write_course(GATED | {"visits.fr.md": GATED["visits.en.md"], "locales/fr.toml": french}))

@@ -150,7 +150,7 @@ class Display:
             value = text.values[blank[1]]
             return f" {self.tex(value)} " if isinstance(value, Joined) else f"{{{self.tex(value)}}}"
 
-        for position, part in enumerate(MATHS.split(self.catalogue.get(text.template) or text.template)):
+        for position, part in enumerate(MATHS.split(self.catalogue.get(text.key) or text.template)):
             if position % 2:
                 tex = EQUALS_ROUNDED.sub(r"\\approx\1", BLANK.sub(fill, part.strip("$")))
                 yield {"tex": tex, "display": part.startswith("$$")}

@@ -78,7 +78,7 @@ def serve(
 
 def new(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
     """Start a small working course, with a model, a prediction, a lab and an exercise."""
-    from bellmanlab_site.course.scaffold import write_starter
+    from bellmanlab_site.cli.scaffold import write_starter
 
     with plain_errors():
         write_starter(folder)

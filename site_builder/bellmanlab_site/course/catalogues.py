@@ -1,12 +1,15 @@
 """The interface in each language: English templates mapped to their translations."""
 
-import json
+import re
 import tomllib
 from functools import cache
 from pathlib import Path
 
+import tomlkit
+
 from bellmanlab.errors import InputError
 from bellmanlab.text import BLANK
+from bellmanlab_site.course.extraction import interface_keys
 from bellmanlab_site.course.folder import CourseFolder
 from bellmanlab_site.course.settings import read_toml
 
@@ -41,9 +44,15 @@ def read_catalogue(folder: CourseFolder, language: str) -> Catalogue:
     return catalogue
 
 
+def has_words(key: str) -> bool:
+    """Whether there is anything to translate outside the formulas and blanks."""
+    return bool(re.search("[A-Za-z]{2}", re.sub(r"\$[^$]*\$|@\w+", "", key)))
+
+
 def blank_catalogue() -> str:
-    """Every template of the interface. The Chinese catalogue is complete, so it is the list."""
-    heading = f"# Keep each @blank and $formula$. Empty entries stay in English. `{OWN_NAME}` names your language.\n"
-    return heading + "".join(
-        f'{json.dumps(template, ensure_ascii=False)} = ""\n' for template in built_in_catalogue("zh")
+    """A TOML file with an empty entry for each piece of the interface's English."""
+    heading = (
+        "# Keep each @blank and $formula$, and leave out a ⟨context⟩. Empty entries stay in English.\n"
+        f"# `{OWN_NAME}` names your language.\n"
     )
+    return heading + tomlkit.dumps(dict.fromkeys(filter(has_words, [OWN_NAME, *interface_keys()]), ""))

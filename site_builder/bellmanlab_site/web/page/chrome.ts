@@ -1,7 +1,8 @@
 // The frame around a lesson: theme, language switch and contents.
 
+import { offerBookmark, setBookmark } from "./bookmark.ts";
 import { unfoldForPrinting } from "./folds.ts";
-import { page } from "./page.ts";
+import { each, page } from "./page.ts";
 import { markScrollers } from "./scrollers.ts";
 
 function switchTheme(): void {
@@ -35,6 +36,7 @@ function followContents(contents: HTMLDetailsElement): void {
   const mark = () => {
     const here = reached(links.map((link) => link.dataset.anchor!));
     for (const link of links) link.ariaCurrent = link.dataset.anchor === here ? "location" : null;
+    setBookmark(here);
   };
   addEventListener("scroll", mark, { signal: page.signal, passive: true });
 }
@@ -44,6 +46,8 @@ export function startChrome(): void {
   root.querySelector("[data-theme-switch]")!.addEventListener("click", switchTheme);
   root.querySelectorAll<HTMLAnchorElement>("a[data-anchors]").forEach(keepPlace);
   root.querySelectorAll<HTMLDetailsElement>(".contents").forEach(followContents);
+  each("[data-continue]", offerBookmark);
+  if (root.querySelector("[data-lesson-end]")) setBookmark();
   unfoldForPrinting(root, signal);
   const check = () => root.closest(".first-screen") ?? document.fonts.ready.then(() => markScrollers(root));
   for (const event of ["resize", "laid-out"]) addEventListener(event, check, { signal });
