@@ -12,7 +12,7 @@ from bellmanlab.labs.requests import Request
 from bellmanlab.model.starters import starter_paths
 from bellmanlab.worker.dispatch import respond
 from bellmanlab.worker.tracing import lab_on_starter, traced_requests
-from bellmanlab_site.course.browser import course_extras, rehearsed_pack
+from bellmanlab_site.course.browser import browser_files, course_extras
 from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.runtime.extras import Extras
 from bellmanlab_site.runtime.rehearsal import rehearse
@@ -33,7 +33,7 @@ def mine(rare: bool = False):
 
 def failures(requests):
     """Requests that succeed natively and not in the browser's Python, or the other way round."""
-    replies = rehearse([{"language": "en"} | each for each in requests], BARE.packed())
+    replies = rehearse([{"language": "en"} | each for each in requests], {"course": BARE.packed()})
     return [
         (request.get("lab"), request.get("view"), request.get("settings"), reply.get("problems"))
         for request, reply in zip(requests, replies, strict=True)
@@ -113,7 +113,9 @@ def test_a_module_imported_only_for_some_settings_is_packed(write_course, statem
     with CourseReader(write_course({"a.md": ":::{lab} mine\n:::", "mine.py": lab, **files})) as reader:
         pack = course_extras(reader.read()).packed()
     request = {"operation": "lab.view", "lab": "mine", "module": "mine", "language": "en", "settings": {"rare": "on"}}
-    assert rehearse([request], pack)[0].get("blocks") == [{"kind": "note", "tone": "plain", "text": [expected]}]
+    assert rehearse([request], {"course": pack})[0].get("blocks") == [
+        {"kind": "note", "tone": "plain", "text": [expected]}
+    ]
 
 
 @pytest.mark.parametrize(
@@ -132,14 +134,14 @@ def test_a_module_imported_only_for_some_settings_is_packed(write_course, statem
 )
 def test_what_a_browser_cannot_run_fails_the_build(write_course, files, expected):
     with CourseReader(write_course(files)) as reader, pytest.raises(ExceptionGroup) as raised:
-        rehearsed_pack(reader.read())
+        browser_files(reader.read())
     assert expected in str(raised.value.exceptions[0])
 
 
 def test_our_course_needs_only_the_core():
     with CourseReader(Path(__file__).parent.parent.parent / "content") as reader:
         course = reader.read()
-        assert rehearsed_pack(course) == (extras := course_extras(course)).packed()
+        assert browser_files(course)["course"] == (extras := course_extras(course)).packed()
     assert not extras.library
 
 

@@ -19,6 +19,7 @@ CATALOGUES = Path("/course/catalogues")
 
 # The operation `AREA.NAME` is `OPERATIONS[NAME]` in that area's module, which is imported when it is first needed.
 AREAS = {
+    "code": "bellmanlab.programs.operations",
     "lab": "bellmanlab.labs.requests",
     "question": "bellmanlab.questions.requests",
     "studio": "bellmanlab.labs.builtin.studio.operations",
@@ -57,7 +58,9 @@ def problem_data(error: BaseException, display: Display) -> Data:
 
 @cache
 def packed_catalogue(language: str) -> dict[str, str]:
-    catalogue: dict[str, str] = json.loads((CATALOGUES / f"{language}.json").read_bytes())
+    """English needs none: the build asks in it, whatever the course's languages."""
+    file = CATALOGUES / f"{language}.json"
+    catalogue: dict[str, str] = json.loads(file.read_bytes()) if file.exists() else {}
     return catalogue
 
 

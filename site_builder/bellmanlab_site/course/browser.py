@@ -2,20 +2,24 @@
 
 import ast
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.course.code import named_files
+from bellmanlab_site.course.code import CourseCode, named_files
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.needs import BrowserNeeds, Rehearsal, Reply, UsesPython
 from bellmanlab_site.runtime.cache import Files
 from bellmanlab_site.runtime.extras import Extras, gather_extras, imports
+from bellmanlab_site.runtime.packs import SITE_PACKAGES
 from bellmanlab_site.runtime.rehearsal import rehearse
+from bellmanlab_site.runtime.web import web_files
 
 HINT = "The browser has NumPy and the standard library, but not SciPy, SymPy or your disk."
+Placed = tuple[Rehearsal, Lesson]
 
 
 def check_choice(right: int | None, reply: Reply) -> None:
@@ -37,34 +41,57 @@ def lesson_needs(lesson: Lesson) -> Iterator[BrowserNeeds]:
                 yield BrowserNeeds([rehearsal], request["modules"], sources)
 
 
-def course_extras(course: Course) -> Extras:
-    """The course's own files for the browser, and whether they need more of the library than the core has."""
-    code, needs = course.code, [each for lesson in course.lessons for each in lesson_needs(lesson)]
-    sources = {source.strip() for each in needs for source in each.sources}
-    imported = {name.split(".")[0] for source in sources for name, _ in imports(ast.parse(source))}
-    roots = {module for each in needs for module in each.modules} | (imported & code.modules.keys())
+def course_needs(course: Course) -> list[BrowserNeeds]:
+    return [needs for lesson in course.lessons for needs in lesson_needs(lesson)]
+
+
+def extras_for(needs: Iterable[BrowserNeeds], code: CourseCode) -> Extras:
+    """The course's files that these widgets use, and whether they need more of the library than the core has."""
+    roots, named = set[str](), Files()
+    for each in needs:
+        roots.update(each.modules)
+        for source in each.sources:
+            with suppress(SyntaxError):  # A reader may be asked to mend one.
+                roots |= {name.split(".")[0] for name, _ in imports(ast.parse(source.strip()))} & code.modules.keys()
+                named |= named_files(code.folder, source.strip())
     extras = gather_extras(roots, code.modules, code.wheels, str(code.folder.root))
+    return replace(extras, files=extras.files | {f"/course/{name}": content for name, content in named.items()})
+
+
+def course_extras(course: Course) -> Extras:
+    """What every page that uses the engine loads."""
+    extras = extras_for((each for each in course_needs(course) if not each.runs_readers_code), course.code)
     catalogues = {
         f"/course/catalogues/{language}.json": json.dumps(catalogue, ensure_ascii=False).encode()
         for language, catalogue in course.catalogues.items()
     }
-    named = {
-        f"/course/{name}": content for source in sources for name, content in named_files(code.folder, source).items()
-    }
-    return replace(extras, files=extras.files | catalogues | named)
+    return replace(extras, files=extras.files | catalogues)
 
 
-def course_rehearsals(course: Course) -> list[tuple[Rehearsal, Lesson]]:
+def code_pack(course: Course, common: Extras, with_secrets: bool = False) -> bytes:
+    """What readers' code needs beyond the `common` pack. With its secrets, it is for the author's machine only."""
+    needs = [each for each in course_needs(course) if each.runs_readers_code]
+    secrets = [each.secret for each in needs if each.secret and with_secrets]
+    files = extras_for(needs + secrets, course.code).files
+    files |= {f"{SITE_PACKAGES}/{path}": content for path, content in course.code.wheels.items()}
+    return Extras({path: files[path] for path in files.keys() - common.files.keys()}, not common.library).packed()
+
+
+def marking_pieces(course: Course, common: Extras | None = None) -> Files:
+    """The pieces with which `ask_browsers_python` can mark any of the course's programs. Never publish them."""
+    common = common or course_extras(course)
+    return {"course": common.packed(), "code": code_pack(course, common, with_secrets=True)}
+
+
+def course_rehearsals(course: Course) -> Iterator[Placed]:
     """Every widget's rehearsals, except those that an earlier translation of the lesson has too."""
-    found: list[tuple[Rehearsal, Lesson]] = []
     for versions in course.translations.values():
         first_asker: dict[str, Lesson] = {}
         for lesson in versions.values():
             for rehearsal in (each for needs in lesson_needs(lesson) for each in needs.rehearsals):
-                request = {"model": lesson.model, "language": lesson.language, **rehearsal.request}
+                request = {"model": lesson.model, "language": "en", **rehearsal.request}
                 if first_asker.setdefault(json.dumps(request | {"language": None}), lesson) is lesson:
-                    found.append((replace(rehearsal, request=request), lesson))
-    return found
+                    yield replace(rehearsal, request=request), lesson
 
 
 def check_reply(rehearsal: Rehearsal, reply: Reply) -> None:
@@ -75,32 +102,47 @@ def check_reply(rehearsal: Rehearsal, reply: Reply) -> None:
         rehearsal.check(reply)
 
 
-def needs_python(lesson: Lesson) -> bool:
-    """Whether the page should start the engine as it opens. Readers' code runs in a Python of its own."""
-    return any(not needs.runs_readers_code for needs in lesson_needs(lesson))
-
-
-def browser_files(course: Course) -> Files:
-    """The pieces that this course adds to the runtime, by name. There are none if no page of it runs Python."""
-    if not course.settings.studio and not any(needs for lesson in course.lessons for needs in lesson_needs(lesson)):
-        return {}
-    return {"course": rehearsed_pack(course)}
-
-
-def rehearsed_pack(course: Course) -> bytes:
-    """The course's pack for the browser, once every rehearsal has passed with it."""
-    extras, rehearsals = course_extras(course), course_rehearsals(course)
-    requests = [rehearsal.request for rehearsal, _ in rehearsals]
-    replies = rehearse(requests, extras.packed()) if requests else []
-    if any("problems" in reply for reply in replies) and not extras.library:
-        extras = replace(extras, library=True)  # Something imported late, where no import statement shows it.
-        replies = rehearse(requests, extras.packed())
-    problems = {}
+def check_replies(rehearsals: Sequence[Placed], replies: Sequence[Reply]) -> None:
+    problems: dict[tuple[str, int], InputError] = {}
     for (rehearsal, lesson), reply in zip(rehearsals, replies, strict=True):
         try:
             check_reply(rehearsal, reply)
         except InputError as problem:
-            problems[lesson.path, rehearsal.line] = problem.at(lesson.path, rehearsal.line)
+            problems.setdefault((lesson.path, rehearsal.line), problem.at(lesson.path, rehearsal.line))
     if problems:
         raise ExceptionGroup("the course fails in the browser", list(problems.values()))
-    return extras.packed()
+
+
+def requests_of(rehearsals: Sequence[Placed]) -> list[Reply]:
+    return [dict(rehearsal.request) for rehearsal, _ in rehearsals]
+
+
+def rehearse_engine(rehearsals: Sequence[Placed], common: Extras) -> Extras:
+    """The pack with which these pass: `common`, or else that with the rest of the library."""
+    replies = rehearse(requests_of(rehearsals), {"course": common.packed()})
+    if any("problems" in reply for reply in replies) and not common.library:
+        # Something may have been imported late, where no import statement shows it.
+        return rehearse_engine(rehearsals, replace(common, library=True))
+    check_replies(rehearsals, replies)
+    return common
+
+
+def browser_files(course: Course, rehearsed: bool = True) -> Files:
+    """The pieces that this course adds to the runtime, by name. There are none if no page of it runs Python.
+
+    Args:
+        course: The course, read without problems.
+        rehearsed: Whether to run its widgets in the browser's Python first, and raise what goes wrong there.
+    """
+    needs = course_needs(course)
+    if not needs and not course.settings.studio:
+        return {}
+    rehearsals = list(course_rehearsals(course)) if rehearsed else []
+    of_code = [each for each in rehearsals if each[0].request["operation"].startswith("code.")]
+    of_engine = [each for each in rehearsals if not each[0].request["operation"].startswith("code.")]
+    common = rehearse_engine(of_engine, course_extras(course))
+    if not any(each.runs_readers_code for each in needs):
+        return {"course": common.packed()}
+    pieces, check = marking_pieces(course, common), partial(check_replies, of_code)
+    check(rehearse(requests_of(of_code), pieces, before_keeping=check))
+    return {"course": common.packed(), "code": code_pack(course, common), "editor": web_files()["editor.js"]}

@@ -5,7 +5,7 @@ import importlib
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,8 +16,9 @@ from bellmanlab.labs import Lab
 from bellmanlab_site.course.folder import CourseFolder
 from bellmanlab_site.course.settings import SETTINGS_FILE, line_with
 from bellmanlab_site.runtime.cache import Files, cached, digest, write_tree
-from bellmanlab_site.runtime.core import NUMPY, unzipped
-from bellmanlab_site.runtime.tools import download_wheels
+from bellmanlab_site.runtime.core import unzipped
+from bellmanlab_site.runtime.packs import WHEEL_PLATFORM
+from bellmanlab_site.runtime.wheels import download_with_dependencies
 
 RESERVED = {*sys.stdlib_module_names, "bellmanlab", "bellmanlab_site", "numpy", "scipy", "sympy"}
 WHEEL_HINT = "It needs a wheel that is pure Python, or one built with pyodide-build; and the network, once."
@@ -74,7 +75,8 @@ def read_wheel(folder: CourseFolder, entry: str) -> Files:
     elif not entry[:1].isalnum() or any(sign in entry for sign in "/\\@\n"):
         raise InputError(f"`{entry}` is neither a wheel nor a package's name", "Write it like `networkx==3.4`.")
     else:
-        wheels = cached("wheels", digest(entry, NUMPY), lambda: download_wheels(f"{entry}\n{NUMPY}", WHEEL_HINT), 50)
+        key = digest(entry, WHEEL_PLATFORM)
+        wheels = cached("wheels", key, lambda: download_with_dependencies(entry, WHEEL_HINT), keep=50)
     try:
         unpacked = [unzipped(wheel) for name, wheel in wheels.items() if not name.startswith("numpy-")]
     except BadZipFile:
@@ -119,13 +121,20 @@ def importable(course: str, wheels: str) -> Iterator[None]:
 
 
 def import_course_module(code: CourseCode, module: str, names: list[str]) -> None:
+    """Register a module. It is imported now only if it may define a lab, and otherwise when a lesson uses it."""
+    if not module.isidentifier() and not any(b"@lab" in code.folder.read_bytes(name) for name in names):
+        return  # a script
     try:
         if module in RESERVED or "." in module:
             raise InputError("Python cannot import a course's module by this name", "Rename the file.")
         files = code.modules[module] = {name: code.folder.read_bytes(name) for name in names}
-        loaded = importlib.import_module(module)
+        may_define_lab = any(b"bellmanlab" in source or b"@lab" in source for source in files.values())
         for name in names:
-            files |= named_files(code.folder, files[name])
+            with suppress(SyntaxError, ValueError):  # Importing it reports these.
+                files |= named_files(code.folder, files[name])
+        if not may_define_lab:
+            return
+        loaded = importlib.import_module(module)
     except (Exception, SystemExit) as error:
         code.problems.append(code.blame(error, f"importing `{module}`").at(code.folder.shown(names[0]), 1))
         return

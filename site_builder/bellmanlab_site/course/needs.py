@@ -12,7 +12,7 @@ class Rehearsal:
     """A request that the build puts to the browser's Python. A reply with `problems` fails the build.
 
     Attributes:
-        request: As the page would send it. The lesson's `model` and `language` are added where it has none.
+        request: As the page would send it. Where it has none, the lesson's `model` and English are added.
         line: Where a failure is reported.
         check: Looks at the reply, and raises `InputError` if it is wrong.
     """
@@ -31,12 +31,14 @@ class BrowserNeeds:
         modules: The course's modules that it imports. What they import, and the data files that they name, follow.
         sources: Python that the page will run. The course's modules that it imports and files that it names follow.
         runs_readers_code: Whether readers write Python in it, and so need all of the standard library and NumPy.
+        secret: What its `code.` rehearsals need besides. This alone is not published.
     """
 
     rehearsals: Sequence[Rehearsal] = ()
     modules: Collection[str] = ()
     sources: Collection[str] = ()
     runs_readers_code: bool = False
+    secret: "BrowserNeeds | None" = None
 
 
 @runtime_checkable

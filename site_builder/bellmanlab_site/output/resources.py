@@ -13,8 +13,8 @@ from bellmanlab_site.runtime.web import web_files
 LICENCES = Path(__file__).parent.parent / "licences"
 PREFACE = """This site bundles the software below. The lessons belong to their authors.
 Pyodide's source is at https://github.com/pyodide/pyodide. Python's standard library and NumPy are
-reduced to the modules in use, as bytecode. The notices of the libraries built into Python, such as zlib, Expat,
-libffi and libmpdec, are at https://docs.python.org/3.14/license.html. KaTeX's fonts come with KaTeX."""
+without their comments and documentation, partly as bytecode. The notices of the libraries built into Python,
+such as zlib, Expat, libffi and libmpdec, are at https://docs.python.org/3.14/license.html."""
 
 
 def search_indexes(course: Course) -> Files:
@@ -44,7 +44,7 @@ def licence_files(wheel: Files) -> dict[str, str]:
 
 def notices(course: Course) -> bytes:
     texts = {"Bellman Lab": distribution("bellmanlab").read_text("licenses/LICENSE")}
-    texts |= {name.removesuffix(".txt"): text.decode() for name, text in read_tree(LICENCES).items()}
+    texts |= {name.removesuffix(".txt"): text.decode() for name, text in read_tree(LICENCES, "[!.]*.txt").items()}
     texts |= json.loads(web_files()["notices.json"])
     texts |= licence_files(unzipped(stock_files()["numpy"], ".dist-info/")) | licence_files(course.code.wheels)
     return "\n\n".join([PREFACE, *(f"===== {name} =====\n\n{text}" for name, text in texts.items())]).encode()

@@ -14,7 +14,8 @@ from bellmanlab.labs import builtin
 from bellmanlab.model.starters import starter_paths
 from bellmanlab_site.runtime.cache import Files, cached, digest, digest_files, read_tree, read_zip, write_tree
 from bellmanlab_site.runtime.packs import LIBRARY, compress, pack
-from bellmanlab_site.runtime.tools import PROJECT, WEB, deno, download_wheels, npm_packages, package_folder
+from bellmanlab_site.runtime.tools import PROJECT, WEB, deno, npm_packages, package_folder
+from bellmanlab_site.runtime.wheels import download_wheel
 
 NUMPY = "numpy==2.6.0"
 NUMPY_HASH = "sha256:25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
@@ -39,7 +40,7 @@ def stock_files() -> Files:
     """Pyodide and NumPy as published; the WebAssembly is gzipped."""
 
     def make() -> Files:
-        [numpy] = download_wheels(f"{NUMPY} --hash={NUMPY_HASH}").values()
+        _, numpy = download_wheel(f"{NUMPY} --hash={NUMPY_HASH}")
         with npm_packages():
             pyodide = package_folder("pyodide")
             return {

@@ -35,6 +35,13 @@ def imports(node: ast.AST) -> Iterator[tuple[str, int]]:
             yield from imports(child)
 
 
+def parsed(source: bytes, path: str) -> ast.Module:
+    try:
+        return ast.parse(source)
+    except SyntaxError as error:
+        raise InputError(f"SyntaxError: {error.msg}", "Check the Python.", path=path, line=error.lineno) from None
+
+
 def top_level(paths: Iterable[str]) -> set[str]:
     return {path.split("/")[0].split(".")[0] for path in paths}
 
@@ -47,7 +54,7 @@ def gather_extras(roots: Iterable[str], modules: Mapping[str, Files], wheels: Fi
     while waiting:
         for path, content in modules[waiting.pop()].items():
             files[f"/course/{path}"] = content
-            for name, line in imports(ast.parse(content)) if path.endswith(".py") else ():
+            for name, line in imports(parsed(content, f"{shown}/{path}")) if path.endswith(".py") else ():
                 package = name.split(".")[0]
                 if package not in modules:
                     outside += [] if package == "bellmanlab" or name in CORE_MODULES else [(package, path, line)]
@@ -58,7 +65,7 @@ def gather_extras(roots: Iterable[str], modules: Mapping[str, Files], wheels: Fi
         return Extras(files)
     available = {"numpy", "js", *json.loads(core_files()["builtin.json"])}
     available |= top_level(unzipped(stock_files()["library"])) | top_level(wheels)
-    hint = "A lab can import the standard library, NumPy, and what `wheels` lists in course.toml."
+    hint = "In the browser, a course can import the standard library, NumPy, and what `wheels` lists in course.toml."
     missing = [
         InputError(f"the browser's Python has no module `{package}`", hint, path=f"{shown}/{path}", line=line)
         for package, path, line in outside

@@ -16,6 +16,7 @@ BUNDLES = {
     "worker.js": ("shell/worker.ts", "esm"),
     "reload.js": ("shell/reload.ts", "esm"),
     "app.js": ("app.ts", "iife"),
+    "editor.js": ("code/editor.ts", "iife"),
     "typeset.js": ("tools/typeset.ts", "esm"),
     "rehearse.js": ("tools/rehearse.ts", "esm"),
 }
@@ -39,7 +40,8 @@ def styles(sources: Files, katex: Path) -> bytes:
     others = sorted(name for name in sources if name.endswith(".css") and name not in FIRST_STYLES + LAST_STYLES)
     maths = (katex / "katex.min.css").read_text(encoding="utf-8")
     woff2_only = re.sub(r',url\([^)]+\) format\("(?:woff|truetype)"\)', "", maths)
-    return b"\n".join([woff2_only.encode(), *(sources[name] for name in FIRST_STYLES + others + LAST_STYLES)])
+    editor = (package_folder("prism-code-editor") / "layout.css").read_bytes()
+    return b"\n".join([woff2_only.encode(), editor, *(sources[name] for name in FIRST_STYLES + others + LAST_STYLES)])
 
 
 def npm_notices(registry: Path) -> bytes:

@@ -87,7 +87,7 @@ export class Engine extends EventTarget {
     if ("begun" in message) return void this.dispatchEvent(new Event("begun"));
     if ("progress" in message) return this.#running?.onProgress?.(message.progress);
     if ("ready" in message) this.#setStatus("ready");
-    else {
+    if ("reply" in message) {
       const job = this.#finish();
       job?.resolve(JSON.parse(message.reply));
       // Marking can wait until a lab's new view has been painted.

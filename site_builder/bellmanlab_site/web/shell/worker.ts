@@ -1,12 +1,16 @@
 // The worker: its first message names the runtime's pieces, and each later one is a request for the engine.
+// Given the piece `code`, it is a worker for readers' code instead, and each later message is a task for its guard.
 
+import { Guard, type Task } from "../code/guard.ts";
 import { gunzip } from "./packing.ts";
 import { startPython } from "./python.ts";
 
 /** A piece is an address on the hosted site, and gzipped bytes in the offline file. */
 type Piece = string | ArrayBuffer;
-export type RuntimePieces = Record<"loader" | "glue" | "wasm" | "core" | "course", Piece>;
-export type WorkerMessage = { begun: true } | { ready: true } | { progress: number } | { reply: string } | {
+export type RuntimePieces = Record<"loader" | "glue" | "wasm" | "core" | "course", Piece> & { code?: Piece };
+export type WorkerMessage = { begun: true } | { ready: true } | { spent: true } | { progress: number } | {
+  reply: string;
+} | {
   fatal: string;
 };
 
@@ -38,19 +42,29 @@ handle
 `;
 
 let handle: ((request: string, onProgress: (share: number) => void) => string) | undefined;
+let guard: Guard | undefined;
 
-onmessage = async ({ data }: MessageEvent<RuntimePieces | string>) => {
+async function start({ wasm, loader, glue, core, course, code }: RuntimePieces): Promise<void> {
+  if (code) guard = new Guard(() => tell({ spent: true }));
+  const python = await startPython({
+    wasm: WebAssembly.compileStreaming(open(wasm, "application/wasm")),
+    loader: importPiece(loader),
+    glue: importPiece(glue),
+    packs: [core, course, ...code ? [code] : []].map(async (pack) => (await open(pack)).arrayBuffer()),
+    onImports: (imports) => guard?.enclose(imports),
+  });
+  if (guard) guard.start(python);
+  else handle = python.runPython(START);
+  tell({ ready: true });
+}
+
+onmessage = async ({ data }: MessageEvent<RuntimePieces | Task | string>) => {
   try {
     tell({ begun: true });
     if (typeof data === "string") return tell({ reply: handle!(data, (progress) => tell({ progress })) });
-    const python = await startPython({
-      wasm: WebAssembly.compileStreaming(open(data.wasm, "application/wasm")),
-      loader: importPiece(data.loader),
-      glue: importPiece(data.glue),
-      packs: [data.core, data.course].map(async (pack) => (await open(pack)).arrayBuffer()),
-    });
-    handle = python.runPython(START);
-    tell({ ready: true });
+    if (!("request" in data)) return await start(data);
+    tell({ reply: guard!.perform(data) });
+    if (!data.keep) guard!.undo();
   } catch (error) {
     fail(error);
   }

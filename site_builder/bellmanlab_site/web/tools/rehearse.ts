@@ -1,27 +1,65 @@
-// Build time: put requests to the real worker on the packed runtime, as a reader's browser will.
+// Put requests to the real workers on the packed runtime, as a reader's browser will. It needs no permission: the
+// runtime and the requests arrive on standard input as a pack, and each reply is a line of standard output.
 
-import { moduleAddress } from "../shell/packing.ts";
+import { Marker, Unmarked } from "../code/marking.ts";
+import { Sandbox } from "../code/sandbox.ts";
+import { moduleAddress, packedFiles } from "../shell/packing.ts";
 import type { WorkerMessage } from "../shell/worker.ts";
 
-const read = (name: string) => Deno.readFileSync(`${Deno.args[0]}/${name}`);
-const text = (name: string) => new TextDecoder().decode(read(name));
+const files = new Map(packedFiles(await new Response(Deno.stdin.readable).arrayBuffer()));
+const text = (name: string) => new TextDecoder().decode(files.get(name));
 
 // Without `process` and `Deno`, Pyodide takes the path that it takes in a browser.
-const disguise = "delete globalThis.process; delete globalThis.Deno;";
-const worker = new Worker(moduleAddress(disguise + text("worker")), { type: "module" });
+const DISGUISE = "delete globalThis.process; delete globalThis.Deno;";
 
-function exchange(message: unknown): Promise<WorkerMessage> {
+function launch(...further: string[]): Worker {
+  const worker = new Worker(moduleAddress(DISGUISE + text("worker")), { type: "module" });
+  const names = ["loader", "glue", "wasm", "core", "course", ...further];
+  worker.postMessage(Object.fromEntries(names.map((name) => [name, files.get(name)!.slice().buffer])));
+  return worker;
+}
+
+function answer(worker: Worker): Promise<WorkerMessage> {
   return new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }) =>
-      "fatal" in data ? reject(data.fatal) : "progress" in data || "begun" in data || resolve(data);
-    worker.postMessage(message);
+    worker.onmessage = ({ data }) => {
+      if ("fatal" in data) reject(data.fatal);
+      if ("ready" in data || "reply" in data) resolve(data);
+    };
   });
 }
 
-await exchange(
-  Object.fromEntries(["loader", "glue", "wasm", "core", "course"].map((name) => [name, read(name).buffer])),
-);
-const replies = [];
-for (const request of JSON.parse(text("requests"))) replies.push(await exchange(JSON.stringify(request)));
-Deno.writeTextFileSync(`${Deno.args[0]}/replies`, JSON.stringify(replies));
-worker.terminate();
+let engine: Worker | undefined;
+
+async function askEngine(request: object): Promise<unknown> {
+  if (!engine) await answer(engine = launch());
+  engine.postMessage(JSON.stringify(request));
+  return JSON.parse((await answer(engine) as { reply: string }).reply);
+}
+
+const launchSandbox = () => Promise.resolve(launch("code"));
+const marker = new Marker(new Sandbox(launchSandbox));
+const cells = new Sandbox(launchSandbox);
+let pageOfCells = "";
+
+const stopped = (why = "") => ({ problems: [{ cause: [why === "time" ? "it went on too long" : "Python stopped"] }] });
+
+// deno-lint-ignore no-explicit-any
+async function reply({ program, page, ...request }: any): Promise<unknown> {
+  if (request.operation === "code.mark") {
+    return await marker.mark(request, program).catch((error) => {
+      if (!(error instanceof Unmarked)) throw error;
+      return error.stopped ? stopped(error.stopped) : { problems: error.problems };
+    });
+  }
+  if (request.operation !== "code.cell") return await askEngine({ program, page, ...request });
+  if (page !== pageOfCells) cells.close();
+  pageOfCells = page;
+  const result = await cells.perform({ request: JSON.stringify(request), seconds: request.seconds, keep: true });
+  return result.reply ? JSON.parse(result.reply) : stopped(result.stopped);
+}
+
+// No worker is told the password, so nothing that a worker prints can pass for a reply.
+for (const request of JSON.parse(text("requests"))) {
+  console.log(`\n${text("password")}${JSON.stringify(await reply(request))}`);
+}
+Deno.exit();

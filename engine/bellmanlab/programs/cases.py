@@ -1,0 +1,65 @@
+"""An exercise's cases, frozen. Each call thaws its own copy, so a program that changes its arguments harms nothing."""
+
+import binascii
+import io
+import marshal
+import pickle
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from itertools import islice
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+from bellmanlab.errors import InputError
+
+MAX_CASES = 2000
+
+
+def global_names(code: CodeType) -> Iterator[str]:
+    """Every global name that the code may use, with some names of attributes."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from global_names(constant)
+
+
+def rebuilt_function(code: bytes, scope: dict[str, Any], defaults: Any, closure: list[object]) -> FunctionType:
+    return FunctionType(marshal.loads(code), scope, None, defaults, tuple(map(CellType, closure)))
+
+
+class CasePickler(pickle.Pickler):
+    """Also takes a lambda, such as a policy or a feature map."""
+
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, ModuleType):
+            return import_module, (value.__name__,)
+        if not (isinstance(value, FunctionType) and "<" in value.__qualname__):
+            return NotImplemented
+        scope = {name: value.__globals__[name] for name in global_names(value.__code__) if name in value.__globals__}
+        closure = [cell.cell_contents for cell in value.__closure__ or ()]
+        return rebuilt_function, (marshal.dumps(value.__code__), scope, value.__defaults__, closure)
+
+
+def freeze(arguments: tuple[object, ...]) -> str:
+    CasePickler(buffer := io.BytesIO()).dump(arguments)
+    return binascii.b2a_base64(buffer.getvalue(), newline=False).decode()
+
+
+def thaw(case: str) -> tuple[Any, ...]:
+    """Only for what `freeze` made of an author's cases: a pickle can run code."""
+    arguments: tuple[Any, ...] = pickle.loads(binascii.a2b_base64(case))
+    return arguments
+
+
+def argument_tuples(cases: object, function: str) -> list[tuple[object, ...]]:
+    """The cases that an author's expression gave, once they are known to have the right form."""
+    hint = f"Give a list of tuples, each with the arguments of one call of `{function}`. One argument is `(x,)`."
+    if not isinstance(cases, Iterable) or isinstance(cases, str | set | frozenset):
+        raise InputError(f"the cases are a {type(cases).__name__}", hint)
+    listed = list(islice(cases, MAX_CASES + 1))
+    if not 0 < len(listed) <= MAX_CASES:
+        raise InputError(f"an exercise needs from 1 to {MAX_CASES} cases", hint)
+    for number, case in enumerate(listed, 1):
+        if not isinstance(case, tuple):
+            raise InputError(f"case {number} is a {type(case).__name__}, not a tuple", hint)
+    return listed

@@ -1,0 +1,159 @@
+"""The three steps of marking a program. `web/code/marking.ts` asks for each in a Python that no other has touched."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from bellmanlab import programs
+from bellmanlab.errors import InputError
+from bellmanlab.labs.request import Request
+from bellmanlab.labs.views.block import Data, Serialiser
+from bellmanlab.model.mdp import MDP
+from bellmanlab.model.numbers import parse_number
+from bellmanlab.programs.cases import argument_tuples, freeze, thaw
+from bellmanlab.programs.counterexample import model_blocks, remark, result_blocks
+from bellmanlab.programs.judging import Marker, Outcome, Run, read_run
+from bellmanlab.programs.running import Names, run_program
+from bellmanlab.programs.values import written
+from bellmanlab.questions.expressions import evaluate
+from bellmanlab.text import Text
+
+READY_MADE = {name: getattr(programs, name) for name in programs.__all__}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExerciseRequest(Request):
+    """
+    Attributes:
+        function: The name of the function to write.
+        modules: The course's modules that the author's expressions use.
+        variant: The names that this student's variant defines.
+    """
+
+    function: str
+    modules: Sequence[str] = ()
+    variant: Mapping[str, Any] = field(default_factory=dict)
+
+    def value(self, expression: str, **names: object) -> Any:
+        return evaluate(expression, self.model, self.modules, {**READY_MADE, **self.variant, **names})
+
+
+@dataclass(frozen=True, kw_only=True)
+class MakeCases(ExerciseRequest):
+    expression: str
+
+
+def make_cases(request: MakeCases) -> Data:
+    return {"cases": [freeze(case) for case in argument_tuples(request.value(request.expression), request.function)]}
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunProgram(ExerciseRequest):
+    program: str
+    cases: list[str]
+
+
+def run(request: RunProgram) -> Data:
+    names: Names = {
+        "Fraction": lambda: Fraction,
+        **({"model": lambda: request.model} if request.model_file else {}),
+        **{name: (lambda name=name: request.variant[name]) for name in request.variant},
+    }
+    return run_program(request.program, request.function, request.cases, names, request.display)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judge(ExerciseRequest):
+    """
+    Attributes:
+        given: The reply to `run` for the student's program, as text. `expected` and `mistakes` are the author's.
+        stopped: Why there is no such reply: `time` or `crash`.
+        parameters: The names of the function's parameters.
+        check: The author's condition, where more than one result is right.
+        within: How far a number may be from the reference's.
+        open_ended: Whether more than one result is right, although the condition is not here to say which.
+    """
+
+    cases: list[str]
+    given: str = ""
+    stopped: str = ""
+    expected: str
+    mistakes: Sequence[str] = ()
+    parameters: Sequence[str] = ()
+    check: str = ""
+    within: str = ""
+    open_ended: bool = False
+
+    def arguments(self, case: int) -> dict[str, Any]:
+        values = thaw(self.cases[case])
+        names = [*self.parameters, *(f"#{place + 1}" for place in range(len(self.parameters), len(values)))]
+        return dict(zip(names, values, strict=False))
+
+    @cached_property
+    def marker(self) -> Marker:
+        reference = read_run(self.expected) or Run([])
+        broken = next(
+            (each.failure for each in [reference.loading, *reference.outcomes] if each and each.failure), None
+        )
+        if broken or len(reference.outcomes) != len(self.cases):
+            detail = " ".join(filter(None, (broken["message"], broken["advice"]))) if broken else ""
+            raise InputError(Text("The exercise's own solution failed. @cause", cause=detail))
+        expected = [outcome.value for outcome in reference.outcomes]
+
+        def condition(case: int, result: Any) -> object:
+            finding = self.value(self.check, **self.arguments(case), result=result, expected=expected[case])
+            return finding(result, *thaw(self.cases[case])) if callable(finding) else finding
+
+        return Marker(expected, parse_number(self.within or 0), condition if self.check else None)
+
+
+def counterexample(request: Judge, given: Run, case: int) -> Data:
+    marker, outcome, arguments = request.marker, given.outcomes[case], request.arguments(case)
+    expected, many_are_right = marker.expected[case], bool(request.check or request.open_ended)
+    serialiser = Serialiser(request.display, interactive=False)
+    models = {name: value for name, value in arguments.items() if isinstance(value, MDP)}
+    shown: Data = {
+        "case": case,
+        "arguments": [[name, written(value)] for name, value in arguments.items() if name not in models],
+        "models": serialiser.blocks(block for name in models for block in model_blocks(name, models[name])),
+        "expected": written(expected),
+        "manyAreRight": many_are_right,
+        "printed": outcome.printed,
+        "failure": outcome.failure,
+    }
+    if outcome.failure:
+        return shown
+    within = None if many_are_right else marker.within
+    return shown | {
+        "returned": written(outcome.value),
+        "remark": request.display.rich(remark(outcome, expected) or marker.objection(given, case) or ""),
+        "blocks": serialiser.blocks(result_blocks(arguments, outcome.value, expected, within)),
+    }
+
+
+def unfinished(request: Judge) -> Outcome:
+    """For a program that had to be stopped from outside, or that brought Python down."""
+    if request.stopped == "time":
+        kind, words = "OutOfTime", Text("The program was stopped because it went on too long.")
+    else:
+        kind, words = "Crash", Text("The program stopped Python, or tried to reach outside it.")
+    advice = request.display.plain(words)
+    return Outcome(failure={"kind": kind, "file": None, "line": None, "advice": advice, "message": ""})
+
+
+def judge(request: Judge) -> Data:
+    """Whether the program is `correct`. If not: the first case that it fails, and the `mistake` that it is like."""
+    marker = request.marker
+    given = read_run(request.given) or Run([], unfinished(request))
+    failed = marker.failed_cases(given)
+    counts = {"passed": len(request.cases) - len(failed), "total": len(request.cases)}
+    if not failed:
+        return {"correct": True, **counts}
+    if given.loading or failed[0] >= len(given.outcomes):
+        loading = given.loading or unfinished(request)
+        return {"correct": False, "mistake": None, "failure": loading.failure, "printed": loading.printed, **counts}
+    typical = (read_run(reply) or Run([]) for reply in request.mistakes)
+    mistake = next((place for place, other in enumerate(typical) if marker.behaves_like(given, other)), None)
+    return {"correct": False, "mistake": mistake, **counts, **counterexample(request, given, failed[0])}

@@ -1,0 +1,6 @@
+"""What the worker for readers' code can be asked."""
+
+from bellmanlab.programs.cells import run_cell
+from bellmanlab.programs.exercises import judge, make_cases, run
+
+OPERATIONS = {"cell": run_cell, "cases": make_cases, "run": run, "judge": judge}

@@ -1,0 +1,74 @@
+"""Call a program's function on each case. This side has the arguments only: no reference, and no verdict."""
+
+import inspect
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import redirect_stderr, redirect_stdout
+from types import ModuleType
+from typing import Any
+
+from bellmanlab.errors import InputError
+from bellmanlab.labs.display import Display
+from bellmanlab.labs.views.block import Data
+from bellmanlab.programs.cases import global_names, thaw
+from bellmanlab.programs.failures import describe
+from bellmanlab.programs.limits import READERS_FILE, OutOfTime, Printed, TooMuchOutput, limited
+from bellmanlab.programs.values import encode
+from bellmanlab.text import Text
+
+FILE = f"{READERS_FILE}>"
+MODULE = "program"  # not `__main__`, so a program's own trials under `if __name__ == "__main__":` are left out
+Names = Mapping[str, Callable[[], object]]  # what a program can use unasked; each is made only if it is used
+
+
+def load_function(program: str, name: str, names: Names) -> Callable[..., object]:
+    code = compile(program, FILE, "exec", dont_inherit=True)
+    module = sys.modules[MODULE] = ModuleType(MODULE)
+    vars(module).update({each: names[each]() for each in names.keys() & set(global_names(code))})
+    exec(code, vars(module))
+    function: Callable[..., object] | None = vars(module).get(name)
+    if not callable(function):
+        raise InputError(Text("Define a function called @name. Keep the first line that you were given.", name=name))
+    return function
+
+
+def check_parameters(function: Callable[..., object], name: str, arguments: tuple[Any, ...]) -> None:
+    try:
+        inspect.signature(function).bind(*arguments)
+    except TypeError:
+        words = Text(
+            "The parameters of @name do not fit. It is called with this many arguments: @count.",
+            name=name,
+            count=len(arguments),
+        )
+        raise InputError(words) from None
+
+
+def run_program(program: str, name: str, cases: list[str], names: Names, display: Display) -> Data:
+    """Each case's outcome: what was `printed`, and an encoded `value` or a `failure`.
+
+    A program that cannot be loaded has no outcomes, and a `failure` of its own. One that is stopped has no outcomes
+    after that case.
+    """
+    outcomes: list[Data] = []
+    reply: Data = {"outcomes": outcomes}
+    current, printed = reply, Printed()
+    try:
+        with limited():
+            with redirect_stdout(printed), redirect_stderr(printed):
+                function = load_function(program, name, names)
+            check_parameters(function, name, thaw(cases[0]))
+            for case in cases:
+                current, printed = {}, Printed()
+                outcomes.append(current)
+                try:
+                    with redirect_stdout(printed), redirect_stderr(printed):
+                        current["value"] = encode(function(*thaw(case)))
+                except (OutOfTime, TooMuchOutput, MemoryError):
+                    raise
+                except BaseException as error:
+                    current["failure"] = describe(error, {FILE: program}, display)
+                current["printed"] = printed.getvalue()
+    except BaseException as error:
+        current.update(failure=describe(error, {FILE: program}, display), printed=printed.getvalue())
+    return reply

@@ -1,0 +1,88 @@
+"""Advice on the errors that beginners meet, in words that can be translated."""
+
+import builtins
+import re
+import sys
+import traceback
+import unicodedata
+from difflib import get_close_matches
+
+from bellmanlab.text import Text
+
+LOOKALIKES = {"“": '"', "”": '"', "‘": "'", "’": "'", "。": ".", "、": ",", "【": "[", "】": "]", "−": "-", "—": "-",
+              "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "《": "<", "》": ">", "…": "..."}  # fmt: skip
+USUAL_IMPORTS = {"np": "import numpy as np", "numpy": "import numpy", "inf": "from math import inf"}
+# The type of an error, a pattern in Python's message, and what to say. The first that fits is used.
+ADVICE: list[tuple[type[BaseException], str, Text]] = [
+    (IndentationError, "expected an indented", Text("Indent the lines after a colon by four more spaces.")),
+    (IndentationError, "", Text("This line does not line up with the others in its block.")),
+    (SyntaxError, "expected ':'", Text("A line that starts with def, if, else, for or while ends with a colon.")),
+    (SyntaxError, "never closed|unmatched|does not match", Text("The brackets do not pair up.")),
+    (SyntaxError, "unterminated", Text("A string has no closing quotation mark.")),
+    (SyntaxError, "'=='", Text("Use == to compare. A single = gives a name a value.")),
+    (SyntaxError, "outside function", Text("Indent this line so that it is inside the function.")),
+    (SyntaxError, "call to 'print'", Text("Put brackets round what you print: print(x).")),
+    (SyntaxError, "", Text("Python cannot read this line. The slip may also be at the end of the line before.")),
+    (UnboundLocalError, "", Text("This name is used before the function has given it a value.")),
+    (ZeroDivisionError, "", Text("This line divides by zero.")),
+    (KeyError, "", Text("The dictionary has no such key.")),
+    (IndexError, "", Text("There is no item at that position. Positions run from 0 to the length minus 1.")),
+    (RecursionError, "", Text("A function keeps calling itself. It needs a case in which it stops.")),
+    (ModuleNotFoundError, "", Text("This Python has the standard library, NumPy and bellmanlab.")),
+    (EOFError, "", Text("A program here cannot ask for input. Use the function's arguments, or write the value in.")),
+    (SystemExit, "", Text("The program asked to exit. Use return to leave a function.")),
+    (TypeError, r"for \^", Text("A power is written ** in Python, not ^.")),
+    (TypeError, "'ellipsis'", Text("Replace the three dots with your own code.")),
+    (TypeError, "NoneType", Text("A value here is None. A function that reaches no return gives None.")),
+    (TypeError, "not callable", Text("This is not a function. Use [ ] to look something up, and * to multiply.")),
+    (TypeError, "not subscriptable|not iterable", Text("This is not a collection. A function is called with ( ).")),
+    (TypeError, "argument", Text("The arguments do not fit the function.")),
+    (TypeError, "", Text("A value on this line is not of the kind that is needed. Print it to see what it is.")),
+    (ValueError, "empty|zero-size", Text("There is nothing to choose from here. A terminal state has no actions.")),
+    (ValueError, "to unpack", Text("The number of names on the left differs from the number of values.")),
+    (AssertionError, "", Text("The condition on this line is false.")),
+]
+
+
+def syntax_advice(error: SyntaxError, source: str) -> Text | None:
+    if stray := re.search(r"invalid .*character .*U\+([0-9A-F]+)", error.msg):
+        typed = chr(int(stray[1], 16))
+        meant = LOOKALIKES.get(typed) or unicodedata.normalize("NFKC", typed)
+        if meant == " " or not typed.isprintable():
+            return Text("This line has a full-width or invisible space. Type it again with ordinary spaces.")
+        if meant.isascii():
+            return Text(
+                "“@typed” is a full-width or typographic sign. Switch to an English keyboard and type “@meant”.",
+                typed=typed,
+                meant=meant,
+            )
+    mixed = re.search(r"(?m)^ *\t", source) and re.search(r"(?m)^\t* +\S", source)
+    if isinstance(error, IndentationError) and mixed:
+        return Text("Tabs and spaces are mixed in the indentation. Use spaces only, four for each level.")
+    return None
+
+
+def nearest_name(name: str, known: list[str]) -> Text | None:
+    close = get_close_matches(name, [each for each in known if not each.startswith("_")], 1)
+    return Text("Did you mean @name?", name=close[0]) if close else None
+
+
+def name_advice(error: NameError, name: str) -> Text:
+    if name in USUAL_IMPORTS or name in sys.stdlib_module_names:
+        return Text("Add this line at the top: @line", line=USUAL_IMPORTS.get(name, f"import {name}"))
+    frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
+    known = [*frame.f_code.co_varnames, *frame.f_globals, *vars(builtins)]
+    return nearest_name(name, known) or Text("Nothing is called @name yet. Give it a value before using it.", name=name)
+
+
+def advice(error: BaseException, source: str) -> Text | None:
+    """What a beginner can do about an error in this source, if there is anything general to say."""
+    particular = None
+    if isinstance(error, SyntaxError):
+        particular = syntax_advice(error, source)
+    elif isinstance(error, NameError) and error.name and not isinstance(error, UnboundLocalError):
+        particular = name_advice(error, error.name)
+    elif isinstance(error, AttributeError) and error.name:
+        particular = nearest_name(error.name, dir(error.obj)) or Text("This value has nothing of that name.")
+    general = (words for kind, pattern, words in ADVICE if isinstance(error, kind) and re.search(pattern, str(error)))
+    return particular or next(general, None)

@@ -1,0 +1,51 @@
+"""Live cells: code that the reader edits and runs. The build runs them only in the browser's Python."""
+
+import re
+from textwrap import dedent
+
+from bellmanlab.errors import InputError
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.widgets.code import LiveCell
+from bellmanlab_site.markdown.directives import Directive
+from bellmanlab_site.runtime.cache import digest
+
+CELL_SECONDS, MAX_SECONDS = 10, 300
+MAX_SOURCE = 20_000  # characters; the editor takes no more
+UNSEEN_TAGS = {"remove-cell", "remove_cell", "remove-input", "remove_input"}
+MAGIC = re.compile(r"(?m)^(?:%%?[a-z]|![a-z]).*")  # commands for IPython, such as `%matplotlib inline`
+
+
+def read_seconds(directive: Directive, default: float) -> float:
+    """The time for which a program may run."""
+    text = directive.options.get("seconds", str(default))
+    if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]+)?", text) or not 0 < float(text) <= MAX_SECONDS:
+        cause = f"`:seconds:` must be a number above 0, and at most {MAX_SECONDS}"
+        raise InputError(cause, "Write it like `:seconds: 30`.", line=directive.line_of("seconds"))
+    return float(text)
+
+
+def read_live_cell(directive: Directive, context: CompileContext) -> LiveCell:
+    context.allow_options(directive, ["live", "tags", "name", "label", "caption", "seconds"])
+    code = MAGIC.sub(lambda command: f"# {command[0]}", dedent(directive.content)).rstrip()
+    source = code.lstrip("\n")
+    if len(source) > MAX_SOURCE:
+        raise InputError(f"a live cell may have at most {MAX_SOURCE:,} characters", "Move some into a module.")
+    tags = set(re.findall(r"[\w-]+", directive.options.get("tags", "")))
+    label = directive.options.get("label") or directive.options.get("name", "")
+    if label:
+        context.anchor(label, "cell", directive.line)
+    earlier = context.lesson.each(LiveCell)
+    return LiveCell(
+        source=source,
+        page=context.lesson.page,
+        number=len(earlier),
+        line=directive.content_line + len(code) - len(source),
+        id=label or digest(source, str(sum(each.source == source for each in earlier))),
+        label=label,
+        seconds=read_seconds(directive, CELL_SECONDS),
+        unseen=bool(tags & UNSEEN_TAGS),
+        may_fail=bool(tags & {"raises-exception", "skip-execution"}),
+    )
+
+
+DIRECTIVES = {"live-cell": read_live_cell}

@@ -1,0 +1,147 @@
+// A place to write Python. It starts as a plain textarea, and becomes an editor when the reader comes to it.
+
+import { button, element } from "../page/dom.ts";
+import { page, t } from "../page/page.ts";
+import { editKey } from "./edits.ts";
+
+export interface Editor {
+  textarea: HTMLTextAreaElement;
+  line(number: number): HTMLElement | undefined;
+  /** Change the whole text: `replace` as an edit that can be undone, and `show` without taking the focus. */
+  replace(text: string): void;
+  show(text: string): void;
+  indent(less: boolean): void;
+}
+
+declare global {
+  /** `editor.ts` defines it. */
+  var createCodeEditor: (holder: HTMLElement, value: string) => Editor;
+}
+
+let loading: Promise<void> | undefined;
+
+function loadEditor(): Promise<void> {
+  return loading ??= page.host.resource("editor").then((text) => {
+    document.head.append(Object.assign(document.createElement("script"), { text }));
+  }, (error) => {
+    loading = undefined;
+    throw error;
+  });
+}
+
+interface Options {
+  /** Names the reader's edits among those of the page. */
+  id: string;
+  /** What to show if there are none, and the starter if not given. */
+  initial?: string;
+  /** The reader has begun to work here, so Python can start. */
+  onFocus(): void;
+  onRun(): void;
+}
+
+/** `holder` is the `.code-field` of `templates/widgets/code.html`. The reader's edits are kept as they are typed. */
+export class CodeField {
+  #editor?: Editor;
+  #starter: string;
+  #key: string;
+  #store = page.host.store;
+  #reset: HTMLButtonElement;
+  #tools: HTMLElement;
+  #composing = false;
+  #faultyLine?: number;
+
+  constructor(private readonly holder: HTMLElement, options: Options) {
+    const { textarea } = this;
+    this.#starter = textarea.defaultValue;
+    this.#key = editKey(options.id);
+    // What was typed before this script arrived is newer than what is stored.
+    if (this.value === this.#starter) textarea.value = this.#store.get(this.#key) ?? options.initial ?? this.#starter;
+    this.#reset = button(t("Reset"), () => this.#restoreStarter(), { class: "subtle", "data-reset": true });
+    this.#tools = element("div", { class: "code-tools" }, this.#reset);
+    this.#reset.disabled = this.value === this.#starter;
+    holder.append(this.#tools);
+
+    holder.addEventListener("input", () => this.#edited());
+    holder.addEventListener("focusin", options.onFocus);
+    holder.addEventListener("compositionstart", () => this.#composing = true);
+    holder.addEventListener("compositionend", () => {
+      this.#composing = false;
+      setTimeout(() => this.#becomeEditor());
+    });
+    holder.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey || event.shiftKey) || event.isComposing) return;
+      event.preventDefault();
+      options.onRun();
+    });
+    // Typing here would otherwise overwrite what the reader has since written in another tab.
+    this.#store.addEventListener("change", () => this.#show(this.#store.get(this.#key)), { signal: page.signal });
+    const reached = new IntersectionObserver((seen) =>
+      seen.some((each) => each.isIntersecting) && this.#becomeEditor()
+    );
+    reached.observe(holder);
+    page.signal.addEventListener("abort", () => reached.disconnect());
+  }
+
+  get textarea(): HTMLTextAreaElement {
+    return this.holder.querySelector("textarea")!;
+  }
+
+  get value(): string {
+    return this.textarea.value;
+  }
+
+  /** Mark the line of an error, or none. */
+  markLine(number?: number | null): void {
+    this.#faultyLine = number ?? undefined;
+    this.holder.querySelector(".faulty")?.classList.remove("faulty");
+    if (number) this.#editor?.line(number)?.classList.add("faulty");
+  }
+
+  #edited(): void {
+    this.#store.set(this.#key, this.value);
+    this.#reset.disabled = this.value === this.#starter;
+    this.markLine();
+  }
+
+  #show(text?: string): void {
+    if (text === undefined || text === this.value) return;
+    if (this.#editor) this.#editor.show(text);
+    else this.textarea.value = text;
+    this.#reset.disabled = text === this.#starter;
+  }
+
+  #restoreStarter(): void {
+    this.#editor?.replace(this.#starter);
+    this.#show(this.#starter);
+    this.#edited();
+  }
+
+  async #becomeEditor(): Promise<void> {
+    try {
+      await loadEditor();
+    } catch {
+      return; // The textarea still works.
+    }
+    if (this.#editor || this.#composing) return;
+    const plain = this.textarea;
+    const hadFocus = document.activeElement === plain;
+    const editor = this.#editor = createCodeEditor(this.holder, plain.value);
+    for (const { name, value } of plain.attributes) {
+      if (!["class", "rows", "style"].includes(name)) editor.textarea.setAttribute(name, value);
+    }
+    editor.textarea.setSelectionRange(plain.selectionStart, plain.selectionEnd);
+    plain.replaceWith(editor.textarea.closest(".prism-code-editor")!);
+    if (hadFocus) editor.textarea.focus({ preventScroll: true });
+    // For a phone, which has no keys for this. Pressing one must not close its keyboard.
+    const indenter = (sign: string, label: string, less: boolean) =>
+      button(sign, () => editor.indent(less), {
+        class: "subtle indenter",
+        "aria-label": label,
+        title: label,
+        tabindex: -1,
+        onpointerdown: (event) => event.preventDefault(),
+      });
+    this.#tools.prepend(indenter("⇤", t("Indent less"), true), indenter("⇥", t("Indent more"), false));
+    this.markLine(this.#faultyLine);
+  }
+}

@@ -1,0 +1,136 @@
+// Inside the worker for readers' code: the limits on a program, and how everything that it did is undone.
+//
+// WebAssembly can do nothing but compute, except through its imports. While a program runs, those that could leave a
+// trace are closed. What remains of it afterwards is then all in Python's memory, and a saved copy is put back.
+
+import type { PyodideAPI } from "pyodide";
+import type { Imports } from "../shell/python.ts";
+
+export interface Task {
+  request: string;
+  /** The allowance of time, and of steps. A step is a call or a turn of a loop; a count is the same on any machine. */
+  seconds?: number;
+  steps?: number;
+  /** Live cells build on one another, so nothing is closed to them or undone. */
+  keep?: boolean;
+}
+
+interface Emscripten {
+  HEAPU8: Uint8Array;
+  _sbrk(increment: number): number;
+  _PyRun_SimpleString(source: number): number;
+  stringToNewUTF8(text: string): number;
+}
+
+const MAX_MEMORY = 512 << 20;
+// Memory never shrinks, so a worker that has grown past this is replaced.
+const LARGE_MEMORY = 256 << 20;
+const MAX_REPLY = 32 << 20;
+const STEPS_PER_POLL = 50;
+const POLLS_PER_CLOCK_READING = 8;
+const WARNING_SHARE = 0.75;
+const [WARN, STOP] = [15, 2]; // the signals that `programs/limits.py` listens for
+const NOT_PERMITTED = -63;
+const WRITING_FLAGS = 0o3103; // O_WRONLY, O_RDWR, O_CREAT, O_TRUNC and O_APPEND
+
+/** These read a clock or a file, or call back into WebAssembly. */
+const HARMLESS = new RegExp(
+  "^(invoke_.*|_Py_Check.*|_PyEM_.*|emscripten_(date_now|get_now|get_heap_max|resize_heap)|clock_.*|random_get|" +
+    "_(tzset|timegm|mktime|localtime|gmtime)_js|fd_(read|pread|write|seek|fdstat_get)|_try_fcntl64|" +
+    "__syscall_(.?stat64|newfstatat|faccessat|getcwd|getdents64|readlinkat|ioctl|getuid32_js))$",
+);
+
+export class Guard {
+  #python!: PyodideAPI;
+  #module!: Emscripten;
+  #entry = 0;
+  #saved?: Uint8Array;
+  #openFiles = 0;
+  #closed = false;
+  #written: Uint8Array[] = [];
+  #writtenBytes = 0;
+
+  /** `onSpent` is called, before it happens, when something is done that cannot be undone. */
+  constructor(private readonly onSpent: () => void) {}
+
+  /** Wrap Emscripten's imports, before they are linked. */
+  enclose(imports: Imports): void {
+    const wrap = (name: string, replacement: Imports[string]) =>
+      imports[name] = Object.assign(replacement, imports[name]);
+    for (const [name, open] of Object.entries(imports)) {
+      if (!Object.hasOwn(Object(open), "length") || HARMLESS.test(name)) continue;
+      wrap(name, (...given) => this.#closed ? this.#whileClosed(name, open, given) : open(...given));
+    }
+    const grow = imports.emscripten_resize_heap;
+    wrap("emscripten_resize_heap", (size) => size >>> 0 <= MAX_MEMORY && grow(size));
+  }
+
+  #whileClosed(name: string, open: Imports[string], given: number[]): unknown {
+    if (name === "__syscall_openat") return given[2] & WRITING_FLAGS ? NOT_PERMITTED : open(...given);
+    if (name === "fd_close" || name === "__syscall_fcntl64") {
+      return given[0] >= this.#openFiles || name !== "fd_close" ? open(...given) : -NOT_PERMITTED;
+    }
+    if (name.startsWith("__syscall_")) return NOT_PERMITTED;
+    this.onSpent();
+    // A compiled module that was not loaded beforehand, such as numpy.fft.
+    if (name === "_dlopen_js" || name === "_dlsym_js") return open(...given);
+    throw new Error(`a program may not call ${name}`);
+  }
+
+  start(python: PyodideAPI): void {
+    this.#python = python;
+    this.#module = (python as unknown as { _module: Emscripten })._module;
+    python.runPython("__import__('bellmanlab.worker.sandbox').worker.sandbox.prepare()");
+    python.setStdout({ write: (bytes) => this.#write(bytes) });
+    python.setStderr({ write: (bytes) => bytes.length });
+    python.setStdin({ stdin: () => null });
+    python.setInterruptBuffer(this.#alarm({ request: "" }));
+    this.#entry = this.#module.stringToNewUTF8("__import__('sys').modules['bellmanlab.worker.sandbox'].answer()");
+    this.#openFiles = this.#streams.length - this.#streams.toReversed().findIndex(Boolean);
+  }
+
+  /** The reply to a request. It throws if Python has been brought down. */
+  perform(task: Task): string {
+    if (!task.keep) this.#saved ??= this.#module.HEAPU8.slice(0, this.#module._sbrk(0));
+    this.#python.FS.writeFile("/request", task.request);
+    this.#python.setInterruptBuffer(this.#alarm(task));
+    [this.#written, this.#writtenBytes, this.#closed] = [[], 0, !task.keep];
+    this.#module._PyRun_SimpleString(this.#entry);
+    if (this.#module.HEAPU8.length > LARGE_MEMORY) this.onSpent();
+    const decoder = new TextDecoder();
+    const text = this.#written.map((bytes) => decoder.decode(bytes, { stream: true })).join("");
+    return text.slice(text.lastIndexOf("\n") + 1);
+  }
+
+  /** Return to the state before the first request. */
+  undo(): void {
+    const saved = this.#saved!;
+    const end = this.#module._sbrk(0);
+    this.#module.HEAPU8.set(saved);
+    this.#module.HEAPU8.fill(0, saved.length, end);
+    this.#streams.slice(this.#openFiles).forEach((stream) => stream && this.#python.FS.close(stream));
+  }
+
+  get #streams() {
+    return (this.#python.FS as unknown as { streams: Parameters<PyodideAPI["FS"]["close"]>[0][] }).streams;
+  }
+
+  #write(bytes: Uint8Array): number {
+    this.#writtenBytes += bytes.length;
+    if (this.#writtenBytes <= MAX_REPLY) this.#written.push(bytes.slice());
+    return bytes.length;
+  }
+
+  /** Python reads its "interrupt buffer" every few steps. This one counts the readings, and answers with a signal. */
+  #alarm({ seconds = Infinity, steps = Infinity }: Task): Int32Array {
+    const begun = performance.now();
+    const pending = [[WARNING_SHARE, WARN], [1, STOP]];
+    let polls = 0;
+    const poll = () => {
+      if (++polls % POLLS_PER_CLOCK_READING || !pending.length) return 0;
+      const used = Math.max(polls * STEPS_PER_POLL / steps, (performance.now() - begun) / 1000 / seconds);
+      return used >= pending[0][0] ? pending.shift()![1] : 0;
+    };
+    return Object.defineProperty({}, 0, { get: poll, set: () => {} }) as Int32Array;
+  }
+}
