@@ -4,7 +4,7 @@ import threading
 from collections.abc import Collection
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.course.browser import course_extras
+from bellmanlab_site.course.browser import browser_files
 from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.output.hosted import Site, hosted_site
 
@@ -26,7 +26,7 @@ class LiveSite:
             try:
                 self._reader.forget(changed_files)
                 course = self._reader.read()
-                self._site = hosted_site(course, {"course": course_extras(course).packed()}, self._teacher)
+                self._site = hosted_site(course, browser_files(course, rehearsed=False), self._teacher)
             except* (InputError, OSError) as group:
                 self.problems = [str(problem) for problem in group.exceptions]
             self.version += 1

@@ -20,7 +20,6 @@ from bellmanlab_site.runtime.cache import Files, cache_folder, digest_files, rea
 
 WEB = Path(__file__).parent.parent / "web"
 PROJECT = ["--config", str(WEB / "deno.json"), "--frozen"]
-WASM_WHEELS = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14", "--only-binary", ":all:"]
 # Deno is fetched by the first build and is no dependency, so that the solver installs where Deno has no wheel.
 DENO_VERSION = "2.9.9"
 DENO_HASHES = [
@@ -127,8 +126,3 @@ def package_folder(name: str) -> Path:
     """The folder of an npm package's entry point. Call it while holding `npm_packages`."""
     [address] = json.loads(deno("run", *PROJECT, WEB / "tools/locate.ts", name, doing=f"finding {name}"))
     return Path(url2pathname(urlparse(address).path)).parent
-
-
-def download_wheels(requirements: str, hint: str = NETWORK_HINT) -> Files:
-    """Wheels for the browser's Python, with what they depend on."""
-    return pip_download(requirements, WASM_WHEELS, f"downloading {requirements.split()[0]} for the browser", hint)

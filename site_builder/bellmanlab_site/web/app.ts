@@ -1,5 +1,6 @@
 // Everything that a page does, loaded once its text is on screen.
 
+import { startCells } from "./code/cell.ts";
 import { startQuestions } from "./gate/start.ts";
 import { startLabs } from "./lab/start.ts";
 import { startChrome } from "./page/chrome.ts";
@@ -24,6 +25,7 @@ globalThis.startPage = (host) => {
   startLabs();
   each("[data-studio]", startStudio);
   startQuestions();
+  startCells();
   startChrome();
   startSearch();
   startProgress();

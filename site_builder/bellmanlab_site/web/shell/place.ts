@@ -10,7 +10,7 @@ export interface Place {
   open: string[];
 }
 
-const blocks = () => [...document.querySelector("main")?.children ?? []];
+const blocks = () => [...document.querySelectorAll<HTMLElement>("main > *")];
 let holding: AbortController | undefined;
 
 export function currentPlace(): Place {
@@ -23,32 +23,41 @@ export function currentPlace(): Place {
 export function returnTo({ block, offset, open }: Place): void {
   for (const id of open) document.getElementById(id)?.toggleAttribute("open", true);
   const element = blocks()[block];
-  if (element) hold(() => scrollBy(0, element.getBoundingClientRect().top - offset));
+  if (element) hold(element, () => scrollBy(0, element.getBoundingClientRect().top - offset));
   else holding?.abort(), scrollTo(0, 0);
 }
 
 /** Bring an element to the top of the screen, unfolding whatever hides it. */
 export function bringIntoView(element: HTMLElement): void {
   unfold(element);
-  hold(() => element.scrollIntoView());
+  hold(element, () => element.scrollIntoView());
   if (element.tabIndex < 0) element.tabIndex = -1; // So that the keyboard goes on from here.
   element.focus({ preventScroll: true });
 }
 
-/** Scroll, and do so again before each paint in which feedback or a figure has arrived, until the reader moves. */
-function hold(scroll: () => void): void {
+/**
+ * Scroll, and keep the element there while feedback and figures arrive above it, until the reader moves. Most browsers
+ * do that themselves, once they are told not to follow what lies above. Safari needs the scroll repeated.
+ */
+function hold(element: Element, scroll: () => void): void {
   holding?.abort();
   const { signal } = holding = new AbortController();
   const release = () => holding!.abort();
-  const { style } = document.documentElement;
-  let held = 0;
-  const again = () => (scroll(), held = scrollY);
-  const sizes = new ResizeObserver(again);
-  style.overflowAnchor = "none"; // The browser's own corrections would look like the reader's scrolling.
+  const top = () => element.getBoundingClientRect().top;
+  const all = blocks();
+  const above = all.slice(0, Math.max(0, all.findIndex((block) => block.contains(element))));
+  let [heldScroll, heldTop] = [0, 0];
+  const again = () => (scroll(), [heldScroll, heldTop] = [scrollY, top()]);
+  const hasMoved = () => Math.abs(scrollY - heldScroll) > 1 && Math.abs(top() - heldTop) > 1;
+  const sizes = new ResizeObserver(() => Math.abs(top() - heldTop) > 1 && again());
+  for (const block of above) block.style.overflowAnchor = "none";
   again();
   sizes.observe(document.body);
-  signal.addEventListener("abort", () => (sizes.disconnect(), style.overflowAnchor = ""));
-  addEventListener("scroll", () => Math.abs(scrollY - held) > 1 && release(), { signal, passive: true });
+  signal.addEventListener("abort", () => {
+    sizes.disconnect();
+    for (const block of above) block.style.overflowAnchor = "";
+  });
+  addEventListener("scroll", () => hasMoved() && release(), { signal, passive: true });
   for (const move of ["wheel", "pointerdown", "keydown", "input"]) {
     addEventListener(move, release, { signal, capture: true, passive: true });
   }
