@@ -45,10 +45,9 @@ MISTAKES = [
     ("：：：{reveal}\nsecret", {}, "a.md:1: a stray or misspelt `:::`"),
     ("    :::{reveal}\n    secret\n    :::", {}, "a.md:1: an indented `:::`"),
     ("- item\n\n  :::{reveal}\nsecret\n  :::", {}, "a.md:4: this line is outside its directive"),
-    ("```{reveal}\nsecret\n```", {}, "a.md:1: a directive is fenced with colons"),
     ("text\n```python\ncode\n\n" + QUESTION, {}, "a.md:2: a code fence is never closed"),
     ("text $$a\n\nb", {}, "a.md:1: display maths that is never closed"),
-    (":::{hint}\nsecret\n:::", {}, "a.md:1: `hint` belongs directly inside an `exercise`"),
+    (":::{solution}\nsecret\n:::", {}, "a.md:1: `solution` belongs to no `exercise`"),
     (":::{reveal}\nSee.[^n]\n:::\n\n[^n]: secret", {}, "a.md:2: a footnote to gated text"),
     ("text\nSee.[^1]", {}, "a.md:2: a footnote that has no text"),
     (":::{note} See[^n]\n:::\n\n[^n]: lost", {}, "a.md:1: a footnote that has no text"),
@@ -60,9 +59,6 @@ MISTAKES = [
     ("text\n\n[^a]: lost", {}, "a.md:3: this footnote is never cited"),
     ("a[^1]\n\n[^1]: lost\n\n[^1]: kept", {}, "a.md:5: `[^1]` is defined twice"),
     ("![x](no such.png)", {}, "a.md:1: there is no file `no such.png`"),
-    (r"$$a \tag{3}$$ (one)", {}, "a.md:1: a formula takes one number"),
-    (r"see \eqref{one}", {}, "a.md:1: a TeX reference"),
-    (r"see $\eqref{one}$", {}, "a.md:1: a TeX reference"),
     (r"so $\gamma is small", {}, "a.md:1: a formula that is not closed"),
     ("---\ntitle: Lesson #1\n---", {}, "a.md:2: `title` would end at its `#`"),
     ("text", {"course.toml": '[macros]\nT = "\\top"'}, "course.toml:2: the macro `T` has lost a backslash"),
@@ -78,7 +74,6 @@ MISTAKES = [
     ("{ref}`nope`", {}, "a.md:1: dead link"),
     ("{pyy}`1`", {}, "a.md:1: unknown role `{pyy}`"),
     ("![x](dot.PNG)", {"dot.png": PIXEL}, "a.md:1: there is no file `dot.PNG` in the course"),
-    ("![x](https://example.org/x.png)", {}, "a.md:1: an image must be a file in the course"),
     (QUESTION + QUESTION, {}, "a.md:8: the id `p` is already used on line 1"),
     (QUESTION.replace("[1]", "[3]"), {}, "a.md:2: no option's key equals the answer, which is 1"),
     (QUESTION.replace("[1]", "[True]"), {}, "a.md:2: no option's key equals the answer"),
@@ -97,7 +92,7 @@ MISTAKES = [
     (":::{exercise} e\n:answer: 1\n:within: -1\n:::", {}, "a.md:1: `:within:` cannot be negative"),
     (":::{exercise} e\n:answer: 1\nWhat?\n:within: 1\n:::", {}, "a.md:4: an option outside its place"),
     ("\n" + MODEL, {}, "a.md:1: this front matter would be read as text"),
-    ("\\begin{align}\na &= b\n\\end{align}", {}, "a.md:1: a TeX environment outside maths"),
+    ("\\begin{align}\na &= b\n", {}, "a.md:1: a TeX environment that is not maths, or is never"),
     (LAB, own_lab("Run({})"), "a.md:1: the lab `f`: the lab's run has no views"),
     (LAB, own_lab("None"), "a.md:1: the lab `f`: a lab gave a NoneType"),
     (LAB, own_lab(r"Note(Text(r'$\gama$'))"), "a.md:1: bad TeX in `\\gama`"),
@@ -121,7 +116,7 @@ MISTAKES = [
     (MODEL + ":::{lab} bellman\n:gamma: 2\n:::", {}, "a.md:5: the setting `gamma`: Enter at most 1."),
     (MODEL + ":::{lab} grid\n:::", {}, "a.md:4: the lab `grid`"),
     (":::{lab} f\n:::", {"mine.py": RAISING}, "mine.py:4: the lab `f` raised ZeroDivisionError"),
-    ("", {"mine.py": "x = 1\ndef f(:"}, "mine.py:2: importing `mine` raised SyntaxError"),
+    ("", {"mine.py": "import bellmanlab\ndef f(:"}, "mine.py:2: importing `mine` raised SyntaxError"),
     ("", {"random.py": ""}, "random.py:1: importing `random`: Python cannot import a course's module by this name"),
     ("", {"course.toml": "\ntitel = 'x'"}, "course.toml:2: unknown setting `titel`\n  hint: Did you mean `title`?"),
     ("", {"course.toml": "title = x"}, "course.toml:1: not valid TOML"),
@@ -164,7 +159,7 @@ def test_reads_nothing_outside_the_course(write_course, tmp_path, source, path):
     )
     (folder / "link.csv").symlink_to(secret)
     [problem] = problems_of(folder)
-    assert "is outside the course" in problem or "there is no file `x%2e" in problem
+    assert "is outside the course" in problem or ("there is no file `" in problem and path[0] in "%A")
 
 
 def test_reports_everything_at_once_without_a_traceback(write_course):

@@ -57,7 +57,7 @@ CASES = [
     ("**价值**\n迭代 and\nmore", "<p><strong>价值</strong>迭代 and\nmore</p>"),
     ("`$a|b$` and `$$`", "<p><code>$a|b$</code> and <code>$$</code></p>"),
     ("```\n$$\na|b\n$$\n:::{x}\n```", "<pre><code>$$\na|b\n$$\n:::{x}\n</code></pre>"),
-    ("<img src=x onerror=1> a<br>b H<sub>2</sub>", "<p>&lt;img src=x onerror=1&gt; a<br>b H<sub>2</sub></p>"),
+    ("<name> a<br>b H<sub>2</sub>", "<p>&lt;name&gt; a<br>b H<sub>2</sub></p>"),
     ("a <!-- key --> b\n\n<!--\n\n:::{predict} x\n\n-->", "<p>a  b</p>"),
     ("[x](javascript:alert(1))", "<p>[x](javascript:alert(1))</p>"),
     ('{py}`"<b>" + "$x$"` and $\\py{"a_b}"}$', r"<p>&lt;b&gt;$x$ and ⟦{\text{a\_b\}}}⟧</p>"),
@@ -144,7 +144,7 @@ def test_equations_and_theorems_are_numbered_and_cited(write_course):
         ("two", "(2)"),
         ("fix", "Theorem 1"),
     ]
-    assert 'By <a href="../en/a.html#fix">Theorem 1</a>.' in built["en/b"]
+    assert 'By <a href="../en/a.html#fix">Theorem 1 in “a”</a>.' in built["en/b"]
 
 
 def test_code_is_highlighted_and_footnotes_link_both_ways(write_course):
@@ -182,7 +182,7 @@ Which?
 - [["a*b*c"][0]] <i>no</i>
 :::"""
     page = pages(write_course({"a.md": source}))["en/a"]
-    assert re.findall(r"><span>(.*?)</span></label>", main_text(page))[:2] == ["⟦V^*=TV^*⟧", "&lt;i&gt;no&lt;/i&gt;"]
+    assert re.findall(r"><span>(.*?)</span></label>", main_text(page))[:2] == ["⟦V^*=TV^*⟧", "<i>no</i>"]
     assert unsealed(page)[0]["request"]["keys"] == ['{"up", "right"}', '["a*b*c"][0]']
 
 

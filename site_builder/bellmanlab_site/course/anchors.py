@@ -16,3 +16,21 @@ class Anchor:
     line: int
     number: int | str | None = None
     title: Tokens = field(default_factory=list)
+
+    @property
+    def linkable_title(self) -> Tokens:
+        return without_links(self.title)
+
+
+def without_links(title: Tokens) -> Tokens:
+    """A title as it can stand inside a link: with its formulas and emphasis, and with no link or id of its own."""
+    dropped = ("reference", "citation", "footnote_ref", "myst_target", "elsewhere", "image")
+    return [
+        Token(
+            "inline",
+            "",
+            0,
+            children=[each for each in block.children or () if each.tag != "a" and each.type not in dropped],
+        )
+        for block in title
+    ]

@@ -1,10 +1,9 @@
 """Read one lesson from top to bottom."""
 
+import json
 import re
-from collections.abc import Callable
-from importlib import import_module
-from itertools import count
-from pathlib import Path, PurePosixPath
+from functools import partial
+from pathlib import PurePosixPath
 
 from markdown_it.token import Token
 
@@ -13,135 +12,107 @@ from bellmanlab.labs.requests import model_from
 from bellmanlab.model.starters import starter_paths
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.context import CompileContext
-from bellmanlab_site.course.folder import nearest
-from bellmanlab_site.course.front_matter import FrontMatter, read_front_matter
+from bellmanlab_site.course.folder import MAX_FILE_BYTES, nearest
+from bellmanlab_site.course.front_matter import KEYS, FrontMatter, read_front_matter
 from bellmanlab_site.course.gated import check_gates
-from bellmanlab_site.course.inline import INLINE_READERS
-from bellmanlab_site.course.lesson import Section
-from bellmanlab_site.course.names import slug
-from bellmanlab_site.course.widgets.text import Statement
+from bellmanlab_site.course.lesson import Inclusion, Section
+from bellmanlab_site.course.listings import excerpt, prepare_cells
+from bellmanlab_site.course.notebook import FRONT_MATTER, read_notebook
+from bellmanlab_site.course.pictures import read_picture
+from bellmanlab_site.course.tex import define, macro_bodies
+from bellmanlab_site.course.unmarked import gather_solutions
+from bellmanlab_site.course.walk import shows_nothing
 from bellmanlab_site.markdown.directives import Directive
-from bellmanlab_site.markdown.parser import inline_tokens, parse, parse_line, plain_text, stray_syntax
+from bellmanlab_site.markdown.parser import parse, parse_title, plain_text
 
-STATEMENTS = ("note", "definition", "theorem", "lemma", "proposition", "corollary", "example", "proof")
-NEVER_GATED = {"predict", "exercise", "lab", "reveal"}  # the page looks for these as it starts
-LOOSE_FRONT_MATTER = re.compile(r"\s*---\s+(title|summary|model):")
-OWN_ANCHOR = re.compile(r"\s*\{#([^\s{}]+)\}$")
-
-
-def read_statement(directive: Directive, context: CompileContext) -> Statement:
-    context.allow_options(directive, ["label", "name"])
-    label = directive.options.get("label") or directive.options.get("name", "")
-    anchor = context.anchor(label, directive.name, directive.line, context.phrase(directive.argument, directive.line))
-    return Statement(anchor, context.read(directive.body))
-
-
-DIRECTIVES: dict[str, Callable[[Directive, CompileContext], object]] = {
-    **{
-        name: reader
-        for file in sorted(Path(__file__).parent.glob("*.py"))
-        if file.stem != "compile" and "\nDIRECTIVES" in file.read_text(encoding="utf-8")
-        for name, reader in import_module(f"{__package__}.{file.stem}").DIRECTIVES.items()
-    },
-    **dict.fromkeys(STATEMENTS, read_statement),
-}
-
-
-def read_directive(directive: Directive, context: CompileContext) -> object:
-    if directive.name == "code-cell" and ("live" in directive.options or context.lesson.live):
-        directive.name = "live-cell"
-    name = directive.name
-    context.counts[f"{name} directive"] += 1
-    if name in ("part", "hint", "solution"):
-        raise InputError(f"`{name}` belongs directly inside an `exercise`", "Give the exercise's fences more colons.")
-    if name not in DIRECTIVES:
-        raise InputError(f"unknown directive `{name}`", nearest(name, [*DIRECTIVES, "part", "hint", "solution"]))
-    if context.gated and name in NEVER_GATED:
-        raise InputError(f"`{name}` cannot stand inside gated text", "Move it out, and use `:after:` to make it wait.")
-    return DIRECTIVES[name](directive, context)
-
-
-def read_heading(opening: Token, heading: Token, context: CompileContext, line: int) -> None:
-    words = heading.children or []
-    if words and (own := OWN_ANCHOR.search(words[-1].content)) and words[-1].type == "text":
-        name, words[-1].content = own[1], words[-1].content[: own.start()]
-    else:
-        names = (slug(words) + (f"-{number}" if number > 1 else "") for number in count(1))
-        name = next(name for name in names if name not in context.lesson.anchors)
-    opening.attrs["id"] = name
-    context.anchor(name, "gated heading" if context.gated else opening.tag, line, [heading])
-    if not context.gated:
-        context.lesson.sections.append(Section(name, plain_text([heading])))
-
-
-def walk(context: CompileContext, tokens: Tokens) -> None:
-    lesson, line = context.lesson, 1
-    for place, block in enumerate(tokens):
-        line = block.map[0] + 1 if block.map else line
-        for token, at in [(block, line), *inline_tokens(block, line)]:
-            lesson.problems += [problem.at(lesson.path) for problem in stray_syntax(token, at)]
-            if token.type in INLINE_READERS:
-                with context.noting(at):
-                    INLINE_READERS[token.type](token, context, at)
-        if block.type == "directive":
-            with context.noting(line):
-                block.meta["widget"] = read_directive(block.meta["directive"], context)
-                lesson.widgets.append(block.meta["widget"])
-        elif block.type == "inline" and place and tokens[place - 1].type == "heading_open":
-            read_heading(tokens[place - 1], block, context, line)
-        elif block.type in ("inline", "fence") and not context.gated:
-            lesson.sections[-1].text.append(plain_text([block]))
+LOOSE_FRONT_MATTER = re.compile(rf"\s*---\s+({'|'.join(KEYS)}):|\+\+\+\s+\w+ *=")
 
 
 def read_model_source(name: str, context: CompileContext) -> dict[str, str]:
     """A file in the course, or else a starter model."""
-    folder, starters = context.code.folder, starter_paths()
-    context.lesson.files_used.add(name)
-    if name in starters and not folder.has(name):
+    folder, starters, file = context.code.folder, starter_paths(), context.find(name)
+    if name in starters and not folder.has(file):
         return {"name": starters[name].name, "text": starters[name].read_text(encoding="utf-8")}
-    if not PurePosixPath(name).suffix and not folder.has(name):
+    if not PurePosixPath(name).suffix and not folder.has(file):
         raise InputError(f"there is no model `{name}`", nearest(name, [*starters, *folder.names("*.[ct][so][vm]*")]))
-    source = {"name": PurePosixPath(name).name, "text": folder.read_text(name)}
+    source = {"name": PurePosixPath(name).name, "text": folder.read_text(file)}
     try:
         model_from(source["text"], source["name"])
     except InputError as problem:
-        problem.path = folder.shown(name)
+        problem.path = folder.shown(file)
         raise problem.at(line=1) from None
     return source
 
 
-def picture_tokens(picture: str, line: int) -> Tokens:
-    """An image, or else the `show` directive for an expression."""
-    if re.search(r"\.(png|jpe?g|gif|svg|webp|avif)$", picture, re.IGNORECASE):
-        return parse_line(f"![](<{picture}>)", line)
-    return [Token("directive", "", 0, map=[line - 1, line], meta={"directive": Directive("show", picture, line)})]
+def included_text(context: CompileContext, directive: Directive, first_line: int) -> str:
+    file = context.find(directive.argument)
+    text = re.sub(r"\r\n?", "\n", context.code.folder.read_text(file))
+    if matter := FRONT_MATTER.match(text):
+        text = "\n" * matter[0].count("\n") + text[matter.end() :]
+    text, skipped = excerpt(text, directive)
+    context.lesson.inclusions.append(Inclusion(file, context.code.folder.shown(file), first_line, skipped))
+    return text
 
 
-def compile_lesson(source: str, context: CompileContext) -> None:
-    """Fill in `reading.lesson`. What is wrong goes into its `problems`."""
-    lesson = context.lesson
-    tokens, problems = parse(source)
+def front_matter_of(source: str, tokens: Tokens, context: CompileContext) -> FrontMatter:
+    """A notebook may have it in its first cell, or among its metadata."""
+    notebook = context.notebook
+    if tokens and tokens[0].type == "front_matter":
+        return read_front_matter(tokens.pop(0).content)
+    if notebook.front_matter:
+        return read_front_matter(notebook.front_matter, notebook.cells[0].line + 1)
+    if LOOSE_FRONT_MATTER.match(source) and not notebook.cells:
+        hint = "Start it on line 1 with `---`, write lines like `title: A title`, and close it with `---`."
+        raise InputError("this front matter would be read as text", hint)
+    return read_front_matter(json.dumps({key: notebook.metadata[key] for key in KEYS if key in notebook.metadata}))
+
+
+def read_title(title: str, line: int, context: CompileContext) -> None:
+    """A first heading is the title, unless the front matter gives another."""
+    lesson, tokens = context.lesson, context.lesson.tokens
+    first = next((place for place, token in enumerate(tokens) if not shows_nothing(token)), 0)
+    own = context.read(parse_title(title, line), searched=False) if title else []
+    heading = tokens[first : first + 3] if tokens and tokens[first].tag == "h1" else []
+    if heading and plain_text(own) in ("", plain_text(heading)):
+        lesson.title_tokens, lesson.tokens = tokens[: first + 3], tokens[first + 3 :]
+        lesson.title_words = heading[1:2]
+    else:
+        name = PurePosixPath(lesson.name).name
+        lesson.title_words = own or [Token("inline", "", 0, children=[Token("text", "", 0, content=name)])]
+    lesson.title = lesson.sections[0].heading = plain_text(lesson.title_words) or lesson.name
+
+
+def compile_lesson(context: CompileContext) -> None:
+    """Fill in `context.lesson` from its file. What is wrong goes into its `problems`."""
+    lesson, folder = context.lesson, context.code.folder
+    if lesson.file.lower().endswith(".ipynb"):
+        context.notebook = read_notebook(folder.read_text(lesson.file, MAX_FILE_BYTES))
+        lesson.cell_lines = [cell.line for cell in context.notebook.cells]
+        source = context.notebook.text
+    else:
+        source = folder.read_text(lesson.file)
+    tokens, problems = parse(source, partial(included_text, context))
     lesson.problems += [problem.at(lesson.path) for problem in problems]
     matter = FrontMatter()
-    if tokens and tokens[0].type == "front_matter":
-        text = tokens.pop(0).content
-        with context.noting(1):
-            matter = read_front_matter(text)
-        if matter.model:
-            with context.noting(matter.line_of("model")):
-                lesson.model = read_model_source(matter.model, context)
-    elif LOOSE_FRONT_MATTER.match(source):
-        context.report(1, "this front matter would be read as text", "Start it on line 1, and close it with `---`.")
+    with context.noting(1):
+        matter = front_matter_of(source, tokens, context)
     lesson.draft, lesson.hand_in = matter.draft, matter.hand_in
-    lesson.live, lesson.numbered = matter.live, matter.numbered
+    lesson.live, lesson.numbered, lesson.summary = matter.live, matter.numbered, matter.summary
+    if lesson.draft and not context.reads_drafts:
+        return
+    if matter.model:
+        with context.noting(matter.line_of("model")):
+            lesson.model = read_model_source(matter.model, context)
+    context.macros |= {
+        name[1:]: define(name[1:], body) for name, body in macro_bodies(matter.others.get("math")).items()
+    }
     lesson.sections.append(Section("", ""))
     if matter.picture:
-        lesson.picture = context.read(picture_tokens(matter.picture, matter.line_of("picture")))
+        lesson.picture = read_picture(matter.picture, context, matter.line_of("picture"))
+    gather_solutions(tokens, context)
+    prepare_cells(tokens, matter.others.get("kernelspec") or context.notebook.metadata.get("kernelspec"), context)
     lesson.tokens = context.read(tokens)
-    lesson.title, lesson.summary = matter.title, matter.summary
-    if tokens and tokens[0].tag == "h1" and lesson.title in ("", plain_text(tokens[1:2])):
-        lesson.title, lesson.title_tokens, lesson.tokens = plain_text(tokens[1:2]), tokens[:3], tokens[3:]
-    lesson.title = lesson.sections[0].heading = lesson.title or lesson.name
+    read_title(matter.title, matter.line_of("title"), context)
     check_gates(context)
     for finish in context.at_end:
         with context.noting(1):

@@ -1,11 +1,12 @@
 """The state of reading one lesson, which the readers of its parts share."""
 
 import json
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, chdir, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bellmanlab.errors import InputError
@@ -18,11 +19,19 @@ from bellmanlab_site.course.code import CourseCode, named_files
 from bellmanlab_site.course.folder import nearest
 from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.normal_form import normalised
+from bellmanlab_site.course.notebook import Notebook, Output
+from bellmanlab_site.course.settings import Settings
+from bellmanlab_site.course.tex import Macros
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse_line
 from bellmanlab_site.runtime.typesetter import Formula
 
-NUMBERED = {"definition", "theorem", "lemma", "proposition", "corollary", "example", "equation", "predict", "exercise"}
+THEOREMS = (
+    *("definition", "theorem", "lemma", "proposition", "corollary", "example", "algorithm", "assumption", "axiom"),
+    *("conjecture", "criterion", "observation", "property", "remark", "notation"),
+)
+QUESTIONS = ("predict", "part")
+NUMBERED = {*THEOREMS, "equation", "predict", "exercise", "figure", "table", "listing"}
 
 
 @dataclass
@@ -32,7 +41,14 @@ class CompileContext:
     catalogue: Catalogue
     known: dict[str, Any]  # results so far, which every lesson and language shares
     walk: Callable[["CompileContext", Tokens], None]
+    settings: Settings = field(default_factory=Settings)
+    lesson_files: Collection[str] = ()
+    reads_drafts: bool = True
     gated: bool = False
+    searched: bool = True
+    notebook: Notebook = field(default_factory=Notebook)  # empty, unless the lesson is one
+    outputs: dict[int, list[Output]] = field(default_factory=dict)  # of its code cells, by line
+    macros: Macros = field(default_factory=dict)  # those that it has defined so far
     at_end: list[Callable[[], None]] = field(default_factory=list)  # to run once the whole lesson is read
     counts: Counter[str] = field(default_factory=Counter)
 
@@ -45,6 +61,22 @@ class CompileContext:
 
     def report(self, line: int, cause: str, hint: str) -> None:
         self.lesson.problems.append(InputError(cause, hint, path=self.lesson.path, line=line))
+
+    def note(self, line: int, words: str) -> None:
+        """Tell the author of something that is no mistake."""
+        self.lesson.notes.append(self.lesson.note(line, words))
+
+    def places(self, path: str) -> tuple[str, ...]:
+        """What a path may name: a file beside the lesson, or else one from the top of the course, as after a `/`."""
+        path = path.replace("\\", "/")
+        beside = [] if path.startswith("/") else [posixpath.join(posixpath.dirname(self.lesson.file), path)]
+        return tuple(dict.fromkeys(map(posixpath.normpath, [*beside, path.lstrip("/")])))
+
+    def find(self, path: str) -> str:
+        """The file that a path in this lesson names, from the course's folder. The lesson now depends on it."""
+        places = self.places(path)
+        self.lesson.files_used.update(places)
+        return next(filter(self.code.folder.has, places), places[0])
 
     def allow_options(self, directive: Directive, allowed: Collection[str]) -> None:
         for name in directive.options.keys() - set(allowed):
@@ -98,23 +130,59 @@ class CompileContext:
         self.lesson.formulas.setdefault(formula := Formula(tex, display), []).append(line)
         return formula
 
-    def anchor(self, name: str, kind: str, line: int, title: Tokens | None = None) -> Anchor:
-        """Number and register something. Without a name, it takes one from its kind."""
-        self.counts[kind] += 1
-        name = name or f"{kind}:{self.counts[kind]}"
-        is_own_number = kind == "equation" and re.fullmatch(r"\d[\d.-]*[a-z]?", name)  # as the prose cites it
-        number = name if is_own_number else self.counts[kind] if kind in NUMBERED else None
-        anchor = Anchor(name, kind, line, number, title or [])
-        if (earlier := self.lesson.anchors.setdefault(name, anchor)) is not anchor:
-            self.report(line, f"the id `{name}` is already used on line {earlier.line}", "Give each its own id.")
+    def _register(self, label: str, anchor: Anchor) -> Anchor:
+        """Keep an anchor under its label, with another id in the page if a heading or an equation has that one."""
+        lesson = self.lesson
+        is_equation = anchor.kind == "equation"
+        rivals = [each for each in lesson.labels.get(label, ()) if (each.kind == "equation") == is_equation]
+        if earlier := lesson.anchors.get(label):
+            if rivals or anchor.kind in QUESTIONS:  # Stored answers name a question by its id.
+                cause = f"the id `{label}` is already used on line {(rivals or [earlier])[0].line}"
+                self.report(anchor.line, cause, "Give each its own id.")
+                return anchor
+            anchor = replace(anchor, id=f"{'equation' if is_equation else 'target'}:{label}")
+        lesson.labels.setdefault(label, []).append(anchor)
         return anchor
 
-    def read(self, tokens: Tokens, gated: bool = False) -> Tokens:
-        outer, self.gated = self.gated, self.gated or gated
+    def anchor(
+        self, name: str, kind: str, line: int, title: Tokens | None = None, number: int | str | None = None
+    ) -> Anchor:
+        """Number and register something that can be linked to.
+
+        Args:
+            name: Its label. If this is empty, it takes an id from its kind.
+            kind: Such as "theorem". Each kind is numbered by itself.
+            line: Where it stands.
+            title: What a reference shows if it has no number.
+            number: A number of the author's own, or "" for none.
+        """
+        counter = kind if number is None else f"{kind}-own"
+        self.counts[counter] += 1
+        if number is None and kind == "equation" and re.fullmatch(r"\d[\d.-]*[a-z]?", name):  # as the prose cites it
+            number = name
+        elif number is None and kind in NUMBERED:
+            number = self.counts[kind]
+        anchor = Anchor(name or f"{counter}:{self.counts[counter]}", kind, line, number or None, title or [])
+        anchor = self._register(name, anchor) if name else anchor
+        self.lesson.anchors.setdefault(anchor.id, anchor)
+        return anchor
+
+    def alias(self, name: str, anchor: Anchor, line: int) -> Anchor:
+        """A further label for something, which shows the same title and number."""
+        if name == anchor.id and name in self.lesson.labels:
+            return replace(anchor, id="")
+        alias = self._register(name, replace(anchor, id=name, line=line))
+        self.lesson.anchors.setdefault(alias.id, Anchor(alias.id, "target", line))
+        return alias
+
+    def read(self, tokens: Tokens, gated: bool = False, searched: bool = True) -> Tokens:
+        """Read some tokens. Gated text is sealed in the page; it and text that is not `searched` stay out of search."""
+        outer = self.gated, self.searched
+        self.gated, self.searched = self.gated or gated, self.searched and searched
         try:
             self.walk(self, tokens)
         finally:
-            self.gated = outer
+            self.gated, self.searched = outer
         return tokens
 
     def phrase(self, source: str, line: int) -> Tokens:

@@ -1,15 +1,13 @@
-"""A course, once it has been read: its lessons in every language, and the links between them."""
+"""A course, once it has been read: its lessons in every language."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
-from bellmanlab.errors import InputError
+from bellmanlab_site.course.bibliography import Work
 from bellmanlab_site.course.catalogues import Catalogue
 from bellmanlab_site.course.code import CourseCode
-from bellmanlab_site.course.folder import nearest
-from bellmanlab_site.course.lesson import HOME, PROGRESS, STUDIO, Lesson, Link
+from bellmanlab_site.course.lesson import HOME, PROGRESS, STUDIO, Lesson
 from bellmanlab_site.course.settings import Part, Settings, in_language
 
 
@@ -19,6 +17,8 @@ class Course:
     code: CourseCode
     catalogues: dict[str, Catalogue]  # by language, the default one first
     translations: dict[str, dict[str, Lesson]]  # name -> language -> lesson, in course order
+    unpublished: frozenset[str] = frozenset()  # the names of drafts, and of files that no table of contents lists
+    notes: list[str] = field(default_factory=list)
 
     @property
     def languages(self) -> list[str]:
@@ -45,7 +45,8 @@ class Course:
     def numbers(self) -> dict[str, int]:
         """Each lesson's number, but for those with `numbered: false`."""
         numbered = (name for name in self.order if all(each.numbered for each in self.translations[name].values()))
-        return {name: number for number, name in enumerate(numbered, 1)}
+        names = (name for name in numbered if name not in self.settings.unnumbered)
+        return {name: number for number, name in enumerate(names, 1)}
 
     @property
     def own_pages(self) -> list[str]:
@@ -60,43 +61,14 @@ class Course:
         versions = self.translations[name].values()
         return [each.wording for version in versions for each in version.questions if each.id == question]
 
+    def works_cited(self, lesson: Lesson, whole_course: bool) -> list[Work]:
+        lessons = [each for each in self.lessons if each.language == lesson.language] if whole_course else [lesson]
+        works = {work for each in lessons for work in each.cited.values()}
+        return sorted(works, key=lambda work: ([name.lower() for name in work.cited_authors], work.year, work.key))
+
     def title(self, language: str) -> str:
         if title := in_language(self.settings.title, language):
             return title
         if HOME in self.translations or len(self.order) == 1:
             return self.nearest_version(HOME if HOME in self.translations else self.order[0], language).title
         return self.code.folder.root.resolve().name
-
-    def resolve_links(self) -> Iterator[InputError]:
-        """Point each link and reference at its page and anchor."""
-        owners: dict[tuple[str, str], list[Lesson]] = {}
-        for lesson in self.lessons:
-            for label in lesson.anchors:
-                owners.setdefault((lesson.language, label), []).append(lesson)
-        for lesson in self.lessons:
-            for link in lesson.links:
-                try:
-                    self._resolve(link, lesson, owners.get((lesson.language, link.anchor), []))
-                except InputError as problem:
-                    yield problem.at(lesson.path, link.line)
-
-    def _resolve(self, link: Link, source: Lesson, owners: list[Lesson]) -> None:
-        language = link.language or source.language
-        if link.name in self.own_pages and not link.anchor and language in self.catalogues:
-            link.token.meta |= {"page": f"{language}/{link.name}", "anchor": None}
-            return
-        if link.name is None:
-            if link.anchor not in source.anchors and len(owners) > 1:
-                hint = f"Link to the one you mean: `[text]({owners[0].name}.md#{link.anchor})`."
-                raise InputError(f"several lessons have the label `{link.anchor}`", hint)
-            target = source if link.anchor in source.anchors or not owners else owners[0]
-        elif link.name not in self.translations or (link.language and language not in self.translations[link.name]):
-            wanted = ".".join(filter(None, (link.name, link.language)))
-            raise InputError(f"dead link: there is no lesson `{wanted}`", nearest(link.name, self.translations))
-        else:
-            target = self.nearest_version(link.name, language)
-        if (link.anchor or link.name is None) and link.anchor not in target.anchors:
-            raise InputError(
-                f"dead link: {target.path} has no anchor `{link.anchor}`", nearest(link.anchor, target.anchors)
-            )
-        link.token.meta |= {"page": target.page, "anchor": target.anchors.get(link.anchor), "lesson": target}

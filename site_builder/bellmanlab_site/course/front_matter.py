@@ -12,6 +12,7 @@ from bellmanlab_site.markdown.yaml import read_yaml
 
 TEXTS = ("title", "summary", "model", "picture")
 SWITCHES = ("draft", "hand_in", "live", "numbered")
+KEYS = TEXTS + SWITCHES
 TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 # How other site generators keep a page from readers: each key, with the value that does so.
 HIDING = dict.fromkeys(("hidden", "hide", "private", "unlisted", "unpublished", "secret", "exclude", "wip"), True)
@@ -32,29 +33,32 @@ class FrontMatter:
     numbered: bool = True
     others: dict[str, Any] = field(default_factory=dict)  # other tools' keys, such as `kernelspec`
     text: str = ""
+    first_line: int = 2
 
     def line_of(self, key: str) -> int:
-        return line_with(self.text, key) + 1
+        return line_with(self.text, key) + self.first_line - 1
 
 
-def check_unknown_key(key: str, value: object, line: int) -> None:
+def check_unknown_key(key: str, value: object, line: int, is_draft: bool) -> None:
     name, word = key.lower(), str(value).lower()
-    if TRUTH.get(word, "") == HIDING.get(name) or (name in ("status", "visibility") and word in HIDING_WORDS):
+    hides = TRUTH.get(word, "") == HIDING.get(name) or (name in ("status", "visibility") and word in HIDING_WORDS)
+    if hides and not is_draft:
         raise InputError(f"`{key}: {value}` would not hide this page", "Write `draft: true`.", line=line)
-    if name not in OTHER_TOOLS and get_close_matches(name, TEXTS + SWITCHES, 1, 0.75):
-        raise InputError(f"unknown setting `{key}`", nearest(name, TEXTS + SWITCHES), line=line)
+    if name not in OTHER_TOOLS and get_close_matches(name, KEYS, 1, 0.75):
+        raise InputError(f"unknown setting `{key}`", nearest(name, KEYS), line=line)
 
 
-def read_front_matter(text: str) -> FrontMatter:
+def read_front_matter(text: str, first_line: int = 2) -> FrontMatter:
     """Read the YAML between a lesson's first two `---` lines.
 
     Raises:
         InputError: It is not valid, or a key is misspelt.
     """
-    matter = read_yaml(text, "the front matter", first_line=2)
+    matter = read_yaml(text, "the front matter", first_line)
+    is_draft = TRUTH.get(str(matter.get("draft")).lower(), False)
     known: dict[str, Any] = {}
     for key, value in matter.items():
-        line = line_with(text, key) + 1
+        line = line_with(text, key) + first_line - 1
         if key in SWITCHES:
             if str(value).lower() not in TRUTH:
                 raise InputError(f"`{key}` must be true or false", f"Write `{key}: true`.", line=line)
@@ -66,5 +70,6 @@ def read_front_matter(text: str) -> FrontMatter:
                 raise InputError(f"`{key}` would end at its `#`", "Put it in quotes.", line=line)
             known[key] = value
         else:
-            check_unknown_key(str(key), value, line)
-    return FrontMatter(**known, others={key: matter[key] for key in matter.keys() - known.keys()}, text=text)
+            check_unknown_key(str(key), value, line, is_draft)
+    others = {key: matter[key] for key in matter.keys() - known.keys()}
+    return FrontMatter(**known, others=others, text=text, first_line=first_line)

@@ -1,5 +1,6 @@
 """What a lesson is, once it has been read."""
 
+from bisect import bisect_right
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -8,6 +9,7 @@ from markdown_it.token import Token
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.anchors import Anchor, Tokens
+from bellmanlab_site.course.bibliography import Work
 from bellmanlab_site.course.widgets.labs import LabUse
 from bellmanlab_site.course.widgets.questions import Exercise, Prediction, Question
 from bellmanlab_site.runtime.typesetter import Formula, Typeset
@@ -22,9 +24,19 @@ class Link:
 
     token: Token
     line: int
-    name: str | None  # of a lesson; None means that a label is looked for in this one and then in the others
-    language: str | None
-    anchor: str
+    places: tuple[str, ...] = ()  # the files that it may mean. With none, its anchor is looked for in every lesson.
+    anchor: str = ""
+    prefer: str = ""  # the kind of thing that it means, if several share the label
+
+
+@dataclass(frozen=True)
+class Inclusion:
+    """An included file. Its lines are numbered on from the lesson's own, starting at `first_line`."""
+
+    file: str
+    path: str
+    first_line: int
+    skipped_lines: int
 
 
 @dataclass
@@ -40,9 +52,11 @@ class Section:
 class Lesson:
     name: str
     language: str
-    path: str
-    title: str = ""
-    title_tokens: Tokens = field(default_factory=list)
+    path: str  # as the user would type it
+    file: str = ""  # from the course's folder
+    title: str = ""  # as plain text
+    title_words: Tokens = field(default_factory=list)  # with its formulas
+    title_tokens: Tokens = field(default_factory=list)  # the heading that gave it, if one did
     summary: str = ""
     picture: Tokens = field(default_factory=list)  # for its card in the list of lessons
     draft: bool = False
@@ -52,7 +66,9 @@ class Lesson:
     needs_python: bool = False  # set by whatever in it runs in the browser, besides labs and questions
     model: dict[str, str] | None = None  # a file's name and text
     tokens: Tokens = field(default_factory=list)
-    anchors: dict[str, Anchor] = field(default_factory=dict)
+    anchors: dict[str, Anchor] = field(default_factory=dict)  # by id in the page
+    labels: dict[str, list[Anchor]] = field(default_factory=dict)  # by the name that the author gave
+    cited: dict[str, Work] = field(default_factory=dict)
     sections: list[Section] = field(default_factory=list)
     predictions: list[Prediction] = field(default_factory=list)
     exercises: list[Exercise] = field(default_factory=list)
@@ -65,7 +81,12 @@ class Lesson:
     links: list[Link] = field(default_factory=list)
     attachments: dict[str, bytes] = field(default_factory=dict)  # images and linked files, by asset name
     files_used: set[str] = field(default_factory=set)
+    lists_works: bool = False  # it has a `bibliography` of its own
     problems: list[InputError] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    has_unrun_cells: bool = False
+    inclusions: list[Inclusion] = field(default_factory=list)
+    cell_lines: list[int] = field(default_factory=list)  # where each cell of a notebook starts
 
     @property
     def page(self) -> str:
@@ -74,6 +95,19 @@ class Lesson:
     @property
     def questions(self) -> list[Question]:
         return [each.question for each in self.predictions] + [part for each in self.exercises for part in each.parts]
+
+    def located(self, problem: InputError) -> InputError:
+        """One of its problems, placed in the included file or the notebook's cell that it comes from."""
+        line = problem.line or 1
+        if included := next((each for each in reversed(self.inclusions) if line >= each.first_line), None):
+            line += included.skipped_lines - included.first_line + 1
+            return InputError(problem.cause, problem.hint, path=included.path, line=line)
+        if cell := bisect_right(self.cell_lines, line + 1):
+            return InputError(f"{problem.cause} (cell {cell})", problem.hint, path=self.path, line=line)
+        return problem
+
+    def note(self, line: int, words: str) -> str:
+        return str(self.located(InputError(f"note: {words}", path=self.path, line=line)))
 
     def each(self, kind: type[Widget]) -> list[Widget]:
         """The lesson's widgets of one kind, in order."""

@@ -8,7 +8,6 @@ from bellmanlab_site.course.folder import CourseFolder
 from bellmanlab_site.runtime.cache import digest
 
 LANGUAGE = re.compile(r"[a-z]{2}(-[A-Za-z0-9]{2,8})*|[a-z]{2}_[A-Z]{2}")
-DEFAULT_LANGUAGE = "en"
 
 
 def split_name(stem: str, folder: CourseFolder) -> tuple[str, str | None]:
@@ -17,6 +16,11 @@ def split_name(stem: str, folder: CourseFolder) -> tuple[str, str | None]:
     if name and (LANGUAGE.fullmatch(language) or folder.has(f"locales/{language}.toml")):
         return name, language.replace("_", "-")
     return unicodedata.normalize("NFC", stem), None
+
+
+def natural(name: str) -> list[object]:
+    """A key for sorting, so that lesson 2 comes before lesson 10."""
+    return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"(\d+)", name))]
 
 
 def slug(heading: Tokens) -> str:

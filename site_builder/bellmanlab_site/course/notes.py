@@ -5,18 +5,37 @@ from collections.abc import Iterator
 from bellmanlab.labs.requests import model_from
 from bellmanlab_site.course.catalogues import OWN_NAME
 from bellmanlab_site.course.course import Course
+from bellmanlab_site.course.folder import CourseFolder
+from bellmanlab_site.markdown.chinese import IS_CJK
 
 MAX_NAMED_FILES = 5
+MAX_LESSON_NOTES = 30
+
+
+def unlisted_notes(files: list[str], folder: CourseFolder) -> list[str]:
+    advice = "not a lesson. To publish it, list it in course.toml or in the table of contents."
+    notes = [f"{folder.shown(name)}: note: {advice}" for name in files]
+    others = (name for pattern in ("*.markdown", "*.qmd", "*.mdx", "*.Rmd", "*.rst") for name in folder.names(pattern))
+    notes += [f"{folder.shown(name)}: note: not a lesson. Lessons end in .md or .ipynb." for name in others]
+    return at_most(MAX_NAMED_FILES, notes)
+
+
+def at_most(count: int, notes: list[str]) -> list[str]:
+    return notes if len(notes) <= count else [*notes[:count], f"note: and {len(notes) - count} more like these."]
 
 
 def course_notes(course: Course) -> Iterator[str]:
-    folder = course.code.folder
     for name, text in {each.model["name"]: each.model["text"] for each in course.lessons if each.model}.items():
         yield from (f"{name}: note: {note}" for note in model_from(text, name).notes)
     for language, catalogue in course.catalogues.items():
         if catalogue.keys() == {OWN_NAME}:
             path = next(lesson.path for lesson in course.lessons if lesson.language == language)
             yield f"{path}: note: `{language}` is read as a language, and there is no locales/{language}.toml for it."
-    unread = [name for name in (*folder.names("*.markdown"), *folder.names("*/*.md")) if "README" not in name.upper()]
-    for name in unread[:MAX_NAMED_FILES]:
-        yield f"{folder.shown(name)}: note: not a lesson. Lessons end in .md, and stand in the course's own folder."
+    yield from course.notes
+    yield from at_most(MAX_LESSON_NOTES, list(dict.fromkeys(note for each in course.lessons for note in each.notes)))
+    if unrun := [each.path for each in course.lessons if each.has_unrun_cells]:
+        advice = "Set `run_cells = true` in course.toml for their outputs."
+        yield f"{unrun[0]}: note: code cells are shown and not run (lessons with any: {len(unrun)}). {advice}"
+    in_chinese = [each.path for each in course.lessons if each.language == "en" and IS_CJK.search(each.title)]
+    if in_chinese:
+        yield f'{in_chinese[0]}: note: this is read as English. If it is Chinese, set `language = "zh"` in course.toml.'

@@ -1,6 +1,5 @@
 """Read a course folder and check it. Read again, it compiles only the lessons that have changed."""
 
-import re
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,22 +7,26 @@ from typing import Any, Self
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.agreement import disagreements
+from bellmanlab_site.course.book import Layout, lay_out, name_of
 from bellmanlab_site.course.catalogues import Catalogue, read_catalogue
 from bellmanlab_site.course.code import CourseCode, course_code
-from bellmanlab_site.course.compile import compile_lesson, walk
+from bellmanlab_site.course.compile import compile_lesson
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.folder import CourseFolder, nearest
 from bellmanlab_site.course.lesson import PROGRESS, STUDIO, Lesson
-from bellmanlab_site.course.names import DEFAULT_LANGUAGE, split_name
+from bellmanlab_site.course.names import natural, split_name
+from bellmanlab_site.course.notes import unlisted_notes
+from bellmanlab_site.course.references import resolve_links
 from bellmanlab_site.course.settings import SETTINGS_FILE, Settings, line_with, read_settings
+from bellmanlab_site.course.walk import walk
 from bellmanlab_site.runtime.typesetter import Typesetter
 
 MAX_LESSON_FILES = 5000
 
 
 class CourseReader:
-    """The course's modules stay importable while this is open."""
+    """The course's modules stay importable while this is open. Drafts are left out, unless `drafts` is set."""
 
     def __init__(self, root: Path, drafts: bool = False) -> None:
         self.drafts = drafts
@@ -47,7 +50,9 @@ class CourseReader:
         code_files = {name for files in self._setup[1].modules.values() for name in files} if self._setup else set()
         failed = self._setup and self._setup[1].problems  # perhaps for want of a file that has now come
         if failed or any(
-            name == SETTINGS_FILE or name in code_files or name.endswith((".py", ".whl")) or name.startswith("locales/")
+            name in (SETTINGS_FILE, "myst.yml", "_config.yml", *code_files)
+            or name.endswith((".py", ".whl", ".bib"))
+            or name.startswith("locales/")
             for name in changed
         ):
             self._imports.close()
@@ -58,77 +63,85 @@ class CourseReader:
 
     def read(self) -> Course:
         """Raise everything that is wrong as one group."""
-        files = self._lesson_files()
+        if not self.folder.root.is_dir():
+            hint = "Name a course's folder, or make one with `bellmanlab new`."
+            raise InputError("there is no such folder", hint, path=str(self.folder.root))
         problems: list[InputError] = []
         try:
             self._setup = self._setup or self._set_up(read_settings(self.folder))
         except* InputError as group:
             problems += [error for error in group.exceptions if isinstance(error, InputError)]
-        settings, code = self._setup or self._set_up(Settings())
-        self._lessons = {name: self._lessons.get(name) or self._compile(name, settings, code) for name in files}
-        translations: dict[str, dict[str, Lesson]] = {}
-        languages = sorted(
-            {each.language for each in self._lessons.values()}, key=lambda tag: (tag != DEFAULT_LANGUAGE, tag)
-        )
-        for lesson in sorted(self._lessons.values(), key=lambda each: languages.index(each.language)):
-            if (twin := translations.setdefault(lesson.name, {}).setdefault(lesson.language, lesson)) is not lesson:
-                problems.append(
-                    InputError(f"this is the same page as {twin.path}", "Keep one.", path=lesson.path, line=1)
-                )
-        order = [
-            name
-            for name in dict.fromkeys([*settings.listed, *sorted(translations, key=natural)])
-            if name in translations
-        ]
-        catalogues = {language: self._catalogues.get(language, {}) for language in languages}
-        course = Course(settings, code, catalogues, {name: translations[name] for name in order})
+        own_settings, code = self._setup or self._set_up(Settings())
+        layout = lay_out(self.folder, own_settings, problems)
+        if not 0 < len(layout.files) <= MAX_LESSON_FILES and not problems:
+            cause = f"a course has from 1 to {MAX_LESSON_FILES} lesson files, and this folder has {len(layout.files)}"
+            raise InputError(
+                cause, "A lesson is a file such as `first.md` or `first.ipynb`.", path=str(self.folder.root)
+            )
+        self._lessons = {name: self._lessons.get(name) or self._compile(name, layout, code) for name in layout.files}
+        course = self._assemble(layout, code, problems)
         problems += [*code.problems, *self._problems(course)]
         if problems:
-            distinct = {str(problem): problem for problem in problems}.values()
+            by_path = {lesson.path: lesson for lesson in self._lessons.values()}
+            placed = (by_path[each.path].located(each) if each.path in by_path else each for each in problems)
+            distinct = {str(problem): problem for problem in placed}.values()
             raise ExceptionGroup(
                 "the course has problems", sorted(distinct, key=lambda each: (each.path or "", each.line or 0))
             )
         return course
 
-    def _lesson_files(self) -> list[str]:
-        place = str(self.folder.root)
-        if not self.folder.root.is_dir():
-            raise InputError(
-                "there is no such folder", "Name a course's folder, or make one with `bellmanlab new`.", path=place
-            )
-        files = [name for name in self.folder.names("*.[mM][dD]") if not name.upper().startswith("README.")]
-        if not 0 < len(files) <= MAX_LESSON_FILES:
-            cause = f"a course has from 1 to {MAX_LESSON_FILES} lesson files, and this folder has {len(files)}"
-            raise InputError(cause, "A lesson is a file such as `first.md`, directly in the folder.", path=place)
-        return files
+    def _assemble(self, layout: Layout, code: CourseCode, problems: list[InputError]) -> Course:
+        settings, listed = layout.settings, set(layout.settings.listed)
+        included = {
+            each.file for lesson in self._lessons.values() for each in lesson.inclusions if each.file != lesson.file
+        }
+        pages = [each for each in self._lessons.values() if each.file not in included or each.name in listed]
+        lessons = [each for each in pages if self.drafts or not each.draft]
+        languages = sorted({each.language for each in lessons}, key=lambda tag: (tag != settings.language, tag))
+        translations: dict[str, dict[str, Lesson]] = {}
+        for lesson in sorted(lessons, key=lambda each: languages.index(each.language)):
+            if (twin := translations.setdefault(lesson.name, {}).setdefault(lesson.language, lesson)) is not lesson:
+                cause = f"this is the same page as {twin.path}"
+                problems.append(InputError(cause, "Keep one.", path=lesson.path, line=1))
+        order = dict.fromkeys([*settings.listed, *sorted(translations, key=natural)])
+        unpublished = {each.name for each in pages if each.draft}
+        unpublished |= {name_of(file, self.folder) for file in layout.unlisted}
+        return Course(
+            settings,
+            code,
+            {language: self._catalogues.get(language, {}) for language in languages or [settings.language]},
+            {name: translations[name] for name in order if name in translations},
+            frozenset(unpublished),
+            unlisted_notes([file for file in layout.unlisted if file not in included], self.folder),
+        )
 
     def _set_up(self, settings: Settings) -> tuple[Settings, CourseCode]:
         return settings, self._imports.enter_context(course_code(self.folder, settings.wheels))
 
-    def _compile(self, file: str, settings: Settings, code: CourseCode) -> Lesson:
-        name, language = split_name(file[:-3], self.folder)
-        lesson = Lesson(name, language or DEFAULT_LANGUAGE, self.folder.shown(file))
-        context = CompileContext(lesson, code, {}, self._known, walk)
+    def _compile(self, file: str, layout: Layout, code: CourseCode) -> Lesson:
+        settings, (name, language) = layout.settings, split_name(file.rpartition(".")[0], self.folder)
+        lesson = Lesson(name, language or settings.language, self.folder.shown(file), file)
+        context = CompileContext(lesson, code, {}, self._known, walk, settings, layout.files, self.drafts)
         with context.noting(1):
             if name == PROGRESS or (name == STUDIO and settings.studio):
                 raise InputError(f"the site has a page of its own called `{name}`", "Rename the file.")
             if lesson.language not in self._catalogues:
                 self._catalogues[lesson.language] = read_catalogue(self.folder, lesson.language)
             context.catalogue = self._catalogues[lesson.language]
-            compile_lesson(self.folder.read_text(file), context)
+            compile_lesson(context)
         lesson.typeset = self._typesetter.typeset(lesson.formulas, settings.macros)
         return lesson
 
     def _problems(self, course: Course) -> Iterator[InputError]:
         for name in course.settings.listed:
-            if name not in course.translations:
-                line = line_with(self.folder.read_text(SETTINGS_FILE), "lessons")
+            if name not in course.translations and name not in course.unpublished:
+                line = line_with(self.folder.read_text(SETTINGS_FILE), name, anywhere=True)
                 hint = nearest(name, course.translations)
                 yield InputError(f"there is no lesson `{name}`", hint, path=self.folder.shown(SETTINGS_FILE), line=line)
         for lesson in course.lessons:
             yield from lesson.problems
             yield from bad_formulas(lesson)
-        yield from course.resolve_links()
+        yield from resolve_links(course)
         for versions in course.translations.values():
             first, *others = versions.values()
             for other in others:
@@ -139,11 +152,6 @@ class CourseReader:
 def is_within(file: str, changed: Collection[str]) -> bool:
     """A folder that is renamed or removed is reported without its files."""
     return any(path.as_posix() in changed for path in (Path(file), *Path(file).parents[:-1]))
-
-
-def natural(name: str) -> list[object]:
-    """So that lesson 2 comes before lesson 10."""
-    return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"(\d+)", name))]
 
 
 def bad_formulas(lesson: Lesson) -> Iterator[InputError]:

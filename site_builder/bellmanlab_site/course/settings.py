@@ -2,9 +2,9 @@
 
 import re
 import tomllib
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.folder import CourseFolder, nearest
@@ -12,6 +12,7 @@ from bellmanlab_site.course.folder import CourseFolder, nearest
 SETTINGS_FILE = "course.toml"
 
 Words = str | dict[str, str]  # the same in every language, or by language
+Address = Annotated[str, Field(pattern="^https?://")]
 
 
 class Part(BaseModel):
@@ -34,6 +35,13 @@ class Settings(BaseModel):
     studio: bool = True
     wheels: list[str] = []
     macros: dict[str, str] = {}
+    unnumbered: list[str] = []
+    language: str = Field(default="en", pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$")  # of files whose names give none
+    bibliography: list[str] = []
+    run_cells: bool = False
+    cell_seconds: PositiveInt = 600
+    other_books: dict[str, Address] = {}  # a prefix for {doc} -> the book's address
+    moved: dict[str, str] = {}  # the name of a lesson that now lies elsewhere -> its address
 
     @property
     def listed(self) -> list[str]:
@@ -45,14 +53,17 @@ def in_language(words: Words, language: str) -> str:
     return words if isinstance(words, str) else words.get(language) or next(iter(words.values()), "")
 
 
-def line_with(text: str, key: object) -> int:
-    found = re.search(rf"^\W*{re.escape(str(key))}\b", text, re.MULTILINE)
+def line_with(text: str, key: object, anywhere: bool = False) -> int:
+    """The first line that starts with a key, or that holds it anywhere. By default, the first of all."""
+    start = r"(?<!\w)" if anywhere else r"^\W*"
+    found = re.search(rf"{start}{re.escape(str(key))}\b", text, re.MULTILINE)
     return text.count("\n", 0, found.end()) + 1 if found else 1
 
 
 def read_toml(folder: CourseFolder, name: str) -> dict[str, Any]:
+    text = folder.read_text(name)
     try:
-        return tomllib.loads(folder.read_text(name))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"line (\d+)", str(error))
         hint = "Close every quote and bracket, and use single quotes around anything with a backslash."
@@ -60,8 +71,12 @@ def read_toml(folder: CourseFolder, name: str) -> dict[str, Any]:
             f"not valid TOML: {error}",
             hint,
             path=folder.shown(name),
-            line=int(line[1]) if line else folder.read_text(name).rstrip().count("\n") + 1,
+            line=int(line[1]) if line else text.rstrip().count("\n") + 1,
         ) from None
+    except (ValueError, RecursionError):
+        line_number = line_with(text, max(re.findall(r"\w+", text), key=len, default=""), anywhere=True)
+        cause = "a number here is too long, or a list is nested too deeply"
+        raise InputError(cause, "Shorten it.", path=folder.shown(name), line=line_number) from None
 
 
 def read_settings(folder: CourseFolder) -> Settings:

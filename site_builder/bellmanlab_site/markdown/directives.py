@@ -1,22 +1,32 @@
-"""`:::{name} argument` blocks. A fence that does not pair up is an error, so gated text is never left in the open."""
+"""Directives, fenced with colons or backticks.
+
+A fence that does not pair up is an error, so that gated text is never left in the open.
+"""
 
 import re
 from dataclasses import dataclass, field
+from textwrap import dedent
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
-from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.markdown.maths import UNMASK
+from bellmanlab_site.markdown.maths import masked, unmasked
+from bellmanlab_site.markdown.yaml import read_yaml
 
-OPENING = re.compile(r"(:{3,})\s*\{([^{}]*)\}\s*(.*)")
-CLOSING = re.compile(r":{3,}")
-OPTION = re.compile(r"[:：]([^\s:：]+)[:：](.*)")  # A Chinese keyboard types the wide colon.
+OPENING = re.compile(r"(:{3,}|`{3,}|~{3,})\s*\{([^{}]*)\}\s*(.*)")
+OPTION = re.compile(r"[:：]([^\s:：]+)[:：](?!`)(.*)")  # A Chinese keyboard types the wide colon.
 MISSPELT_OPTION = re.compile(r"[:：]\s*\w|(?:answer|evidence|premise)\s*[:：]|[a-z][\w.-]*[:：]\s*[-\w./]+$", re.ASCII)
 WITH_SECRET_OPTIONS = {"predict", "exercise", "part", "lab"}
 CODE_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
+# Their bodies are not Markdown.
+VERBATIM = {
+    *("math", "code-cell", "code-block", "code", "sourcecode", "csv-table", "raw", "raw-cell", "index", "meta"),
+    *("toctree", "bibliography", "todo", "eval-rst", "mermaid", "graphviz", "tikz"),
+}
+MAX_INCLUDES = 500
 
 
 @dataclass
@@ -30,38 +40,87 @@ class Directive:
     content: str = ""  # the body as it was written, if it is not Markdown
     content_line: int = 0
 
+    @property
+    def label(self) -> str:
+        return self.options.get("label") or self.options.get("name", "")
+
     def line_of(self, option: str) -> int:
         return self.option_lines.get(option, self.line)
 
+    def words_of(self, option: str) -> list[str]:
+        """An option that is a list, such as `:class: tip dropdown` or `:tags: [hide-input]`."""
+        return re.findall(r"[\w-]+", self.options.get(option, ""))
+
 
 def text_of(state: StateBlock, line: int) -> str:
-    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].translate(UNMASK).strip()
+    return unmasked(state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]).strip()
 
 
-def find_end(state: StateBlock, directive: Directive, colons: int, end: int) -> tuple[int, int]:
+def closes(text: str, fence: str) -> bool:
+    return text.startswith(fence) and not text.strip(fence[0])
+
+
+def is_verbatim(name: str) -> bool:
+    return name in VERBATIM or name.startswith((".", "=")) or name in ("python", "r", "julia", "ojs")
+
+
+def find_end(state: StateBlock, directive: Directive, fence: str, end: int) -> tuple[int, int]:
     """The line after the body, and the line at which parsing goes on."""
-    fence = ""
+    signs = {":": "colons", "`": "backticks", "~": "tildes"}[fence[0]]
     cause, stop = f"`{directive.name}` is never closed", end
-    hint = f"End it with a line of {colons} colons."
+    hint = f"End it with a line of {len(fence)} {signs}."
+    inner_fence, holds_markdown = "", fence[0] == ":" or not is_verbatim(directive.name)
     for line in range(directive.line, end):
         text = text_of(state, line)
-        if fence:
-            fence = "" if text.startswith(fence) and not text.strip(fence[0]) else fence
-        elif opened := CODE_FENCE.match(text):
-            fence = opened[0]
-        elif CLOSING.fullmatch(text) and len(text) >= colons:
+        if inner_fence:
+            inner_fence = "" if closes(text, inner_fence) else inner_fence
+        elif closes(text, fence) and state.sCount[line] < state.sCount[directive.line - 1] + 4:
             return line, line + 1
-        elif (inner := OPENING.match(text)) and len(inner[1]) >= colons:
+        elif holds_markdown and (inner := OPENING.match(text)) and inner[1].startswith(fence):
             cause, stop = f"`{directive.name}` is still open when `{inner[2]}` opens on line {line + 1}", line
-            hint += " To put one directive inside another, give the outer one more colons."
+            hint += f" To put one directive inside another, give the outer one more {signs}."
             break
+        elif holds_markdown and (opened := CODE_FENCE.match(text)):
+            inner_fence = opened[0]
     state.env["problems"].append(InputError(cause, hint, line=directive.line))
     return stop, stop
 
 
+def flattened(options: dict[str, Any], source: str) -> dict[str, str]:
+    """YAML options as lines would give them. Those nested under others, as `mystnb` does, come to the top."""
+    flat: dict[str, str] = {}
+    for key, value in options.items():
+        if isinstance(value, str):
+            flat[key] = value
+        elif as_written := re.search(rf"^\s*{re.escape(str(key))}: *([\[{{].*[\]}}]) *$", source, re.MULTILINE):
+            flat[key] = as_written[1]
+        elif isinstance(value, dict):
+            flat |= flattened(value, source)
+        else:
+            flat[key] = str(value)
+    return flat
+
+
+def read_yaml_options(state: StateBlock, directive: Directive, end: int) -> int:
+    """Return the line after the options, if there are any."""
+    first = directive.line
+    if first >= end or text_of(state, first) != "---":
+        return first
+    last = next((line for line in range(first + 1, end) if text_of(state, line) == "---"), None)
+    if last is None:
+        return first
+    source = dedent(unmasked(state.getLines(first + 1, last, 0, True)))
+    try:
+        directive.options |= flattened(read_yaml(source, "this block of options", first + 2), source)
+    except InputError as problem:
+        state.env["problems"].append(problem)
+    directive.option_lines |= {text_of(state, line).partition(":")[0]: line + 1 for line in range(first + 1, last)}
+    return last + 1
+
+
 def read_options(state: StateBlock, directive: Directive, end: int) -> int:
     """Return the line at which the body starts."""
-    line = directive.line
+    line = read_yaml_options(state, directive, end)
     while line < end and ((option := OPTION.match(text_of(state, line))) or state.isEmpty(line)):
         line += 1
         if option and option[1] in directive.options:
@@ -74,48 +133,59 @@ def read_options(state: StateBlock, directive: Directive, end: int) -> int:
     return line
 
 
+def parse_included(state: StateBlock, directive: Directive) -> None:
+    """Parse another file in place. Its lines are numbered on from all those read so far."""
+    lines = state.env["lines"]
+    state.env["includes"] = state.env.get("includes", 0) + 1
+    try:
+        if state.env["includes"] > MAX_INCLUDES or state.level > state.md.options["maxNesting"] // 2:
+            raise InputError(f"`{directive.argument}` is included without end", "A file cannot include itself.")
+        text = state.env["include"](directive, len(lines) + 1)
+    except InputError as problem:
+        state.env["problems"].append(problem.at(line=directive.line))
+        return
+    first = len(lines)
+    lines += text.split("\n")
+    inner = StateBlock("\n" * first + masked(text), state.md, state.env, state.tokens)
+    inner.level = state.level
+    state.md.block.tokenize(inner, first, inner.lineMax)
+
+
+def parse_body(state: StateBlock, start: int, end: int) -> None:
+    outer_limit, state.lineMax = state.lineMax, end
+    state.line = start
+    state.md.block.tokenize(state, start, end)
+    if state.skipEmptyLines(state.line) < end:
+        hint = "Indent every line of a directive as far as its opening fence."
+        state.env["problems"].append(InputError("this line is outside its directive", hint, line=state.line + 1))
+    state.lineMax = outer_limit
+
+
 def directive_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    if not state.src.startswith(":::", state.bMarks[start] + state.tShift[start]) or state.is_code_block(start):
+    begin = state.bMarks[start] + state.tShift[start]
+    if not state.src.startswith((":::", "```", "~~~"), begin) or state.is_code_block(start):
         return False
-    if not (opening := OPENING.match(text_of(state, start))):
+    if not (opening := OPENING.match(text_of(state, start))) or opening[3].endswith("```"):
         return False
     if silent:
         return True
     directive = Directive(opening[2].strip().removeprefix("prf:"), opening[3], start + 1)
-    body_end, resume = find_end(state, directive, len(opening[1]), end)
+    body_end, resume = find_end(state, directive, opening[1], end)
     body_start = read_options(state, directive, body_end)
     token = state.push("directive_open", "", 1)
     token.meta["directive"], token.map = directive, [start, resume]
-    outer_limit, state.lineMax = state.lineMax, body_end
-    state.line = body_start
-    if directive.name == "code-cell":
-        directive.content = state.getLines(body_start, body_end, state.sCount[start], True).translate(UNMASK)
-        directive.content_line, state.line = body_start + 1, body_end
+    if is_verbatim(directive.name):
+        directive.content = unmasked(state.getLines(body_start, body_end, state.sCount[start], True))
+        directive.content_line = body_start + 1
+    elif directive.name == "include" and not directive.options.keys() & {"literal", "code"}:
+        parse_included(state, directive)
     else:
-        state.md.block.tokenize(state, body_start, body_end)
-    if state.skipEmptyLines(state.line) < body_end:
-        hint = "Indent every line of a directive as far as its opening fence."
-        state.env["problems"].append(InputError("this line is outside its directive", hint, line=state.line + 1))
-    state.lineMax, state.line = outer_limit, resume
+        parse_body(state, body_start, body_end)
+    state.line = resume
     state.push("directive_close", "", -1)
     return True
-
-
-def fold(state: StateCore) -> None:
-    """Move each directive's tokens into it, leaving one `directive` token in their place."""
-    levels: list[list[Token]] = [[]]
-    for token in state.tokens:
-        if token.type == "directive_close":
-            levels.pop()
-            continue
-        levels[-1].append(token)
-        if token.type == "directive_open":
-            token.type, token.nesting = "directive", 0
-            levels.append(token.meta["directive"].body)
-    state.tokens[:] = levels[0]
 
 
 def directives_plugin(parser: MarkdownIt) -> None:
     interrupts = {"alt": ["paragraph", "reference", "blockquote", "list"]}
     parser.block.ruler.before("table", "directive", directive_block, interrupts)  # type: ignore[arg-type]
-    parser.core.ruler.push("fold_directives", fold)

@@ -5,6 +5,7 @@ from markdown_it.rules_block.table import escapedSplit
 from markdown_it.rules_core import StateCore
 
 from bellmanlab.errors import InputError
+from bellmanlab_site.markdown.maths import masked
 
 
 def filled_cells(line: str) -> int:
@@ -12,10 +13,10 @@ def filled_cells(line: str) -> int:
 
 
 def extra_cells(state: StateCore) -> None:
-    lines, columns = state.src.split("\n"), 0
+    lines, columns = state.env["lines"], 0
     for token in state.tokens:
         columns = 0 if token.type == "table_open" else columns + (token.type == "th_open")
-        if token.type == "tr_open" and token.map and 0 < columns < filled_cells(lines[token.map[0]]):
+        if token.type == "tr_open" and token.map and 0 < columns < filled_cells(masked(lines[token.map[0]])):
             hint = "Write a bar within a cell as `\\|`, or put its formula between dollar signs."
             problem = InputError("this row has more cells than the table has columns", hint, line=token.map[0] + 1)
             state.env["problems"].append(problem)

@@ -1,4 +1,4 @@
-"""TeX in text: `$…$`, `$$…$$`, `\\(…\\)` and `\\[…\\]`.
+"""TeX in text: `$…$`, `$$…$$`, `\\(…\\)`, `\\[…\\]`, bare environments such as `align`, and `\\eqref`.
 
 Block rules see the source first, and would take a bar for a table's edge or a lone `=` for a heading's underline. So
 those are masked before the blocks are parsed, and unmasked before the inline rules run.
@@ -13,23 +13,35 @@ from markdown_it.rules_inline import StateInline
 from bellmanlab_site.markdown.prices import are_prices
 
 BAR, GUARD = "\x01", "\x02"
-UNMASK = str.maketrans({BAR: "|", GUARD: None})
 
-# Within one paragraph: an escaped character, or any other that does not start a blank line or a fence.
-_PIECE = r"(?:\\.|(?!\n[ \t>]*(?:\n|:::|```))[^\\])"
-FORMULA = re.compile(
-    rf"(?:\$\$(?P<dollars>{_PIECE}+?)\$\$|\\\[(?P<brackets>{_PIECE}+?)\\\])"
-    r"(?:[ \t]*\((?P<label>[\w:.-]+)\)[ \t]*(?=\n|\Z))?"
-    rf"|\\\((?P<parentheses>{_PIECE}+?)\\\)"
-    rf"|\$(?P<dollar>(?:(?!\$){_PIECE})+)\$",
-    re.DOTALL,
+_FENCE = r"[ \t>]*(?::::|```|~~~|\+\+\+)"
+# A piece of a formula: plain characters, an escaped one, or a line break that leads to no fence.
+_INLINE = rf"(?:[^\\\n$]++|\\.|\n(?![ \t>]*\n|{_FENCE}))"
+_DISPLAY = rf"(?:[^\\\n$]++|\\.|\$|\n(?!{_FENCE}))"  # may hold blank lines
+_ENVIRONMENT = (
+    r"(?:equation|align(?:at|ed)?|gather(?:ed)?|multline|flalign|eqnarray|displaymath|split|cases|array|[pbBvV]?matrix)"
 )
-CODE_OR_DELIMITER = re.compile(
-    r"^[ \t>]*(?P<fence>`{3,}|~{3,})[^`\n]*\n.*?^[ \t>]*(?P=fence)"
-    r"|(?<!`)(?P<ticks>`+)(?!`)(?:(?!\n\n).)+?(?<!`)(?P=ticks)(?!`)"
-    r"|(?P<delimiter>\$|\\[(\[])|\\.",
+FORMULA = re.compile(
+    rf"(?:\$\$(?P<dollars>{_DISPLAY}+?)\$\$|\\\[(?P<brackets>(?:{_INLINE}|\$)+?)\\\]"
+    rf"|\\\\\[(?P<escaped_brackets>{_INLINE}+?)\\\\\]"
+    rf"|(?P<environment>\\begin\{{(?P<name>{_ENVIRONMENT}\*?)\}}{_DISPLAY}*?\\end\{{(?P=name)\}}))"
+    r"(?:[ \t]*\((?P<label>[\w:.+'/=-]+)\)[ \t]*(?=\n|\Z))?"
+    rf"|\\\((?P<parentheses>(?:{_INLINE}|\$)+?)\\\)|\\\\\((?P<escaped_parentheses>{_INLINE}+?)\\\\\)"
+    rf"|\$(?P<dollar>{_INLINE}++)\$"
+    r"|(?P<command>\\(?:eq)?ref\{[^{}\n]+\}|^\\(?:(?:re)?newcommand|DeclareMathOperator)\b[^\n]*\})",
     re.DOTALL | re.MULTILINE,
 )
+DISPLAYED = ("dollars", "brackets", "escaped_brackets", "environment")
+IN_LINE = ("parentheses", "escaped_parentheses", "dollar", "command")
+CODE_OR_DELIMITER = re.compile(
+    r"^[ \t>]*(?:```+[^`\n]*|~~~[^\n]*)$|<!--(?:(?!<!--).)*?-->"
+    rf"|(?<!`)(?P<ticks>`+)(?!`)(?:[^`\n]++|`|\n(?!\n|{_FENCE}))+?(?<!`)(?P=ticks)(?!`)"
+    r"|(?P<delimiter>\$|\\\\?[(\[]|\\begin)|\\.",
+    re.DOTALL | re.MULTILINE,
+)
+BLANK_LINE, HEADING = re.compile(r"\n[ \t>]*\n"), re.compile(r"\n#+ ")
+# Editors escape brackets round a citation or a remark: `\[1\]`, `\[see below\]`.
+BRACKETED_WORDS = re.compile(r"\d+|[^\W\d_]{3,}(?:[ ,.]+\w+)*\.?")
 
 
 def formula_at(source: str, position: int, end: int) -> re.Match[str] | None:
@@ -37,12 +49,12 @@ def formula_at(source: str, position: int, end: int) -> re.Match[str] | None:
     if found and found["dollar"]:
         before, after = source[max(position - 2, 0) : position], source[found.end() : found.end() + 2]
         return None if are_prices(before, found["dollar"], after) else found
-    is_citation = found and (found["brackets"] or "").isdigit()  # `\[1\]`, as editors escape `[1]`
-    return None if is_citation else found
+    return None if found and BRACKETED_WORDS.fullmatch(found["brackets"] or "") else found
 
 
-def mask(state: StateCore) -> None:
-    source = state.src.translate(str.maketrans("", "", BAR + GUARD))
+def masked(source: str) -> str:
+    """The source with bars in maths and code replaced, and a guard at the start of each further line of a formula."""
+    source = source.replace(BAR, "").replace(GUARD, "")
     pieces, copied, position = [], 0, 0
     while next_up := CODE_OR_DELIMITER.search(source, position):
         position = next_up.end()
@@ -52,19 +64,32 @@ def mask(state: StateCore) -> None:
         found = formula_at(source, next_up.start(), len(source)) if next_up["delimiter"] else None
         if not found or (found["dollar"] and "\n" in found[0]):
             continue
-        masked = found[0].replace("|", BAR)
-        if "\n" in masked:
-            line = source[source.rfind("\n", 0, found.start()) + 1 : found.start()]
-            quotes = line[: len(line) - len(line.lstrip(" \t>"))].count(">")
-            masked = re.sub(rf"\n(?:[ \t]*>){{0,{quotes}}}[ \t]*", rf"\g<0>{GUARD}", masked)
-        pieces += [source[copied : found.start()], masked]
+        formula = found[0].replace("|", BAR)
+        if "\n" in formula:
+            before = source[source.rfind("\n", 0, found.start()) + 1 : found.start()]
+            words_before = before.lstrip(" \t>")
+            # Only a formula that is set apart may hold a blank line. Any other has lost its end.
+            is_set_apart = not words_before or not formula[2 : formula.index("\n")].strip()
+            if BLANK_LINE.search(formula) and (not is_set_apart or HEADING.search(formula)):
+                continue
+            quotes = before[: len(before) - len(words_before)].count(">")
+            formula = re.sub(rf"\n(?:[ \t]*>){{0,{quotes}}}[ \t]*", rf"\g<0>{GUARD}", formula)
+        pieces += [source[copied : found.start()], formula]
         copied = position = found.end()
-    state.src = "".join([*pieces, source[copied:]])
+    return "".join([*pieces, source[copied:]])
+
+
+def unmasked(text: str) -> str:
+    return text.replace(BAR, "|").replace(GUARD, "")
+
+
+def mask(state: StateCore) -> None:
+    state.src = masked(state.src)
 
 
 def unmask(state: StateCore) -> None:
     for token in state.tokens:
-        token.content = token.content.translate(UNMASK)
+        token.content = unmasked(token.content)
         if token.type == "fence" and token.info.strip() == "math":  # as GitHub writes display maths
             token.type, token.content, token.children = "inline", f"$${token.content}$$", []
 
@@ -73,10 +98,14 @@ def formula(state: StateInline, silent: bool) -> bool:
     if state.src[state.pos] not in "$\\" or not (found := formula_at(state.src, state.pos, state.posMax)):
         return False
     if not silent:
+        kind = next(kind for kind in (*DISPLAYED, *IN_LINE) if found[kind])
         token = state.push("math", "", 0)
-        display = found["dollars"] or found["brackets"]
-        token.content = display or found["parentheses"] or found["dollar"]
-        token.meta = {"display": bool(display), "label": found["label"]}
+        token.content = found[kind]
+        if kind.startswith("escaped"):  # Its author has escaped whatever else Markdown would read, too.
+            token.content = re.sub(r"\\([\\_*])", r"\1", token.content)
+        elif kind == "dollar" and re.fullmatch(r"`[^`]+`", token.content):  # GitHub's $`…`$
+            token.content = token.content[1:-1]
+        token.meta = {"display": kind in DISPLAYED, "label": found["label"]}
     state.pos = found.end()
     return True
 

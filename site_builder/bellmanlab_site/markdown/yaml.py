@@ -8,13 +8,14 @@ from ruamel.yaml.error import YAMLError
 from bellmanlab.errors import InputError
 
 
-def read_yaml(text: str, what: str, first_line: int = 1) -> dict[str, Any]:
+def read_yaml(text: str, what: str, first_line: int = 1, list_key: str = "") -> dict[str, Any]:
     """Read a mapping.
 
     Args:
         text: The YAML.
         what: Names it in a message, such as "the front matter".
         first_line: The line of its file on which it starts.
+        list_key: If this is given, the text may be a list, which is returned under this key.
     """
     try:
         mapping = YAML(typ="base").load(text) or {}
@@ -22,6 +23,8 @@ def read_yaml(text: str, what: str, first_line: int = 1) -> dict[str, Any]:
         line = getattr(getattr(error, "problem_mark", None), "line", 0) + first_line
         cause = f"{what} is not valid YAML: {getattr(error, 'problem', error)}"
         raise InputError(cause, "Put a value that holds a colon in quotes.", line=line) from None
+    if list_key and isinstance(mapping, list):
+        return {list_key: mapping}
     if not isinstance(mapping, dict):
         raise InputError(f"{what} is not a list of settings", "Write lines like `title: A title`.", line=first_line)
     return mapping

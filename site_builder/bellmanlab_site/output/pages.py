@@ -7,7 +7,7 @@ from functools import cache
 
 from markupsafe import Markup
 
-from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.anchors import Tokens, without_links
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import HOME, PROGRESS, STUDIO, Lesson
 from bellmanlab_site.course.settings import Part, in_language
@@ -61,6 +61,9 @@ class Page:
 
     def title_of(self, part: Part) -> str:
         return in_language(part.title, self.language)
+
+    def title_of_lesson(self, lesson: Lesson, target: Target) -> Markup:
+        return self.html_from(lesson, without_links(lesson.title_words), target)
 
     def html_from(self, lesson: Lesson, tokens: Tokens, target: Target) -> Markup:
         """Part of another lesson, such as its picture, to be shown on this page."""

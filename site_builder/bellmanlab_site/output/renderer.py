@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import Any
 
 from markdown_it.common.utils import escapeHtml
 from markdown_it.renderer import RendererHTML
@@ -10,16 +11,33 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
+from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from bellmanlab_site.markdown.parser import plain_text
+from bellmanlab_site.output.links import citation_words, destination, reference_words, within
 from bellmanlab_site.output.templates import TEMPLATES
 
-if TYPE_CHECKING:
-    from bellmanlab_site.output.writer import Writer
-
 CLOSING_PUNCTUATION = re.compile(r"[,.;:!?)，。；：！？、）”]*")
+FORMATTER = HtmlFormatter(nowrap=True)
+
+
+@cache
+def lexer_for(language: str) -> Lexer | None:
+    try:
+        return get_lexer_by_name(language)
+    except ClassNotFound:
+        return None
+
+
+def opening(tag: str, attributes: dict[str, Any]) -> str:
+    return f"<{tag}{RendererHTML.renderAttrs(Token('', tag, 1, attributes))}>"
+
+
+def mark(anchor: str) -> str:
+    """A place that can be linked to."""
+    return f'<span id="{escapeHtml(anchor)}"></span>' if anchor else ""
 
 
 def closing_punctuation(tokens: Sequence[Token], index: int) -> str:
@@ -35,50 +53,60 @@ class LessonRenderer(RendererHTML):
 
     def directive(self, tokens: Sequence[Token], index: int, _: Any, env: Any) -> str:
         widget = tokens[index].meta["widget"]
+        if widget is None:
+            return ""
         area = type(widget).__module__.rpartition(".")[2]
         macro = getattr(TEMPLATES.get_template(f"widgets/{area}.html").module, type(widget).__name__)
         return str(macro(env["writer"], widget))
 
     def math(self, tokens: Sequence[Token], index: int, _: Any, env: Any) -> str:
         formula, anchor = tokens[index].meta["formula"], tokens[index].meta.get("anchor")
+        rows = "".join(mark(each.id) for each in tokens[index].meta.get("row_anchors", ()))
         html = env["writer"].maths(formula)
         if anchor:
             numbered = Markup('<span class="equation" id="{}">{}<span class="number">({})</span></span>')
-            return str(numbered.format(anchor.id, html, anchor.number))
+            return rows + str(numbered.format(anchor.id, html, anchor.number))
         if closing := closing_punctuation(tokens, index):
             return str(Markup('<span class="unbroken">{}<span>{}</span></span>').format(html, closing))
-        return str(html)
+        return rows + str(html)
 
     def text(self, tokens: Sequence[Token], index: int, *_: Any) -> str:
         return escapeHtml(tokens[index].content.removeprefix(closing_punctuation(tokens, index - 1) if index else ""))
 
-    escaped = text
+    def literal(self, tokens: Sequence[Token], index: int, *_: Any) -> str:
+        return escapeHtml(tokens[index].content)
 
     def figure(self, tokens: Sequence[Token], index: int, _: Any, env: Any) -> str:
         return str(env["writer"].rich(tokens[index].meta["runs"]))
 
+    def styled(self, tokens: Sequence[Token], index: int, *_: Any) -> str:
+        return f"<{tokens[index].tag}>{escapeHtml(tokens[index].content)}</{tokens[index].tag}>"
+
+    def html_tag(self, tokens: Sequence[Token], index: int, *_: Any) -> str:
+        token = tokens[index]
+        if token.meta["closing"]:
+            return "</table></div>" if token.tag == "table" else f"</{token.tag}>"
+        return ('<div class="scroller">' if token.tag == "table" else "") + opening(token.tag, token.attrs)
+
+    def myst_target(self, tokens: Sequence[Token], index: int, *_: Any) -> str:
+        return mark(tokens[index].meta.get("id", ""))
+
+    def remark(self, *_: Any) -> str:
+        return ""
+
+    myst_line_comment = myst_block_break = remark
+
     def reference(self, tokens: Sequence[Token], index: int, _: Any, env: Any) -> str:
-        writer, meta = env["writer"], tokens[index].meta
-        anchor = meta["anchor"]
-        words = (
-            Markup(writer.name_of(anchor))
-            if anchor.number
-            else plain_text(anchor.title) or Markup(writer.name_of(anchor))
-        )
-        return self._opening("a", self._destination(meta, writer)) + f"{escape(words)}</a>"
+        meta, writer = tokens[index].meta, env["writer"]
+        return opening("a", destination(meta, writer)) + f"{reference_words(meta, writer)}</a>"
 
     def link_open(self, tokens: Sequence[Token], index: int, _: Any, env: Any) -> str:
         token, writer = tokens[index], env["writer"]
-        attributes = dict(token.attrs)
-        if "attachment" in token.meta:
-            attributes |= {"href": "#", "download": token.meta["file"]}
-            attributes |= writer.target.attachment("href", token.meta["attachment"])
-        elif "page" in token.meta:
-            del attributes["href"]
-            attributes |= self._destination(token.meta, writer)
-        else:
-            attributes |= {"target": "_blank", "rel": "noopener noreferrer"}  # It would replace a platform's frame.
-        return self._opening("a", attributes)
+        attributes = {name: value for name, value in token.attrs.items() if name != "href"}
+        is_ours = token.meta.keys() & {"attachment", "page", "address"}
+        attributes = destination(token.meta if is_ours else {"address": token.attrs["href"]}, writer) | attributes
+        has_no_words = "page" in token.meta and tokens[index + 1].type == "link_close"  # MyST fills these in.
+        return opening("a", attributes) + (str(reference_words(token.meta, writer)) if has_no_words else "")
 
     def image(self, tokens: Sequence[Token], index: int, _: Any, env: Any) -> str:
         token = tokens[index]
@@ -86,20 +114,33 @@ class LessonRenderer(RendererHTML):
         if "attachment" in token.meta:
             del attributes["src"]
             attributes |= env["writer"].target.attachment("src", token.meta["attachment"])
-        return self._opening("img", attributes)
+        return opening("img", attributes)
+
+    def elsewhere(self, tokens: Sequence[Token], index: int, _: Any, env: Any) -> str:
+        """An image or video that the page does not show. A badge that is already in a link gives only its words."""
+        token, writer = tokens[index], env["writer"]
+        address = str(token.meta.get("address", "")).partition("?")[0].partition("//")[2]
+        words = plain_text(token.children or ()) or token.meta.get("file") or address
+        last_link = next((each for each in reversed(tokens[:index]) if each.tag == "a"), None)
+        if last_link and last_link.type == "link_open":
+            return escapeHtml(words)
+        return opening("a", destination(token.meta, writer) | {"class": "elsewhere"}) + f"{escapeHtml(words)}</a>"
+
+    def citation(self, tokens: Sequence[Token], index: int, _: Any, env: Any) -> str:
+        return str(citation_words(tokens[index].meta, env["writer"]))
+
+    def printed(self, tokens: Sequence[Token], index: int, *_: Any) -> str:
+        return f'<pre class="printed {escapeHtml(tokens[index].info)}">{escapeHtml(tokens[index].content)}</pre>\n'
 
     def softbreak(self, tokens: Sequence[Token], index: int, *_: Any) -> str:
         return "" if tokens[index].hidden else "\n"
 
     def fence(self, tokens: Sequence[Token], index: int, *_: Any) -> str:
         token = tokens[index]
-        try:
-            code = highlight(
-                token.content, get_lexer_by_name((token.info.split() or ["text"])[0]), HtmlFormatter(nowrap=True)
-            )
-        except ClassNotFound:
-            code = escape(token.content)
-        return f"<pre><code>{code}</code></pre>\n"
+        if "html" not in token.meta:  # Each page is rendered for several outputs.
+            lexer = lexer_for((token.info.split() or ["text"])[0].lower())
+            token.meta["html"] = highlight(token.content, lexer, FORMATTER) if lexer else escape(token.content)
+        return f"<pre><code>{token.meta['html']}</code></pre>\n"
 
     def table_open(self, *_: Any) -> str:
         return '<div class="scroller"><table>\n'
@@ -109,13 +150,13 @@ class LessonRenderer(RendererHTML):
 
     def footnote_ref(self, tokens: Sequence[Token], index: int, _: Any, env: Any) -> str:
         number, repeat = tokens[index].meta["id"] + 1, tokens[index].meta.get("subId", 0)
-        attributes = self._within(f"footnote:{number}", env["writer"]) | {"id": f"cited:{number}:{repeat}"}
-        return f"<sup>{self._opening('a', attributes)}[{number}]</a></sup>"
+        attributes = within(f"footnote:{number}", env["writer"]) | {"id": f"cited:{number}:{repeat}"}
+        return f"<sup>{opening('a', attributes)}[{number}]</a></sup>"
 
     def footnote_anchor(self, tokens: Sequence[Token], index: int, _: Any, env: Any) -> str:
         meta, writer = tokens[index].meta, env["writer"]
-        attributes = self._within(f"cited:{meta['id'] + 1}:{meta['subId']}", writer)
-        return " " + self._opening("a", attributes | {"aria-label": writer.t("Back to the text")}) + "↩</a>"
+        attributes = within(f"cited:{meta['id'] + 1}:{meta['subId']}", writer)
+        return " " + opening("a", attributes | {"aria-label": writer.t("Back to the text")}) + "↩</a>"
 
     def footnote_block_open(self, *_: Any) -> str:
         return '<ol class="footnotes">\n'
@@ -128,22 +169,6 @@ class LessonRenderer(RendererHTML):
 
     def footnote_close(self, *_: Any) -> str:
         return "</li>\n"
-
-    def _opening(self, tag: str, attributes: dict[str, Any]) -> str:
-        return f"<{tag}{self.renderAttrs(Token('', tag, 1, attributes))}>"
-
-    def _within(self, anchor: str, writer: "Writer") -> dict[str, str]:
-        assert writer.lesson
-        return {"href": writer.target.href(writer.lesson.page, anchor), "data-anchor": anchor}
-
-    def _destination(self, meta: dict[str, Any], writer: "Writer") -> dict[str, str]:
-        anchor, query = meta["anchor"].id if meta["anchor"] else "", meta.get("query", "")
-        name = meta["page"].partition("/")[2]
-        if name not in writer.course.translations and name not in writer.course.own_pages:
-            return {}  # A file of one lesson keeps the words of a link to another.
-        if anchor and not query and meta["lesson"] is writer.lesson:
-            return self._within(anchor, writer)
-        return {"href": writer.target.href(meta["page"], anchor, query)}
 
 
 RENDERER = LessonRenderer()

@@ -7,7 +7,41 @@ from bellmanlab_site.course.anchors import Anchor, Tokens
 
 @dataclass(frozen=True)
 class Statement:
-    """A note, definition, theorem or proof."""
+    """A note, definition, theorem, proof or other box with a label."""
 
     anchor: Anchor
     body: Tokens
+    look: str  # its classes in the page
+    folds: bool = False
+    starts_open: bool = False
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Text that needs nothing round it."""
+
+    body: Tokens
+
+
+@dataclass(frozen=True)
+class Captioned:
+    """A figure, table or listing."""
+
+    anchor: Anchor
+    body: Tokens
+    caption: Tokens
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Code that readers cannot run, with what it printed or drew."""
+
+    code: Tokens
+    outputs: Tokens
+    folds_code: bool
+    folds_outputs: bool
+
+
+@dataclass(frozen=True)
+class Bibliography:
+    whole_course: bool  # or else only what this lesson cites

@@ -1,0 +1,74 @@
+"""Run a lesson's code cells in a Jupyter kernel, for courses that set `run_cells`. The outputs are cached."""
+
+import json
+import posixpath
+import re
+import subprocess
+import sys
+
+from bellmanlab.errors import InputError
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.notebook import Output
+from bellmanlab_site.markdown.directives import Directive
+from bellmanlab_site.runtime.cache import Files, cached, digest
+
+CACHED_LESSONS = 2000
+QUOTED = re.compile(r"""["']([^"'\n]{1,200})["']""")
+INSTALL = 'Install the extra with `pip install "bellmanlab[notebooks]"`, or remove `run_cells` from course.toml.'
+
+
+def execute(cells: list[Directive], kernel: str, context: CompileContext) -> Files:
+    try:
+        from jupyter_client.kernelspec import NoSuchKernel
+        from nbclient import NotebookClient
+        from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+    except ImportError:
+        raise InputError("running cells needs nbclient and ipykernel", INSTALL) from None
+    from nbformat.v4 import new_code_cell, new_notebook
+
+    notebook = new_notebook(cells=[new_code_cell(cell.content) for cell in cells])  # type: ignore[no-untyped-call]
+    for made, cell in zip(notebook.cells, cells, strict=True):
+        made.metadata["tags"] = list(dict.fromkeys(cell.words_of("tags")))
+    started: list[Directive] = []
+    client = NotebookClient(
+        notebook,
+        kernel_name=kernel,
+        timeout=context.settings.cell_seconds,
+        resources={"metadata": {"path": str(context.code.folder.root / posixpath.dirname(context.lesson.file))}},
+        on_cell_start=lambda cell, cell_index: started.append(cells[cell_index]),
+    )
+    try:
+        client.execute(stderr=subprocess.DEVNULL)
+    except NoSuchKernel:
+        raise InputError(f"there is no Jupyter kernel `{kernel}`", INSTALL) from None
+    except CellExecutionError as error:
+        hint = "Correct it; or tag it `raises-exception` to show the error, or `skip-execution` to leave it unrun."
+        raise InputError(f"this cell raised {error.ename}: {error.evalue}", hint, line=started[-1].line) from None
+    except (CellTimeoutError, DeadKernelError):
+        cause = f"this cell stopped its kernel, or ran for more than {context.settings.cell_seconds} s"
+        raise InputError(cause, "Raise `cell_seconds` in course.toml.", line=started[-1].line) from None
+    return {"outputs": json.dumps([cell.outputs for cell in notebook.cells]).encode()}
+
+
+def inputs_of(cells: list[Directive], context: CompileContext) -> list[bytes | str]:
+    """What the outputs depend on: the code, the modules beside the lesson, and the files that either names."""
+    folder, beside = context.code.folder, posixpath.dirname(context.lesson.file)
+    modules = folder.walk((".py",), beside)
+    sources = [cell.content + cell.options.get("tags", "") for cell in cells]
+    named = QUOTED.findall(
+        "\n".join([*sources, *(folder.read_bytes(name).decode(errors="replace") for name in modules)])
+    )
+    names = sorted({*modules, *filter(folder.has, (posixpath.join(beside, name) for name in named))})
+    context.lesson.files_used |= set(names)
+    stamps = [(name, (stat := (folder.root / name).stat()).st_size, stat.st_mtime_ns) for name in names]
+    return [sys.prefix, str(folder.root.resolve() / beside), *sources, json.dumps(stamps)]
+
+
+def run_cells(cells: list[Directive], kernelspec: dict[str, str], context: CompileContext) -> list[list[Output]]:
+    """Each cell's outputs. Python runs in the builder's own environment, whatever the author's kernel was called."""
+    kernel = "python3" if kernelspec.get("language", "python").lower() == "python" else kernelspec.get("name", "")
+    key = digest(kernel, *inputs_of(cells, context))
+    outputs: list[list[Output]] = json.loads(
+        cached("cells", key, lambda: execute(cells, kernel, context), CACHED_LESSONS)["outputs"]
+    )
+    return outputs

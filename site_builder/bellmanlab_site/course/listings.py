@@ -1,0 +1,158 @@
+"""Code that is shown: listings, and code cells with their outputs."""
+
+import re
+from difflib import get_close_matches
+from typing import Any
+
+from markdown_it.token import Token
+
+from bellmanlab.errors import InputError
+from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.cells import read_live_cell
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.kernel import run_cells
+from bellmanlab_site.course.outputs import glued_output, output_tokens, rich_output
+from bellmanlab_site.course.pictures import captioned
+from bellmanlab_site.course.unmarked import directives_in
+from bellmanlab_site.course.widgets.text import Captioned, Cell, Passage
+from bellmanlab_site.markdown.directives import Directive, flattened
+from bellmanlab_site.markdown.parser import parse_line
+
+COMMENTED_OPTION = re.compile(r"#\| *([\w-]+): *(.*)\n")  # as mystmd and Quarto give a cell its options
+LIVE_OPTIONS = ("tags", "name", "label", "seconds")
+OPTION_NAMES = {"fig-cap": "caption", "tbl-cap": "caption"}
+QUARTO_TAGS = {"echo": "remove-input", "include": "remove-cell", "output": "remove-output", "eval": "skip-execution"}
+
+
+def excerpt(text: str, directive: Directive) -> tuple[str, int]:
+    """The part of a file that an `include` or `literalinclude` asks for, and the number of lines before it."""
+    options, start, end = directive.options, 0, len(text)
+    for name in ("start-after", "start-at", "end-before", "end-at"):
+        if marker := options.get(name, "").strip("\"'"):
+            if (found := text.find(marker, start)) < 0:
+                raise InputError(f"`{directive.argument}` does not hold `{marker}`", f"Correct `:{name}:`.")
+            line_start, line_end = text.rfind("\n", 0, found) + 1, text.find("\n", found) + 1 or len(text)
+            start = {"start-after": line_end, "start-at": line_start}.get(name, start)
+            end = {"end-before": line_start, "end-at": line_end}.get(name, end)
+    lines = text[start:end].splitlines(keepends=True)
+    try:
+        first = int(options.get("start-line", 0))
+        lines = lines[first : int(options.get("end-line", len(lines)))]
+        if "lines" in options:
+            spans = (span.strip().partition("-") for span in options["lines"].split(","))
+            lines = [
+                line
+                for low, dash, high in spans
+                for line in lines[int(low or 1) - 1 : int(high or (len(lines) if dash else low))]
+            ]
+    except ValueError:
+        raise InputError("these are not line numbers", "Write them like `:lines: 1,5-10`.") from None
+    return "".join(lines), text.count("\n", 0, start) + max(first, 0)
+
+
+def code_token(directive: Directive, language: str) -> Token:
+    language = "python" if language.startswith("ipython") else language
+    return Token("fence", "code", 0, content=directive.content.strip("\n") + "\n", info=language)
+
+
+def caption_of(directive: Directive) -> Tokens:
+    caption = directive.options.get("caption", "").strip()
+    return parse_line(caption, directive.line_of("caption")) if caption else []
+
+
+def read_listing(directive: Directive, context: CompileContext) -> Captioned | Passage:
+    """Options for its look, such as line numbers, are dropped."""
+    language = directive.argument
+    if directive.name in ("literalinclude", "include"):
+        if "pyobject" in directive.options:
+            raise InputError("`:pyobject:` is not read", "Name its lines, like `:lines: 5-10`.")
+        directive.content, _ = excerpt(context.code.folder.read_text(context.find(directive.argument)), directive)
+        language = directive.options.get("language") or directive.options.get("code") or language.rpartition(".")[2]
+    code = [code_token(directive, language)]
+    if directive.label or "caption" in directive.options:
+        return captioned(directive, "listing", code, caption_of(directive), context)
+    return Passage(context.read(code))
+
+
+def tags_of(cell: Directive) -> set[str]:
+    return {tag.replace("_", "-") for tag in cell.words_of("tags")}
+
+
+def is_live(cell: Directive, context: CompileContext) -> bool:
+    return cell.options.get("live", str(context.lesson.live)).lower() != "false" or "live" in tags_of(cell)
+
+
+def complete_cell(cell: Directive, context: CompileContext) -> None:
+    """Give a cell its source and options, wherever they are kept."""
+    stored = context.notebook.cell_at(cell.line)
+    if stored and stored.line == cell.line + 1 and not cell.content.strip():
+        cell.content, cell.content_line = stored.source, stored.line
+        cell.options = flattened(stored.metadata, "")
+        cell.options.pop("name", None)  # Colab and Jupyter name cells for their own ends.
+        cell.options |= flattened(stored.metadata.get("mystnb", {}), "")
+        context.outputs[cell.line] = stored.outputs
+    if "load" in cell.options:
+        cell.content = context.code.folder.read_text(context.find(cell.options["load"]))
+    while found := COMMENTED_OPTION.match(cell.content):
+        cell.options[OPTION_NAMES.get(found[1], found[1])] = found[2].strip("\"' ")
+        cell.content, cell.content_line = cell.content[found.end() :], cell.content_line + 1
+    tags = [tag for name, tag in QUARTO_TAGS.items() if cell.options.get(name) == "false"]
+    tags += [
+        name for name, value in cell.options.items() if re.match("(hide|remove)-", name) and value.lower() != "false"
+    ]
+    cell.options["tags"] = str(cell.words_of("tags") + tags)
+    for name in cell.options.keys() - {"live", "line"}:
+        if get_close_matches(name.lower(), ["live"], 1, 0.75):
+            context.report(cell.line_of(name), f"`code-cell` has no option `{name}`", "Did you mean `live`?")
+
+
+def prepare_cells(tokens: Tokens, kernelspec: Any, context: CompileContext) -> None:
+    """Before a lesson is read: complete its cells, and run them if the course asks for that."""
+    cells = [each for each in directives_in(tokens) if each.name == "code-cell"]
+    for cell in cells:
+        with context.noting(cell.line):
+            complete_cell(cell, context)
+    to_run = [
+        each for each in cells if not is_live(each, context) and not tags_of(each) & {"skip-execution", "no-execute"}
+    ]
+    if to_run and context.settings.run_cells:
+        with context.noting(to_run[0].line):
+            outputs = run_cells(to_run, kernelspec if isinstance(kernelspec, dict) else {}, context)
+            context.outputs |= {cell.line: own for cell, own in zip(to_run, outputs, strict=True)}
+    context.lesson.has_unrun_cells = any(cell.line not in context.outputs for cell in to_run)
+
+
+def read_cell(directive: Directive, context: CompileContext) -> object:
+    if is_live(directive, context):
+        directive.options = {name: value for name, value in directive.options.items() if name in LIVE_OPTIONS}
+        return read_live_cell(directive, context)
+    tags, line = tags_of(directive), directive.line
+    if "remove-cell" in tags:
+        return None
+    shows_code = directive.content.strip() and "remove-input" not in tags
+    code = context.read([code_token(directive, directive.argument or "python")]) if shows_code else []
+    outputs = [] if "remove-output" in tags else output_tokens(context.outputs.get(line, []), context, line, tags)
+    with context.noting(line):
+        context.read(outputs, searched=False)
+    cell = Cell(code, outputs, bool(tags & {"hide-input", "hide-cell"}), bool(tags & {"hide-output", "hide-cell"}))
+    if not directive.label and "caption" not in directive.options:
+        return cell if code or outputs else None
+    figure = captioned(directive, "figure", [], caption_of(directive), context)
+    figure.body.append(Token("directive", "", 0, meta={"widget": cell}))
+    return figure
+
+
+def read_glued(directive: Directive, context: CompileContext) -> Captioned:
+    """What a cell of this lesson kept with `glue`. Until the cells are run, there is only its caption."""
+    output = glued_output(directive.argument, [each for outputs in context.outputs.values() for each in outputs])
+    if not output:
+        context.note(directive.line, f"no cell of this lesson has run and glued `{directive.argument}`.")
+    body = rich_output(output, context, directive.line) if output else []
+    return captioned(directive, "figure", body, directive.body, context)
+
+
+DIRECTIVES = {
+    **dict.fromkeys(("code-block", "code", "sourcecode", "literalinclude", "include"), read_listing),
+    **dict.fromkeys(("glue", "glue:any", "glue:figure", "glue:math"), read_glued),
+    "code-cell": read_cell,
+}

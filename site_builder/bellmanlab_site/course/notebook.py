@@ -1,0 +1,109 @@
+"""A Jupyter notebook, as the MyST text that says the same, with each cell's stored outputs kept beside it."""
+
+import base64
+import binascii
+import json
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import Any
+
+from bellmanlab.errors import InputError
+from bellmanlab_site.markdown.directives import closes
+
+Output = dict[str, Any]  # as nbformat gives it
+SOURCE_LIST = re.compile(r'^\s*"source": \[')
+FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
+FRONT_MATTER = re.compile(r"---\s*\n(?=[\w-]+:).*?\n---\s*(?:\n|\Z)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class NotebookCell:
+    number: int  # counted from 1, as the cells stand in the notebook
+    line: int  # of the text, at which its source starts
+    source: str
+    metadata: dict[str, Any]
+    outputs: list[Output]
+    attachments: dict[str, dict[str, str]]
+
+
+@dataclass(frozen=True)
+class Notebook:
+    """Blank lines put each cell on the lines that it has in the file, where that is saved as Jupyter saves it."""
+
+    text: str = ""
+    metadata: dict[str, Any] = field(default_factory=dict)
+    front_matter: str = ""
+    cells: list[NotebookCell] = field(default_factory=list)
+
+    def cell_at(self, line: int) -> NotebookCell | None:
+        """The cell that a line belongs to. A code cell's fence is on the line before its source."""
+        place = bisect_right(self.cells, line + 1, key=lambda cell: cell.line)
+        return self.cells[place - 1] if place else None
+
+    def attachment(self, name: str, line: int) -> bytes:
+        cell = self.cell_at(line)
+        if not cell or not (bundle := cell.attachments.get(name)):
+            raise InputError(f"this cell has no attachment `{name}`", "Paste the image into the cell again.")
+        return image_bytes(next(iter(bundle.values())))
+
+
+def image_bytes(stored: str) -> bytes:
+    try:
+        return stored.encode() if stored.lstrip().startswith("<") else base64.b64decode(stored)
+    except (binascii.Error, ValueError):
+        raise InputError("a stored image is damaged", "Run the cell again, and save the notebook.") from None
+
+
+def parsed(source: str) -> Any:
+    """nbformat's own `reads` would also validate, which is slow and refuses notebooks that Jupyter opens."""
+    from nbformat import convert, from_dict, versions
+
+    hint = "Open it in Jupyter, and save it again."
+    try:
+        data = json.loads(source)
+        return convert(versions[data["nbformat"]].to_notebook_json(from_dict(data)), 4)  # type: ignore[no-untyped-call]
+    except json.JSONDecodeError as error:
+        raise InputError(f"this is not a notebook: {error.msg}", hint, line=error.lineno) from None
+    except (KeyError, TypeError, AttributeError, ValueError, RecursionError):
+        raise InputError("this is not a notebook that Jupyter wrote", hint, line=1) from None
+
+
+def with_fences_closed(lines: list[str]) -> list[str]:
+    """In Jupyter, a cell's end closes its fence."""
+    fence = ""
+    for text in map(str.strip, lines):
+        if fence:
+            fence = "" if closes(text, fence) else fence
+        elif opened := FENCE.match(text):
+            fence = opened[0]
+    return [*lines, fence] if fence else lines
+
+
+def read_notebook(source: str) -> Notebook:
+    """Read the text of an .ipynb file.
+
+    Raises:
+        InputError: It is not a notebook.
+    """
+    notebook = parsed(source)
+    if not all(isinstance(cell.get("source"), str) and "cell_type" in cell for cell in notebook.cells):
+        raise InputError("a cell of this notebook has no source", "Open it in Jupyter, and save it again.", line=1)
+    starts = [number + 1 for number, text in enumerate(source.split("\n"), 1) if SOURCE_LIST.match(text)]
+    starts = starts if len(starts) == len(notebook.cells) else [0] * len(notebook.cells)
+    metadata, front_matter = notebook.get("metadata", {}), ""
+    language = metadata.get("kernelspec", {}).get("language") or metadata.get("language_info", {}).get("name", "python")
+    lines: list[str] = []
+    cells = []
+    for number, (cell, start) in enumerate(zip(notebook.cells, starts, strict=True), 1):
+        text, own = re.sub(r"\r\n?", "\n", cell.source), cell.get("metadata", {})
+        lines += ["", "+++", *[""] * max(start - len(lines) - 4, 1)]  # `+++` ends a list or a formula.
+        if number == 1 and cell.cell_type != "code" and (found := FRONT_MATTER.match(text)):
+            front_matter, text = found[0].strip()[4:-3], "\n" * found[0].count("\n") + text[found.end() :]
+        outputs, attachments = cell.get("outputs", []), cell.get("attachments") or {}
+        cells.append(NotebookCell(number, len(lines) + 2, text, own, outputs, attachments))
+        if cell.cell_type == "code":  # Its source is taken from `cells`, so that nothing in it can end the fence.
+            lines += [f"```{{code-cell}} {language}", *[""] * (text.count("\n") + 1), "```"]
+        elif cell.cell_type == "markdown" and not {"remove-cell", "remove_cell"} & set(own.get("tags", ())):
+            lines += ["", *with_fences_closed(text.split("\n"))]
+    return Notebook("\n".join(lines), metadata, front_matter, cells)

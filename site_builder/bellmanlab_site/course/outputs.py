@@ -1,0 +1,76 @@
+"""What a code cell printed or drew, as tokens."""
+
+import re
+from itertools import groupby
+
+from markdown_it.token import Token
+
+from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.notebook import Output, image_bytes
+from bellmanlab_site.course.pictures import block_of
+from bellmanlab_site.markdown.balance import balanced, close_from
+from bellmanlab_site.markdown.html import literal_tokens
+from bellmanlab_site.markdown.maths import FORMULA
+from bellmanlab_site.markdown.parser import parse_line, parse_output
+
+IMAGES = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/svg+xml": "svg"}
+TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x08")
+GLUED = "application/papermill.record/"  # starts the types of what MyST-NB's `glue` keeps for later
+MAX_PRINTED_LINES = 400
+
+
+def printed(text: str, look: str = "") -> Tokens:
+    """As a terminal shows it: a progress bar leaves only its last state."""
+    lines = [line.rstrip("\r").rpartition("\r")[2] for line in TERMINAL_CODE.sub("", text).strip("\n").split("\n")]
+    if len(lines) > MAX_PRINTED_LINES:
+        lines = [*lines[: MAX_PRINTED_LINES // 2], "⋮", *lines[-MAX_PRINTED_LINES // 2 :]]
+    return [Token("printed", "pre", 0, content="\n".join(lines), info=look)] if any(map(str.strip, lines)) else []
+
+
+def html_output(html: str, line: int) -> Tokens:
+    """There are no tokens if nothing is left once it is cleaned, as with a chart that a script draws."""
+    opened: list[Token] = []
+    tokens = balanced(literal_tokens(html), opened) + close_from(0, opened)
+    is_empty = not any(token.content.strip() or token.type == "image" for token in tokens)
+    return [] if is_empty else [Token("inline", "", 0, map=[line - 1, line], children=tokens)]
+
+
+def rich_output(output: Output, context: CompileContext, line: int) -> Tokens:
+    """The best form of it that a page can show with no script."""
+    data = output.get("data", {})
+    for kind, suffix in IMAGES.items():
+        if kind in data:
+            size = output.get("metadata", {}).get(kind, {})
+            meta = {"bytes": image_bytes(data[kind]), "wanted": {name: str(value) for name, value in size.items()}}
+            return [block_of(Token("image", "img", 0, attrs={"src": f"output.{suffix}"}, meta=meta), line)]
+    html = data.get("text/html", "")
+    if "<script" not in html.partition("<table")[0].lower() and (tokens := html_output(html, line)):
+        return tokens
+    if "text/markdown" in data:
+        return parse_output(data["text/markdown"], line)
+    if "text/latex" in data and FORMULA.fullmatch(data["text/latex"].strip()):
+        return parse_line(data["text/latex"].strip(), line)
+    if any(kind != "text/plain" and not kind.startswith(GLUED) for kind in data):
+        context.note(line, "an output needs a script or a kernel, so only its plain text is shown.")
+    return printed(data.get("text/plain", ""))
+
+
+def output_tokens(outputs: list[Output], context: CompileContext, line: int, tags: set[str]) -> Tokens:
+    tokens: Tokens = []
+    for stream, group in groupby(outputs, lambda output: output.get("name")):
+        if stream and f"remove-{stream}" not in tags:
+            tokens += printed("".join(output.get("text", "") for output in group), stream)
+        for output in () if stream else group:
+            if output.get("output_type") == "error":
+                tokens += printed(f"{output.get('ename')}: {output.get('evalue')}", "error")
+            else:
+                tokens += rich_output(output, context, line)
+    return tokens
+
+
+def glued_output(name: str, outputs: list[Output]) -> Output | None:
+    for output in outputs:
+        if output.get("metadata", {}).get("scrapbook", {}).get("name") == name:
+            return output | {"data": {kind.removeprefix(GLUED): value for kind, value in output["data"].items()}}
+    return None

@@ -1,0 +1,107 @@
+"""Roles, such as {ref}`label`, and links."""
+
+import re
+from pathlib import PurePosixPath
+from urllib.parse import parse_qs, unquote
+
+from markdown_it.token import Token
+
+from bellmanlab.errors import InputError
+from bellmanlab_site.course.citations import read_citation
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.folder import nearest
+from bellmanlab_site.course.formulas import read_math
+from bellmanlab_site.course.inline import written
+from bellmanlab_site.course.lesson import Link
+from bellmanlab_site.course.pictures import attach, is_remote, split_address
+from bellmanlab_site.markdown.parser import parse_title
+
+REFERENCES = ("ref", "eq", "numref", "prf:ref", "any", "term", "math:numref", "std:ref")
+STYLES = {  # role -> tag
+    **dict.fromkeys(("code", "literal", "file", "command", "samp", "func", "class", "meth", "mod", "attr"), "code"),
+    **dict.fromkeys(("py:func", "py:class", "py:meth", "py:mod", "py:attr", "py:obj", "obj", "program"), "code"),
+    **dict.fromkeys(("strong", "guilabel", "menuselection"), "strong"),
+    **{"sub": "sub", "subscript": "sub", "sup": "sup", "superscript": "sup", "kbd": "kbd", "emphasis": "em"},
+    **{"u": "u", "underline": "u", "del": "s", "strike": "s", "dfn": "em", "abbr": "span", "sc": "span"},
+}
+ROLES = ("py", "math", "doc", "cite", "download", "index", *REFERENCES[:4], "sub", "sup", "kbd", "code")
+WITH_WORDS = re.compile(r"(.*?)\s*<([^<>]+)>", re.DOTALL)  # {ref}`the words <label>`
+
+
+def read_reference(token: Token, role: str, context: CompileContext, line: int) -> None:
+    found = WITH_WORDS.fullmatch(token.content.strip())
+    words, target = found.groups() if found else ("", token.content.strip())
+    token.type, token.meta["plain"] = "reference", ""
+    if role == "term":
+        words, target = words or target, f"term:{target.lower()}"
+    if role == "numref" or not words:
+        token.meta["words"] = words.replace("%s", "{number}")
+    else:
+        token.meta["phrase"] = context.read(parse_title(words, line), searched=False)
+        token.meta["plain"] = words
+    book, _, page = target.partition(":")
+    if role == "doc" and page and book in context.settings.other_books:
+        token.meta["address"] = f"{context.settings.other_books[book].rstrip('/')}/{page}.html"
+        token.meta["words"] = page
+    elif role in ("doc", "any"):
+        token.meta["or_label"] = target if role == "any" else ""
+        context.lesson.links.append(Link(token, line, context.places(target)))
+    else:
+        prefer = "equation" if role in ("eq", "math:numref") else ""
+        context.lesson.links.append(Link(token, line, anchor=target, prefer=prefer))
+
+
+def read_role(token: Token, context: CompileContext, line: int) -> None:
+    role = token.meta["name"]
+    with_words = WITH_WORDS.fullmatch(token.content.strip())
+    if role == "py":
+        value = context.figure(token.content, line)
+        token.type = "figure"
+        token.meta |= {"runs": written(value, context, line), "plain": context.display.plain(value)}
+    elif role == "math":
+        token.type = "math"
+        read_math(token, context, line)
+    elif role == "doc" or role in REFERENCES:
+        read_reference(token, role, context, line)
+    elif re.match(r"(foot)?cite\b", role):
+        read_citation(token, role, context)
+    elif role == "index":  # There is no index, so only its words are kept.
+        token.type, token.content = "literal", with_words[1] if with_words else token.content
+    elif role == "download":
+        token.content, path = with_words.groups() if with_words else (token.content, token.content)
+        token.type, token.meta["words"] = "reference", token.content or path
+        if is_remote(path):
+            token.meta["address"] = path
+        else:
+            attach(token, path, context)
+    elif role in STYLES:
+        token.type, token.tag = "styled", STYLES[role]
+    elif role.startswith(("glue", "eval")):
+        raise InputError(f"`{{{role}}}` needs a value from a kernel", "Write the value, or compute it with {py}`…`.")
+    else:
+        hint = f"{nearest(role, ROLES)} To show its words as code, remove `{{{role}}}`."
+        raise InputError(f"unknown role `{{{role}}}`", hint)
+
+
+def read_link(token: Token, context: CompileContext, line: int) -> None:
+    href = str(token.attrs["href"]).removeprefix("project:").removeprefix("path:")
+    if is_remote(href):
+        return
+    address = split_address(href)
+    path, anchor, query = unquote(address.path), unquote(address.fragment), address.query
+    if query.startswith("id="):  # as Docsify links to a heading
+        anchor, query = parse_qs(query).get("id", [""])[0], ""
+    suffix, places = PurePosixPath(path).suffix.lower(), context.places(path) if path else ()
+    is_page = suffix in (".md", ".html") or any(place in context.lesson_files for place in places)
+    is_file = any(map(context.code.folder.has, places))
+    if path and not is_page and (is_file or re.fullmatch(r"\.[a-z][a-z0-9]{0,4}", suffix)):
+        attach(token, path, context)
+        return
+    # With no suffix, MyST reads it as a lesson or else as a label.
+    token.meta |= {"query": query, "or_label": path if not is_page else ""}
+    context.lesson.links.append(Link(token, line, places, anchor))
+
+
+def read_footnote(token: Token, context: CompileContext, line: int) -> None:
+    if context.gated:
+        raise InputError("a footnote to gated text would be printed in the open", "Move its words into the text.")

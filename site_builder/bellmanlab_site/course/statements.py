@@ -1,0 +1,98 @@
+"""Directives that hold text: theorems, notes, folds and plain containers."""
+
+from itertools import pairwise
+
+from markdown_it.token import Token
+
+from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.context import THEOREMS, CompileContext
+from bellmanlab_site.course.widgets.text import Passage, Statement
+from bellmanlab_site.markdown.directives import Directive
+from bellmanlab_site.markdown.parser import parse_line, plain_text
+
+CALLOUTS = ("note", "tip", "hint", "important", "attention", "caution", "warning", "danger", "error", "seealso")
+TITLED = ("admonition", "topic", "sidebar", "margin", "aside", "card", "grid-item-card", "tab-item")  # have no name
+FOLDS = ("dropdown", "toggle", "proof")
+QUOTATIONS = ("epigraph", "pull-quote", "highlights", "blockquote")
+CONTAINERS = ("div", "container", "tab-set", "grid", "grid-item", "compound", "centered", "glossary")
+# These serve another output, or something that every page here has of its own.
+LEFT_OUT = (
+    "raw",
+    "raw-cell",
+    "index",
+    "contents",
+    "tableofcontents",
+    "toctree",
+    "toc",
+    "meta",
+    "todo",
+    "nb-exec-table",
+)
+OPTIONS = ("label", "name", "class", "nonumber", "enumerated", "open", "icon", "show")
+
+
+def paragraph_of(words: str, line: int) -> Tokens:
+    return [Token("paragraph_open", "p", 1), *parse_line(words, line), Token("paragraph_close", "p", -1)]
+
+
+def read_statement(directive: Directive, context: CompileContext) -> Statement:
+    name, title, body, classes = directive.name, directive.argument, directive.body, directive.words_of("class")
+    if name not in (*TITLED, "dropdown"):  # Sphinx's themes give those many options, all for their look.
+        context.allow_options(directive, OPTIONS)
+    if name in CALLOUTS and title and not body:  # MyST lets the text start on the line of the fence.
+        title, body = "", paragraph_of(title, directive.line)
+    kind = "box" if name in (*TITLED, "dropdown", "toggle") else name
+    is_numbered = "nonumber" not in directive.options and directive.options.get("enumerated") != "false"
+    phrase = context.phrase(title, directive.line)
+    anchor = context.anchor(directive.label, kind, directive.line, phrase, number=None if is_numbered else "")
+    # A hint that has slipped out of its exercise must not be read unasked.
+    folds = name in (*FOLDS, "hint") or bool({"dropdown", "toggle"} & set(classes)) or "open" in directive.options
+    is_open = directive.options.get("open", "false") != "false" or "show" in directive.options
+    is_open = is_open or "toggle-shown" in classes
+    look = name if name in (*THEOREMS, "proof", "exercise") else "callout"
+    if {name, *classes} & {"warning", "caution", "danger", "error", "attention"}:
+        look += " warning"
+    return Statement(anchor, context.read(body), look, folds, is_open)
+
+
+def read_quotation(directive: Directive, context: CompileContext) -> Passage:
+    body = [*(paragraph_of(directive.argument, directive.line) if directive.argument else []), *directive.body]
+    return Passage([Token("quote_open", "blockquote", 1), *context.read(body), Token("quote_close", "blockquote", -1)])
+
+
+def read_container(directive: Directive, context: CompileContext) -> Passage:
+    """Its layout is dropped, since a page is one column."""
+    body = context.read(directive.body)
+    if directive.name == "centered":
+        body = context.read(paragraph_of(directive.argument, directive.line)) + body
+    for opening, term in pairwise(body):
+        if directive.name == "glossary" and opening.type == "dt_open":
+            name = f"term:{plain_text([term]).lower()}"
+            opening.attrs["id"] = context.anchor(name, "target", directive.line, [term]).id
+    return Passage(body)
+
+
+def read_only(directive: Directive, context: CompileContext) -> Passage | None:
+    """`only html` and `only not latex` are for this output; `only latex` is not."""
+    alternatives = [each.split() for each in directive.argument.replace("(", " ").replace(")", " ").split(" or ")]
+    is_wanted = any(("html" in words) != (words[:1] == ["not"]) for words in alternatives)
+    return Passage(context.read(directive.body)) if is_wanted else None
+
+
+def read_rubric(directive: Directive, context: CompileContext) -> Passage:
+    return Passage(context.read(paragraph_of(f"**{directive.argument}**", directive.line)))
+
+
+def leave_out(directive: Directive, context: CompileContext) -> None:
+    if directive.name == "raw" and directive.argument == "html":
+        context.note(directive.line, "`raw` is left out. To keep this HTML, take it out of its fence.")
+
+
+DIRECTIVES = {
+    **dict.fromkeys((*THEOREMS, *CALLOUTS, *TITLED, *FOLDS), read_statement),
+    **dict.fromkeys(QUOTATIONS, read_quotation),
+    **dict.fromkeys(CONTAINERS, read_container),
+    **dict.fromkeys(LEFT_OUT, leave_out),
+    "only": read_only,
+    "rubric": read_rubric,
+}

@@ -1,0 +1,96 @@
+"""Exercises as Jupyter Book writes them: with no answer to check, and with a solution that stands apart."""
+
+from collections.abc import Iterator
+
+from markdown_it.token import Token
+
+from bellmanlab.errors import InputError
+from bellmanlab_site.course import questions
+from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.lesson import Link
+from bellmanlab_site.course.statements import read_statement
+from bellmanlab_site.course.widgets.text import Statement
+from bellmanlab_site.markdown.directives import Directive
+
+LOOKS = {"class", "nonumber", "enumerated", "name", "open"}  # options that only Jupyter Book's exercises have
+
+
+def directives_in(tokens: Tokens) -> Iterator[Directive]:
+    """Every directive among these tokens or inside them, in order."""
+    for token in tokens:
+        if token.type == "directive":
+            yield token.meta["directive"]
+            yield from directives_in(token.meta["directive"].body)
+
+
+def children_of(directive: Directive) -> list[Directive]:
+    return [token.meta["directive"] for token in directive.body if token.type == "directive"]
+
+
+def is_marked(exercise: Directive) -> bool:
+    """Whether it uses anything that only our own exercises have."""
+    return bool(
+        exercise.options.keys() - {"label", "hidden", *LOOKS}
+        or any("key" in token.meta for token in exercise.body)
+        or any(child.name in ("part", "solution") for child in children_of(exercise))
+        or (not exercise.label and len(exercise.argument.split()) == 1)  # Its argument is its id.
+    )
+
+
+def gather_solutions(tokens: Tokens, context: CompileContext) -> None:
+    """Move a solution into its exercise if a mere fold would give something away: a key, or a prediction's answer."""
+    directives = list(directives_in(tokens))
+    exercises = [each for each in directives if each.name == "exercise"]
+    by_name = {each.label or each.argument: each for each in exercises}
+    nested = {id(child) for each in exercises for child in children_of(each)}
+    must_wait = context.lesson.hand_in or any(each.name == "predict" for each in directives)
+    for solution in directives:
+        exercise = (
+            by_name.get(solution.argument) if solution.name == "solution" and id(solution) not in nested else None
+        )
+        if exercise and (must_wait or is_marked(exercise)) and "hidden" not in solution.options:
+            moved = Directive("solution", "", solution.line, body=solution.body)
+            if solution.label:
+                moved.body.insert(0, Token("myst_target", "", 0, meta={"label": solution.label}))
+            exercise.body.append(Token("directive", "", 0, meta={"directive": moved}))
+            solution.body, solution.options = [], {"hidden": ""}
+
+
+def read_exercise(directive: Directive, context: CompileContext) -> object:
+    if "hidden" in directive.options:
+        return None
+    if not is_marked(directive):
+        return read_statement(directive, context)
+    if not directive.label and len(directive.argument.split()) != 1 and directive.options.keys() <= LOOKS:
+        directive.options["label"] = f"exercise-{context.counts['exercise'] + 1}"
+    for each in (directive, *(child for child in children_of(directive) if child.name in ("hint", "solution"))):
+        each.options = {name: value for name, value in each.options.items() if name not in LOOKS}
+    return questions.DIRECTIVES["exercise"](directive, context)
+
+
+def read_solution(directive: Directive, context: CompileContext) -> Statement | None:
+    if "hidden" in directive.options:
+        return None
+    context.allow_options(directive, ("label", *LOOKS))
+    if context.lesson.hand_in or len(directive.argument.split()) != 1:
+        hint = "Give the exercise's fences more colons, or write its label after `{solution}`."
+        raise InputError("`solution` belongs to no `exercise` of this lesson", hint)
+    exercise = Token("reference", "", 0, meta={"plain": "", "words": ""})
+    context.lesson.links.append(Link(exercise, directive.line, anchor=directive.argument, prefer="exercise"))
+    title = [Token("inline", "", 0, children=[exercise])]
+    anchor = context.anchor(directive.label, "solution", directive.line, title)
+    return Statement(anchor, context.read(directive.body, searched=False), "solution", folds=True)
+
+
+def unpaired(directive: Directive, context: CompileContext) -> None:
+    name, _, side = directive.name.partition("-")
+    other = f"{name}-{'end' if side == 'start' else 'start'}"
+    raise InputError(f"`{directive.name}` has no `{other}`", f"Add a `{{{other}}}` directive, at the same indent.")
+
+
+DIRECTIVES = {
+    "exercise": read_exercise,
+    "solution": read_solution,
+    **dict.fromkeys(("exercise-start", "exercise-end", "solution-start", "solution-end"), unpaired),
+}

@@ -1,0 +1,135 @@
+"""Go through a lesson's tokens, and hand each directive, role, link and formula to its reader."""
+
+import re
+from collections.abc import Callable
+from importlib import import_module
+from itertools import count
+from pathlib import Path
+
+from markdown_it.token import Token
+
+from bellmanlab.errors import InputError
+from bellmanlab_site.course.anchors import Anchor, Tokens
+from bellmanlab_site.course.citations import read_mention
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.folder import nearest
+from bellmanlab_site.course.formulas import read_math
+from bellmanlab_site.course.lesson import Section
+from bellmanlab_site.course.names import slug
+from bellmanlab_site.course.pictures import read_image
+from bellmanlab_site.course.roles import read_footnote, read_link, read_role
+from bellmanlab_site.markdown.directives import Directive
+from bellmanlab_site.markdown.foreign import foreign_directive
+from bellmanlab_site.markdown.parser import inline_tokens, plain_text, stray_syntax
+
+DIRECTIVES: dict[str, Callable[[Directive, CompileContext], object]] = {
+    **{
+        name: reader
+        for file in sorted(Path(__file__).parent.glob("*.py"))
+        if file.stem != "walk" and "\nDIRECTIVES" in file.read_text(encoding="utf-8")
+        for name, reader in import_module(f"{__package__}.{file.stem}").DIRECTIVES.items()
+    },
+}
+NEVER_GATED = {"predict", "exercise", "lab", "explore", "reveal"}  # the page looks for these as it starts
+INSIDE_EXERCISES = ("part", "starter", "mistake")
+OWN_ANCHOR = re.compile(r"\s*\{#([^\s{}]+)\}$")
+TABLE_OF_CONTENTS = re.compile(r"\[\[?_?toc_?\]\]?", re.IGNORECASE)  # Each page has its own.
+
+
+def read_directive(directive: Directive, context: CompileContext) -> object:
+    name = directive.name
+    context.counts[f"{name} directive"] += 1
+    if name in INSIDE_EXERCISES:
+        raise InputError(f"`{name}` belongs directly inside an `exercise`", "Give the exercise's fences more colons.")
+    if name not in DIRECTIVES:
+        hint = f"{nearest(name, [*DIRECTIVES, *INSIDE_EXERCISES], listing=False)} To keep its text, write `{{div}}`."
+        raise foreign_directive(name) or InputError(f"unknown directive `{name}`", hint.strip())
+    if context.gated and name in NEVER_GATED:
+        raise InputError(f"`{name}` cannot stand inside gated text", "Move it out, and use `:after:` to make it wait.")
+    return DIRECTIVES[name](directive, context)
+
+
+def read_heading(opening: Token, heading: Token, context: CompileContext, line: int) -> Anchor:
+    words, kind = heading.children or [], "gated heading" if context.gated else opening.tag
+    if words and (own := OWN_ANCHOR.search(words[-1].content)) and words[-1].type == "text":
+        words[-1].content = words[-1].content[: own.start()]
+        anchor = context.anchor(own[1], kind, line, [heading])
+    else:
+        names = (slug(words) + (f"-{number}" if number > 1 else "") for number in count(1))
+        name = next(name for name in names if name not in context.lesson.anchors)
+        anchor = context.lesson.anchors[name] = Anchor(name, kind, line, None, [heading])
+    opening.attrs["id"] = anchor.id
+    if not context.gated:
+        context.lesson.sections.append(Section(anchor.id, plain_text([heading])))
+    return anchor
+
+
+def read_inline_target(token: Token, context: CompileContext, line: int) -> None:
+    """An `id` in HTML. People repeat these, and browsers take the first."""
+    if (label := token.meta["label"]) not in context.lesson.labels:
+        token.meta["id"] = context.anchor(label, "target", line).id
+
+
+def read_remark(token: Token, context: CompileContext, line: int) -> None:
+    if token.meta["words"]:
+        context.note(line, f"{token.meta['words']}.")
+
+
+INLINE_READERS = {
+    "math": read_math,
+    "myst_role": read_role,
+    "mention": read_mention,
+    "link_open": read_link,
+    "image": read_image,
+    "footnote_ref": read_footnote,
+    "myst_target": read_inline_target,
+    "remark": read_remark,
+}
+
+
+def shows_nothing(block: Token) -> bool:
+    return block.type.startswith("myst_") or (block.type == "directive" and block.meta.get("widget") is None)
+
+
+def read_inline(block: Token, context: CompileContext, line: int) -> None:
+    if TABLE_OF_CONTENTS.fullmatch(block.content):
+        block.children = []
+    for token, at in inline_tokens(block, line):
+        if token.type == "text":
+            context.lesson.problems += [problem.at(context.lesson.path) for problem in stray_syntax(token, at)]
+        elif token.type in INLINE_READERS:
+            with context.noting(at):
+                INLINE_READERS[token.type](token, context, at)
+
+
+def name_targets(targets: Tokens, following: Anchor | None, context: CompileContext) -> None:
+    """A `(label)=` stands for what follows it, and takes its title and number."""
+    for target in targets:
+        label, line = target.meta.get("label") or target.content.strip(), (target.map or [0])[0] + 1
+        anchor = context.alias(label, following, line) if following else context.anchor(label, "target", line)
+        target.meta["id"] = anchor.id
+    targets.clear()
+
+
+def walk(context: CompileContext, tokens: Tokens) -> None:
+    lesson, line = context.lesson, 1
+    targets: Tokens = []  # those that wait for something to stand for
+    for place, block in enumerate(tokens):
+        line, anchor = block.map[0] + 1 if block.map else line, None
+        lesson.problems += [problem.at(lesson.path) for problem in stray_syntax(block, line)]
+        if block.type == "inline":
+            read_inline(block, context, line)
+        if block.type == "myst_target":
+            targets.append(block)
+        elif block.type == "directive":
+            with context.noting(line):
+                widget = block.meta["widget"] = read_directive(block.meta["directive"], context)
+                lesson.widgets += [] if widget is None else [widget]
+                anchor = getattr(widget, "anchor", None)
+        elif block.type == "inline" and place and tokens[place - 1].type == "heading_open":
+            anchor = read_heading(tokens[place - 1], block, context, line)
+        elif block.type in ("inline", "fence") and context.searched and not context.gated:
+            lesson.sections[-1].text.append(plain_text([block]))
+        if targets and not shows_nothing(block) and block.type != "heading_open":
+            name_targets(targets, anchor, context)
+    name_targets(targets, None, context)

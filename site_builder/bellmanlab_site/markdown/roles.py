@@ -1,0 +1,74 @@
+"""What MyST adds within a line: roles, `[@key]` citations and an image's `{width=50%}`. Bare addresses are links."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from mdit_py_plugins.myst_role.index import myst_role
+
+_KEY = r"@[^\W\d](?:[\w:./+-]*\w)?"
+CITATION = re.compile(rf"\[(?P<keys>{_KEY}(?:; *{_KEY})*)(?P<page>,[^\[\]@]*)?\](?![(\[])|(?<![\w@/.\[]){_KEY}")
+IMAGE_ATTRIBUTES = re.compile(r"""\{:?((?:\s*(?:[.#][\w:-]+|[\w-]+=(?:"[^"]*"|'[^']*'|[^\s{}]+)))+)\s*\}""")
+ADDRESS = re.compile(r"(https?://[A-Za-z0-9][!#-&*-;=?-Z_a-z~]*[A-Za-z0-9/=#])")
+
+
+def role(state: StateInline, silent: bool) -> bool:
+    return state.src[state.pos] == "{" and myst_role(state, silent)  # The plugin copies the paragraph at each call.
+
+
+def citation(state: StateInline, silent: bool) -> bool:
+    """A bare `@key` is a `mention`, which stays text unless the bibliography has that key."""
+    if silent or state.src[state.pos] not in "[@" or not (found := CITATION.match(state.src, state.pos, state.posMax)):
+        return False
+    if found["keys"]:
+        token = state.push("myst_role", "", 0)
+        token.content = found["keys"].replace("@", "").replace(";", ",")
+        token.content += f"{{{found['page'][1:].strip()}}}" if found["page"] else ""
+        token.meta["name"] = "cite:p"
+    else:
+        state.push("mention", "", 0).content = found[0]
+    state.pos = found.end()
+    return True
+
+
+def image_attributes(state: StateInline, silent: bool) -> bool:
+    """The attributes plugin wants `50%` in quotes, where people leave them out."""
+    if state.src[state.pos] != "{" or state.pending or not state.tokens or state.tokens[-1].type != "image":
+        return False
+    if not (found := IMAGE_ATTRIBUTES.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        pairs = re.findall(r"""([\w-]+)=["']?([^\s"']+)""", found[1])
+        state.tokens[-1].meta["wanted"] = {
+            {"w": "width", "h": "height"}.get(name, name): value for name, value in pairs
+        }
+        if label := re.search(r"(?<!\S)#([\w:-]+)", found[1]):
+            state.push("myst_target", "", 0).meta["label"] = label[1]
+    state.pos = found.end()
+    return True
+
+
+def link_addresses(state: StateCore) -> None:
+    for block in state.tokens:
+        if not block.children or "://" not in block.content:
+            continue
+        children, is_in_link = [], False
+        for token in block.children:
+            is_in_link = token.type == "link_open" or (is_in_link and token.tag != "a")
+            if token.type != "text" or is_in_link or "![" in token.content or "<" in token.content:
+                children.append(token)
+                continue
+            for place, piece in enumerate(ADDRESS.split(token.content)):
+                words = Token("text", "", 0, content=piece)
+                opening = Token("link_open", "a", 1, attrs={"href": piece})
+                children += [opening, words, Token("link_close", "a", -1)] if place % 2 else [words]
+        block.children = children
+
+
+def roles_plugin(parser: MarkdownIt) -> None:
+    parser.inline.ruler.before("backticks", "myst_role", role)
+    parser.inline.ruler.before("backticks", "image_attributes", image_attributes)
+    parser.inline.ruler.before("link", "citation", citation)
+    parser.core.ruler.push("link_addresses", link_addresses)
