@@ -8,11 +8,11 @@ from html import escape
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import bound_text, short_text
 from bellmanlab.model.numbers import number_cell as number_cell
 
 if TYPE_CHECKING:
+    from bellmanlab.model.mdp import MDP
     from bellmanlab.solvers.horizon import Plan
     from bellmanlab.solvers.solution import Solution
     from bellmanlab.solvers.steps import Estimate
@@ -43,7 +43,7 @@ class Table:
         return cls(caption, header, shown, footer)
 
     def text(self) -> str:
-        lines = [[printable(cell) for cell in row] for row in (self.header, *self.rows)]
+        lines = [[printable(str(cell)) for cell in row] for row in (self.header, *self.rows)]
         widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
         lines.insert(1, ["-" * width for width in widths])
         padded = ("  ".join(c + " " * (w - _width(c)) for c, w in zip(row, widths, strict=True)) for row in lines)
@@ -51,7 +51,7 @@ class Table:
 
     def html(self) -> str:
         def row(tag: str, cells: Sequence[str]) -> str:
-            return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+            return "<tr>" + "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells) + "</tr>"
 
         body = "".join(row("td", cells) for cells in self.rows)
         head = f"<caption>{escape(self.caption)}</caption><thead>{row('th', self.header)}</thead>"
@@ -67,7 +67,7 @@ def _width(text: str) -> int:
     return len(text) + (0 if text.isascii() else sum(unicodedata.east_asian_width(c) in "WF" for c in text))
 
 
-def caption(model: MDP, *facts: str) -> str:
+def caption(model: "MDP", *facts: str) -> str:
     return model.caption(*facts)
 
 

@@ -1,5 +1,7 @@
 from decimal import Decimal
 from fractions import Fraction
+from itertools import count
+from math import ceil
 
 import numpy as np
 import pytest
@@ -7,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bellmanlab import MDP, InputError, fraction_text, parse_number
-from bellmanlab.model.numbers import decimal_or_fraction
+from bellmanlab.model.numbers import decimal_or_fraction, simplest_between
 from tests.engine.support import seeded
 
 
@@ -65,7 +67,24 @@ def test_rounding_at_nine_digits_is_undone_and_reported():
     )
 
 
-@pytest.mark.parametrize("written", [["0.33333333"] * 3, ["0.5", "0.500000001"], ["0.333333333", "0.666666665"]])
-def test_other_misses_are_refused(written):
+def test_fractions_that_were_printed_with_five_digits_are_restored():
+    assert chances(*["0.33333"] * 3) == ("1/3 1/3 1/3", True)
+    assert chances("0.142857", "0.285714", "0.285714", "0.285714") == ("1/7 2/7 2/7 2/7", True)
+
+
+def test_other_small_misses_are_scaled_exactly():
+    assert chances("0.5", "0.500001") == ("500000/1000001 500001/1000001", True)
+    assert chances(0.9, 0.1, 1 - 0.9 - 0.1) == ("9/10 1/10", True)
+
+
+@pytest.mark.parametrize("written", [["0.33"] * 3, ["0.3333"] * 3, ["0.5", "0.5001"], [0.5, 0.4999]])
+def test_larger_misses_are_refused(written):
     with pytest.raises(InputError, match="not 1"):
         chances(*written)
+
+
+@seeded
+@given(st.fractions(0, 3, max_denominator=200), st.fractions(0, 1, max_denominator=200))
+def test_the_simplest_fraction_has_the_least_denominator(low, width):
+    least = next(d for d in count(1) if ceil(low * d) <= (low + width) * d)
+    assert simplest_between(low, low + width) == Fraction(ceil(low * least), least)

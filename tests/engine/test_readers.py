@@ -47,7 +47,14 @@ def refusal(text, name="m.csv"):
         CLEAN.replace("\n", ",,\n"),
         CLEAN.replace("outside,,,,", "outside"),
         CLEAN.replace("1/4", "25%").replace("-1", "−１").replace("0.75", "３／４"),
-        CLEAN.replace("hall,leave,hall,1/4,-1", "hall,leave,hall,1/8,-3\nhall,leave,hall,1/8,1"),
+        CLEAN.replace("hall,leave,hall,1/4,-1", "hall,leave,hall,1/8,-1\nhall,leave,hall,1/8,-1"),
+        CLEAN.replace(",", "；"),
+        "# " + CLEAN,  # NumPy
+        CLEAN.replace("outside,,,,", "# the way out\n// ends it, for good\noutside"),
+        "".join(
+            f"| {line.replace(',', ' | ')} |\n"
+            for line in CLEAN.replace(HEADER, HEADER + "--,--,:-:,--:,--\n").splitlines()
+        ),
         CLEAN + "hall,rest,outside,0,99\n",
         CLEAN.replace(HEADER, "当前状态,行动,下一个状态,转移概率,回报\n"),
         CLEAN.replace("hall,rest", "hall\u200b,rest"),
@@ -69,6 +76,77 @@ def test_an_unused_column_is_reported():
 def test_a_state_spelt_two_ways_is_refused(slip):
     with pytest.raises(InputError, match=f"m.csv:2: “{slip}” looks like a slip for “hall”"):
         read_model(CLEAN.replace("hall,rest", f"{slip},rest"), "m.csv")
+
+
+SHOP = "shop,wait,done,1,1\ndone,,,,\n"
+WITH_NOTES = HEADER.replace("reward", "reward,note")
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "message"),
+    [
+        *[
+            (HEADER + f"camp,gather,camp,1,1\n{slip},travel,mine,1,0\nmine,dig,mine,1,5\n", 3, "slip for “camp”")
+            for slip in ("cmap", "cap", "campp", "cump", "ca mp")
+        ],
+        (HEADER + "cmap,travel,camp,1,0\ncamp,gather,camp,1,1\n", 2, "slip for “camp”"),
+        (HEADER + "大本营,采集,大本营,1,1\n大木营,远行,大本营,1,0\n", 3, "slip for “大本营”"),
+        ((HEADER + "shop,sell,done,1,1.250\n" + SHOP).replace(",", ";"), 2, "“1.250” is ambiguous"),
+        ((HEADER + "shop,sell,done,1,1.250\n" + SHOP).replace(",", "\t"), 2, "“1.250” is ambiguous"),
+        (WITH_NOTES + "shop,sell,done,1,1,250\n" + SHOP, 2, "“1,250” may be one number"),
+        (WITH_NOTES + "shop,sell,done,1,0,5\n" + SHOP, 2, "“0,5” may be one number"),
+        (HEADER[:-1] + ",who\nshop,sell,done,1,1,250\nshop,keep,done,1,9,Ann\ndone\n", 2, "“1,250” may be"),
+        (HEADER[:-1] + ",cost\nshop,sell,done,1,1,250,\n" + SHOP, 2, "“1,250” may be"),
+        *[
+            (HEADER + SHOP + row, 4, "not separated as those of the header")
+            for row in (
+                "shop，sell，done，1，100",
+                "shop，sell，done，1，100,,,,",
+                "shop,sell，done,1,100",
+                "shop;sell;done;1;0,5",
+                "shop\tsell\tdone\t1\t100",
+                "shop sell done 1 100",
+            )
+        ],
+    ],
+)
+def test_a_table_that_could_mean_two_things_is_refused(text, line, message):
+    error = refusal(text)
+    assert error.line == line and message in str(error)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ((HEADER + "shop,sell,done,1.000,1.250\n" + SHOP).replace(",", ";"), 1.25),
+        ((HEADER + "shop,sell,done,1,1.125\n" + SHOP).replace(",", "\t"), 1.125),
+        (HEADER[:-1] + ",cost\nshop,sell,done,1,2,250\n" + SHOP, 2),
+        (WITH_NOTES + "shop,sell,done,1,2,250 a day\n" + SHOP, 2),
+        (HEADER + SHOP + "shop2,buy,shop,1,0\nshop B,rent,shop,1,0\n", 1),
+        (HEADER + SHOP + "ship,wait,shop,1,0\n", 1),
+        (HEADER + "shop,sell,#2,1,0\n#1,go,#2,1,0\n#2,go,done,1,7\n" + SHOP, 7),
+    ],
+)
+def test_tables_that_only_look_like_slips(text, value):
+    assert solve(read_model(text, "m.csv"), 1).values["shop"] == value
+
+
+def test_a_row_that_is_commented_out_is_left_out_and_reported():
+    model = read_model(HEADER + "#shop,sell,done,1,100\n" + SHOP, "m.csv")
+    assert model.states == ("shop", "done") and "left out: 2." in str(model.notes[0])
+
+
+def test_a_state_that_no_row_leads_to_is_reported():
+    (note,) = read_model(HEADER + "s1,stay,s1,1,1\ns11,go,s1,1,0\n", "m.csv").notes
+    assert "No row leads to “s11”" in str(note)
+
+
+def test_random_rewards_survive_reading_showing_and_export():
+    text = HEADER + "s,pull,s,0.5,0\ns,pull,s,0.5,10\n"
+    model = read_model(text, "m.csv")
+    assert model.outcomes("s", "pull") == (("s", 0.5, 0), ("s", 0.5, 10)) and model.next_states("s", "pull") == {"s": 1}
+    assert to_csv(model) == text and '["s", "pull", "s", "1/2", 10]' in to_toml(model)
+    assert "<td>10</td>" in model._repr_html_()
 
 
 def test_states_that_differ_only_in_case_may_be_meant():
@@ -290,7 +368,7 @@ def test_what_is_masked_is_not_available():
 def test_arrays_may_be_off_in_their_last_bit(row):
     model = from_arrays(np.tile(row, (3, 1, 1)), [1, 1, 1], axes="sat")
     assert solve(model, 0.5, exact=False).values[0] == pytest.approx(2)
-    assert any("last bit" in str(note) for note in model.notes)
+    assert any("The largest change was" in str(note) for note in model.notes)
 
 
 def test_a_policy_may_be_a_list_or_hold_float_thirds():

@@ -1,21 +1,27 @@
-"""Each action's probabilities must add up to 1. Rounding at nine or more digits is undone, and reported."""
+"""Probabilities must add up to 1. Those that miss only by rounding are mended, with a note; others are refused."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from math import ceil
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from bellmanlab.errors import InputError
-from bellmanlab.model.columns import Array, Column
-from bellmanlab.model.numbers import decimal_or_fraction, decimal_places, short_text
+from bellmanlab.model.columns import Array, Column, Scaled, gather_runs, offsets
+from bellmanlab.model.numbers import decimal_or_fraction, decimal_places, parse_number, short_text, simplest_between
 from bellmanlab.text import Text
 
-ROUNDING_DIGITS = 9
+Key = TypeVar("Key")
+
+LARGEST_MISS = 2e-5  # of a sum: covers tables printed with five or six digits, and laws cut off far in their tail
+LOWEST_ZERO = -1e-6  # a probability from here to 0 is a rounded 0, like 1 − 0.9 − 0.1
+ROUNDING_DIGITS = 9, 5  # decimals with this many places may be rounded fractions; tried in this order
 DATE_SERIALS = range(36526, 73051)  # how spreadsheets number the days of this century
 FLOAT_STEP = Fraction(1, 2**52)
+FIRST_ROWS = 4
+LONG_ROW = 30  # outcomes; such a row is judged by its first few before it is read in full
 
 
 class RowPlace(NamedTuple):
@@ -25,51 +31,117 @@ class RowPlace(NamedTuple):
 
 
 class Balanced(NamedTuple):
+    first: Array
+    kept: Array | None  # the places of the outcomes that can happen, or None if all can
     probability: Column
     notes: tuple[Text, ...]
-    inexact: InputError | None
 
 
 def balance(first: Array, probability: Column, place: Callable[[int], RowPlace]) -> Balanced:
-    """Rows that only floats would take to add up to 1, as computed ones do, leave the model fit for floats alone."""
-    miss = np.abs(np.add.reduceat(probability.floats, first[:-1]) - 1)
-    visible = miss > (np.diff(first) + 1) * float(FLOAT_STEP)
-    restored: dict[int, tuple[Fraction, ...]] = {}
+    """Makes each row of probabilities add up to exactly 1, and drops those that are 0.
 
-    def restore(rows: Array) -> InputError | None:
-        for row in rows.tolist():
-            written = tuple(probability.fractions(first[row], first[row + 1]))
-            if sum(written) != 1:
-                meant = unrounded(written)
-                if meant is None:
-                    return _unbalanced(written, place(row), visible=bool(visible[row]))
-                restored[row] = meant
-        return None
+    Rounded fractions, such as three times 0.333333, are restored if that mends every row. Otherwise each row is divided
+    by its sum.
 
-    if error := restore(np.flatnonzero(visible)):
-        raise error
-    # Computed floats show themselves in the first rows, which saves reading millions of them as decimals.
-    inexact = restore(np.arange(min(len(miss), 16)))
-    if inexact is None:
-        weights, scale = probability.over_common_denominators(first)
-        inexact = restore(np.flatnonzero((np.add.reduceat(weights, first[:-1]) != scale) & ~visible))
-    if not restored or (inexact and not visible.any()):
-        return Balanced(probability, (), inexact)
-    changes = {int(first[row]) + i: number for row, meant in restored.items() for i, number in enumerate(meant)}
-    example = min(restored)
+    Args:
+        first: Where each row begins, and last where they all end.
+        probability: The numbers as given, none of them below `LOWEST_ZERO`.
+        place: Names a row, for messages.
+    """
+    totals = np.add.reduceat(probability.floats, first[:-1])
+    miss = np.abs(totals - 1)
+    if miss.max() > LARGEST_MISS:
+        row = int(np.argmax(miss > LARGEST_MISS))
+        raise _unbalanced(tuple(probability.fractions(first[row], first[row + 1])), place(row))
+    kept, lowest = None, float(probability.floats.min())
+    if lowest <= 0:
+        possible = probability.positive()
+        kept, first = np.flatnonzero(possible), offsets(np.add.reduceat(possible, first[:-1], dtype=np.intp))
+        probability = probability.take(kept)
+        totals = np.add.reduceat(probability.floats, first[:-1])
+    notes = (_scaling_note(-lowest),) if lowest < 0 else ()
+    restored = _restored(first, probability, place)
+    if restored is not None:
+        return Balanced(first, kept, restored[0], notes + restored[1])
+    floats, counts = probability.floats, np.diff(first)
+    if (np.abs(totals - 1) > (counts + 1) * float(FLOAT_STEP)).any():  # more than adding floats can be off by
+        floats = floats / np.repeat(totals, counts)
+        notes = (_scaling_note(max(np.abs(floats - probability.floats).max(), -lowest)),)
+    return Balanced(first, kept, Scaled(probability, first, floats), notes)
+
+
+def _scaling_note(change: float) -> Text:
+    return Text(
+        "Rounded probabilities were scaled to add up to 1. The largest change was @change.", change=f"{change:.1e}"
+    )
+
+
+def _restored(
+    first: Array, probability: Column, place: Callable[[int], RowPlace]
+) -> tuple[Column, tuple[Text, ...]] | None:
+    """The column with its rounded fractions restored, and a note if there were any. None if some row hides none."""
+    # Computed floats show themselves at once, which saves looking at millions of them.
+    for begin, end in pairwise(first[: FIRST_ROWS + 1].tolist()):
+        if _meant(probability, begin, end) is None:
+            return None
+    rows = probability.inexact_runs(first)
+    identities = probability.identities().tobytes() if len(rows) else b""
+    added: list[Fraction] = []
+    starts: dict[bytes, int] = {}  # where in `added` each distinct row's fractions begin
+    changed: dict[bytes, bool] = {}
+    row_starts, changed_rows = [], []
+    for row, begin, end in zip(rows.tolist(), first[rows].tolist(), first[rows + 1].tolist(), strict=True):
+        key = identities[8 * begin : 8 * end]
+        if key not in starts:
+            if (meant := _meant(probability, begin, end)) is None:
+                return None
+            starts[key], changed[key] = len(added), list(meant) != probability.fractions(begin, end)
+            added += meant
+        row_starts.append(starts[key])
+        if changed[key]:
+            changed_rows.append(row)
+    if not changed_rows:
+        return probability, ()
+    palette, codes = probability.coded
+    packed, places = gather_runs(first, rows)
+    codes = codes.copy()
+    codes[places] = len(palette) + np.arange(len(places)) + np.repeat(row_starts - packed[:-1], np.diff(packed))
+    used = np.bincount(codes, minlength=len(palette) + len(added)) > 0  # the rounded decimals leave the palette
+    numbers = [number for number, is_used in zip([*palette, *added], used.tolist(), strict=True) if is_used]
+    column, example = Column.from_palette(numbers, (np.cumsum(used) - 1)[codes]), changed_rows[0]
     note = Text(
         "Rounded probabilities were read as the simplest fractions, such as @fractions for “@action” in “@state”. "
         "Actions affected: @count.",
-        fractions=", ".join(short_text(number) for number in restored[example][:6]),
+        fractions=", ".join(map(short_text, column.fractions(first[example], first[example + 1])[:6])),
         action=place(example).action,
         state=place(example).state,
-        count=len(restored),
+        count=len(changed_rows),
     )
-    return Balanced(probability.replace(changes), (note,), inexact)
+    return column, (note,)
+
+
+def _meant(probability: Column, begin: int, end: int) -> tuple[Fraction, ...] | None:
+    """The fractions that one row stands for, if they add up to exactly 1."""
+    if end - begin > LONG_ROW and all(map(_looks_computed, probability.fractions(begin, begin + 3))):
+        return None
+    return _adding_up(tuple(probability.fractions(begin, end)))
+
+
+def _looks_computed(number: Fraction) -> bool:
+    """Whether the number has all the digits of a float, and is close to no simple fraction."""
+    return (decimal_places(number) or 0) > 14 and _simplest_near(number, 15).denominator > 10**6
 
 
 @lru_cache(maxsize=1024)
-def unrounded(written: tuple[Fraction, ...], digits: int = ROUNDING_DIGITS) -> tuple[Fraction, ...] | None:
+def _adding_up(written: tuple[Fraction, ...]) -> tuple[Fraction, ...] | None:
+    """The numbers if they add up to 1, or else the fractions that they were rounded from, or else None."""
+    if sum(written) == 1:
+        return written
+    return next(filter(None, (_unrounded(written, digits) for digits in ROUNDING_DIGITS)), None)
+
+
+def _unrounded(written: tuple[Fraction, ...], digits: int) -> tuple[Fraction, ...] | None:
+    """Takes decimals of `digits` or more places for the simplest fractions that round to them, if that adds up."""
     places = [decimal_places(number) or 0 for number in written]
     if max(places) < digits:
         return None
@@ -84,23 +156,14 @@ def unrounded(written: tuple[Fraction, ...], digits: int = ROUNDING_DIGITS) -> t
     return None
 
 
+@lru_cache(maxsize=1024)
 def _simplest_near(number: Fraction, places: int) -> Fraction:
     # A float prints more digits than its arithmetic kept: (1 − 1/3)/2 ends in …337.
-    radius = max(Fraction(1, 2 * 10**places), min(FLOAT_STEP, number / 10**ROUNDING_DIGITS))
-    return _simplest_within(number - radius, number + radius)
+    radius = max(Fraction(1, 2 * 10**places), min(FLOAT_STEP, number / 10**9))
+    return simplest_between(number - radius, number + radius)
 
 
-def _simplest_within(low: Fraction, high: Fraction) -> Fraction:
-    """The fraction with the least denominator in [low, high], for 0 ≤ low, by continued fractions."""
-    top, bottom, last_top, last_bottom = 1, 0, 0, 1
-    while ceil(low) > high:
-        whole = int(low)
-        top, bottom, last_top, last_bottom = whole * top + last_top, whole * bottom + last_bottom, top, bottom
-        low, high = 1 / (high - whole), 1 / (low - whole)
-    return Fraction(ceil(low) * top + last_top, ceil(low) * bottom + last_bottom)
-
-
-def _unbalanced(written: tuple[Fraction, ...], place: RowPlace, *, visible: bool) -> InputError:
+def _unbalanced(written: tuple[Fraction, ...], place: RowPlace) -> InputError:
     total = sum(written, Fraction(0))
     text = decimal_or_fraction(total)
     cause = Text(
@@ -109,9 +172,7 @@ def _unbalanced(written: tuple[Fraction, ...], place: RowPlace, *, visible: bool
         state=place.state,
         total=text if len(text) <= 40 else short_text(total),
     )
-    if not visible:
-        hint = Text("That is close enough for floats (--float, or exact=False). An exact answer needs exact fractions.")
-    elif guess := unrounded(written, 2):
+    if min(written) >= 0 and (guess := _unrounded(written, 2)):
         hint = Text("If you mean @fractions, write the fractions.", fractions=", ".join(map(short_text, guess[:12])))
     elif any(number.denominator == 1 and int(number) in DATE_SERIALS for number in written):
         hint = Text("A spreadsheet has probably made a fraction into a date, and saved the date as a count of days.")
@@ -120,3 +181,23 @@ def _unbalanced(written: tuple[Fraction, ...], place: RowPlace, *, visible: bool
     else:
         hint = Text("Look for a missing, repeated or mistyped outcome.")
     return InputError(cause, hint, line=place.line)
+
+
+def read_distribution(shares: Mapping[Key, Any]) -> tuple[dict[Key, Fraction], tuple[Text, ...]]:
+    """One distribution, such as a start, mended by the same rules. Returns it, and a note if it had to be scaled."""
+    written = [parse_number(share) for share in shares.values()]
+    total = sum(written, Fraction(0))
+    if abs(total - 1) > LARGEST_MISS or min(written) < LOWEST_ZERO:
+        cause = Text(
+            "The probabilities of @names must be at least 0 and add up to 1. They add up to @total.",
+            names=", ".join(map(str, list(shares)[:6])),
+            total=short_text(total),
+        )
+        raise InputError(cause, Text("Fractions such as 1/3 are exact."))
+    possible = tuple(max(number, Fraction(0)) for number in written)
+    total = sum(possible, Fraction(0))
+    if meant := _adding_up(possible):
+        return dict(zip(shares, meant, strict=True)), ()
+    scaled = [number / total for number in possible]
+    change = float(max(abs(new - old) for new, old in zip(scaled, written, strict=True)))
+    return dict(zip(shares, scaled, strict=True)), (_scaling_note(change),)

@@ -1,175 +1,213 @@
 """Collects outcomes one at a time, from any reader, and checks them once."""
 
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from bellmanlab.errors import InputError
-from bellmanlab.model.balance import RowPlace, balance
-from bellmanlab.model.columns import Column, offsets
-from bellmanlab.model.mdp import MDP, NO_ACTION
-from bellmanlab.model.names import closest
-from bellmanlab.model.numbers import Written, parse_number, short_text
+from bellmanlab.errors import InputError, TooLargeError
+from bellmanlab.model.balance import LOWEST_ZERO, RowPlace, balance
+from bellmanlab.model.columns import Array, Column, offsets
+from bellmanlab.model.headings import find_columns
+from bellmanlab.model.layout import FIELDS, NO_ACTION, Layout
+from bellmanlab.model.names import as_key, closest, names_for, plain_key
+from bellmanlab.model.numbers import parse_number, short_text
 from bellmanlab.text import Text
 
-FIELDS = ("state", "action", "next_state", "probability", "reward")
 MAX_OUTCOMES = 20_000_000
+_STATE, _ACTION, _NEXT_STATE, _PROBABILITY, _REWARD = range(len(FIELDS))
 
 
 def check_size(outcomes: int) -> None:
     if outcomes > MAX_OUTCOMES:
-        raise InputError(
-            Text("A model may have at most @limit outcomes.", limit=f"{MAX_OUTCOMES:,}"), Text("Merge similar states.")
-        )
-
-
-class Builder:
-    """`columns` says where in a table each of `FIELDS` is, and `parse` reads that table's numbers."""
-
-    def __init__(
-        self, columns: Sequence[int | None] = (None,) * 5, parse: Callable[[Any], Fraction] = parse_number
-    ) -> None:
-        self._columns = columns
-        self._parse = parse
-        self._states: dict[str, int] = {}
-        self._actions: dict[str, int] = {}
-        self._targets: dict[str, int] = {}
-        self._rows: dict[tuple[str, str | None], int] = {}
-        self._palettes: tuple[list[Fraction], list[Fraction]] = [], []
-        self._codes: tuple[dict[object, int], dict[object, int]] = {}, {}
-        self._outcomes = array("i")  # five numbers each: row, target, probability, reward, line
-
-    def add_state(self, state: str) -> None:
-        self._states.setdefault(state, len(self._states))
-
-    def add_terminal(self, state: str, line: int = 0) -> None:
-        if (state, None) not in self._rows:
-            self.add(state, None, state, 1, 0, line)
-
-    def add(self, state: str, action: str | None, target: str, chance: Written, reward: Written, line: int = 0) -> None:
-        row = self._rows.get((state, action))
-        if row is None:
-            row = self._add_row(state, action, line)
-        codes = self._code(0, chance, line), self._code(1, reward, line)
-        self._outcomes.extend((row, self._targets.setdefault(target, len(self._targets)), *codes, line))
-
-    def _add_row(self, state: str, action: str | None, line: int) -> int:
-        if state == "":
-            raise self._error(Text("The state is missing."), Text("Repeat the name in every row."), line, 0)
-        if action == "":
-            hint = Text("Name the action. For a terminal state, leave all else in the row empty.")
-            raise self._error(Text("The action is missing."), hint, line, 1)
-        self.add_state(state)
-        if action is not None:
-            self._actions.setdefault(action, len(self._actions))
-        return self._rows.setdefault((state, action), len(self._rows))
-
-    def _code(self, which: int, written: Written, line: int) -> int:
-        """Each distinct number is read once. The key holds the type, since 0.1 == Fraction(0.1) but means 1/10."""
-        key = written if type(written) is str else (type(written), repr(written))
-        code = self._codes[which].get(key)
-        if code is None:
-            try:
-                number = self._parse(written)
-            except InputError as error:
-                raise error.at(line=line or None, column=self._columns[3 + which]) from None
-            if which == 0 and number < 0:
-                cause = Text("The probability @value is negative.", value=short_text(number))
-                raise self._error(cause, Text("A probability lies between 0 and 1."), line, 3)
-            code = self._codes[which][key] = len(self._palettes[which])
-            self._palettes[which].append(number)
-        return code
-
-    def _error(self, cause: Text, hint: Text, line: int, field: int) -> InputError:
-        return InputError(cause, hint, line=int(line) or None, column=self._columns[field])
-
-    def build(self) -> MDP:
-        if not self._actions:
-            raise no_outcomes()
-        check_size(len(self._outcomes) // 5)
-        row, target, chance, reward, line = np.frombuffer(self._outcomes, dtype=np.intc).reshape(-1, 5).T
-        labels = list(self._rows)
-        row_state = np.array([self._states[state] for state, _ in labels])
-        row_action = np.array([NO_ACTION if action is None else self._actions[action] for _, action in labels])
-        next_state = np.array([self._states.get(name, -1) for name in self._targets])[target]
-        if (next_state < 0).any():
-            stray = np.argmax(next_state < 0)
-            raise self._undeclared(list(self._targets)[target[stray]], line[stray])
-        counts = np.bincount(row_state, minlength=len(self._states))
-        if not counts.all():
-            raise no_action(list(self._states)[counts.argmin()])
-        if (clash := (row_action == NO_ACTION) & (counts[row_state] > 1)).any():
-            cause = Text("“@state” is declared terminal, but has actions.", state=labels[clash.argmax()][0])
-            raise self._error(cause, Text("Remove one or the other."), line[np.argmax(row == clash.argmax())], 0)
-
-        row_order = np.argsort(row_state, kind="stable")
-        rank = np.argsort(row_order)[row]
-        order = np.argsort(rank, kind="stable")
-        first = offsets(np.bincount(rank))
-
-        def place(index: int) -> RowPlace:
-            state, action = labels[row_order[index]]
-            return RowPlace(state, action or "", int(line[order[first[index]]]) or None)
-
-        try:
-            probability, notes, inexact = balance(first, Column.from_palette(self._palettes[0], chance[order]), place)
-        except InputError as error:
-            raise error.at(column=self._columns[3]) from None
-        possible = np.flatnonzero(np.array([bool(number) for number in self._palettes[0]])[chance[order]])
-        kept = order[possible]
-        return MDP(
-            states=tuple(self._states),
-            action_names=tuple(self._actions),
-            first_row=offsets(counts),
-            row_action=row_action[row_order],
-            first_outcome=offsets(np.bincount(rank[kept])),
-            next_state=next_state[kept],
-            probability=probability.take(possible),
-            reward=Column.from_palette(self._palettes[1], reward[kept]),
-            notes=notes,
-            inexact=inexact,
-        )
-
-    def _undeclared(self, name: str, line: int) -> InputError:
-        if not name:
-            return self._error(Text("The next state is missing."), Text("Repeat the name in every row."), line, 2)
-        hint = Text("If it ends the process, declare it terminal: in a table, with a row that has only its name.")
-        if guess := closest(name, self._states):
-            hint = Text("Did you mean “@name”? If it is a new state that ends the process, declare it.", name=guess)
-        return self._error(Text("The next state “@state” is not declared.", state=name), hint, line, 2)
+        cause = Text("A model may have at most @limit outcomes.", limit=f"{MAX_OUTCOMES:,}")
+        raise TooLargeError(cause, Text("Merge similar states."))
 
 
 def no_outcomes() -> InputError:
     return InputError(Text("The model has no outcomes."), Text("Give at least one state an action."))
 
 
-def _name(name: object, line: int = 0) -> str:
-    if name is None or isinstance(name, list | dict | bool):
-        cause = Text("“@text” is not a name.", text=str(name)[:60])
-        raise InputError(cause, Text("Put it in quotes."), line=line or None)
-    return str(name)
-
-
 def no_action(state: str) -> InputError:
     return InputError(Text("“@state” has no action.", state=state), Text("Give it one, or declare it terminal."))
 
 
-def from_outcomes(
-    outcomes: Iterable[Sequence[Any]],
-    terminal: Iterable[object] = (),
-    states: Iterable[object] = (),
-    lines: Iterable[int] = (),
-) -> MDP:
-    """`lines` are those on which the outcomes stand in a file."""
+class Builder:
+    """Takes states and actions as any hashable values, and probabilities and rewards as numbers or their text.
+
+    Args:
+        columns: Where in a table each of `FIELDS` is, for errors.
+        parse: Reads that table's numbers.
+    """
+
+    def __init__(
+        self, columns: Sequence[int | None] = (None,) * 5, parse: Callable[[Any], Fraction] = parse_number
+    ) -> None:
+        self._columns = columns
+        self._parse = parse
+        self.met: list[Any] = []  # every state so far, declared or only led to; its place here is its id
+        self._ids: dict[Hashable, int] = {}
+        self._declared: dict[int, None] = {}  # ids, in the order of the model's states
+        self._actions: dict[Hashable, int] = {}
+        self._rows: dict[tuple[int, int], int] = {}  # by state id and action
+        self._outcomes = array("i")  # three numbers each: row, id of the next state, line
+        self._chances: list[Any] = []
+        self._rewards: list[Any] = []
+
+    def __len__(self) -> int:
+        return len(self._chances)
+
+    def meet(self, state: Hashable) -> int:
+        """The state's id."""
+        found = self._ids.get(state)
+        if found is None:
+            found = self._ids[state] = len(self.met)
+            self.met.append(state)
+        return found
+
+    def add_state(self, state: Hashable) -> int:
+        """Declares the state, which fixes its place in the model. Returns its id."""
+        self._declared[found := self.meet(state)] = None
+        return found
+
+    def add_terminal(self, state: Hashable, line: int = 0) -> None:
+        pair = self.add_state(state), NO_ACTION
+        if pair not in self._rows:
+            self.add_outcome(self._rows.setdefault(pair, len(self._rows)), state, 1, 0, line)
+
+    def row(self, state: Hashable, action: Hashable) -> int:
+        """The number of the row for the state and action, to give to `add_outcome`."""
+        pair = self.add_state(state), self._actions.setdefault(action, len(self._actions))
+        return self._rows.setdefault(pair, len(self._rows))
+
+    def add_outcome(self, row: int, target: Hashable, chance: Any, reward: Any, line: int = 0) -> None:
+        self._outcomes.extend((row, self.meet(target), line))
+        self._chances.append(chance)
+        self._rewards.append(reward)
+
+    def add(self, state: Hashable, action: Hashable, target: Hashable, chance: Any, reward: Any, line: int = 0) -> None:
+        """Adds a row of a table, in which an empty name is a mistake."""
+        if state == "":
+            raise self._error(Text("The state is missing."), Text("Repeat the name in every row."), line, _STATE)
+        if action == "":
+            hint = Text("Name the action. For a terminal state, leave all else in the row empty.")
+            raise self._error(Text("The action is missing."), hint, line, _ACTION)
+        if target == "":
+            cause = Text("The next state is missing.")
+            raise self._error(cause, Text("Repeat the name in every row."), line, _NEXT_STATE)
+        self.add_outcome(self.row(state, action), target, chance, reward, line)
+
+    def _error(self, cause: Text, hint: Text, line: int, field: int) -> InputError:
+        return InputError(cause, hint, line=int(line) or None, column=self._columns[field])
+
+    def build(self, *, sort_numbers: bool = False) -> Layout:
+        """The checked model. With `sort_numbers`, states or actions that are all numbers are put in their order."""
+        if not self._actions:
+            raise no_outcomes()
+        check_size(len(self))
+        row, target, line = np.frombuffer(self._outcomes, dtype=np.intc).reshape(-1, 3).T
+        state_keys, state_place = _ordered(self.met, list(self._declared), sort_numbers)
+        action_keys, action_place = _ordered(list(self._actions), list(self._actions.values()), sort_numbers)
+        (states, own_states), (actions, own_actions) = names_for(state_keys), names_for(action_keys)
+        pairs = np.array(list(self._rows))
+        row_state = state_place[pairs[:, 0]]
+        row_action = np.where(pairs[:, 1] == NO_ACTION, NO_ACTION, action_place[pairs[:, 1]])
+
+        def place(added: int, outcome: int) -> RowPlace:
+            action = "" if row_action[added] == NO_ACTION else actions[row_action[added]]
+            return RowPlace(states[row_state[added]], action, int(line[outcome]) or None)
+
+        chances, rewards = self._numbers(lambda outcome: place(row[outcome], outcome))
+        next_state = state_place[target]
+        if (next_state < 0).any():
+            stray = np.argmax(next_state < 0)
+            raise self._undeclared(str(plain_key(self.met[target[stray]])), states, line[stray])
+        counts = np.bincount(row_state, minlength=len(states))
+        if not counts.all():
+            raise no_action(states[counts.argmin()])
+        if (clash := (row_action == NO_ACTION) & (counts[row_state] > 1)).any():
+            cause = Text("“@state” is declared terminal, but has actions.", state=states[row_state[clash.argmax()]])
+            raise self._error(cause, Text("Remove one or the other."), line[np.argmax(row == clash.argmax())], _STATE)
+
+        row_order = np.argsort(row_state, kind="stable")
+        rank = np.argsort(row_order)[row]
+        order = np.argsort(rank, kind="stable")
+        given = offsets(np.bincount(rank))
+        try:
+            first, kept, probability, notes = balance(
+                given, chances.take(order), lambda index: place(row_order[index], order[given[index]])
+            )
+        except InputError as error:
+            raise error.at(column=self._columns[_PROBABILITY]) from None
+        order = order if kept is None else order[kept]
+        arrays = offsets(counts), row_action[row_order], first, next_state[order], probability, rewards.take(order)
+        return Layout(states, actions, *arrays, own_states=own_states, own_actions=own_actions, notes=notes)
+
+    def _numbers(self, place: Callable[[int], RowPlace]) -> tuple[Column, Column]:
+        def located(error: InputError, outcome: int, field: int) -> InputError:
+            state, action, line = place(outcome)
+            if line is None:
+                error.cause = Text("“@action” in “@state”: @cause", action=action, state=state, cause=error.cause)
+            return error.at(line=line, column=self._columns[field])
+
+        chances = Column.from_written(self._chances, self._parse, lambda error, at: located(error, at, _PROBABILITY))
+        if chances.floats.min() < LOWEST_ZERO:
+            outcome = int(np.argmax(chances.floats < LOWEST_ZERO))
+            value = short_text(chances.fractions(outcome, outcome + 1)[0])
+            cause = Text("The probability @value is negative.", value=value)
+            raise located(InputError(cause, Text("A probability lies between 0 and 1.")), outcome, _PROBABILITY)
+        return chances, Column.from_written(self._rewards, self._parse, lambda error, at: located(error, at, _REWARD))
+
+    def _undeclared(self, name: str, states: Sequence[str], line: int) -> InputError:
+        hint = Text("If it ends the process, declare it terminal: in a table, with a row that has only its name.")
+        if guess := closest(name, states):
+            hint = Text("Did you mean “@name”? If it is a new state that ends the process, declare it.", name=guess)
+        return self._error(Text("The next state “@state” is not declared.", state=name), hint, line, _NEXT_STATE)
+
+
+def _ordered(keys: list[Any], chosen: list[int], sort_numbers: bool) -> tuple[list[Any], Array]:
+    """The chosen keys in their final order, and each key's place in that order, or −1."""
+    if sort_numbers and all(issubclass(kind, Real) for kind in set(map(type, keys))):
+        chosen = sorted(chosen, key=keys.__getitem__)
+    places = np.full(len(keys), -1)
+    places[chosen] = np.arange(len(chosen))
+    return [keys[each] for each in chosen], places
+
+
+def _key(key: Any, line: int = 0) -> Any:
+    if type(key) is str:
+        return key
+    if type(key) is int:
+        return str(key)
+    try:
+        hash(key)
+    except TypeError:
+        pass
+    else:
+        if key is not None and not isinstance(key, bool):
+            return as_key(key)
+    raise InputError(Text("“@text” is not a name.", text=str(key)[:60]), Text("Put it in quotes."), line=line or None)
+
+
+def _listed(items: Any, what: str) -> Iterable[Any]:
+    if not isinstance(items, Iterable):
+        raise InputError(Text("“@key” must be a list.", key=what), Text("Put it in square brackets."))
+    return [items] if isinstance(items, str) else items
+
+
+def layout_of(outcomes: Any, terminal: Any = (), states: Any = (), lines: Iterable[int] = ()) -> Layout:
+    """From rows of five or a DataFrame. `lines` are those on which the outcomes stand in a file."""
     builder = Builder(range(1, len(FIELDS) + 1))
-    for state in states:
-        builder.add_state(_name(state))
+    for state in _listed(states, "states"):
+        builder.add_state(_key(state))
     places = iter(lines)
-    for outcome in outcomes:
+    for outcome in _frame_rows(outcomes, builder) if hasattr(outcomes, "iloc") else _listed(outcomes, "outcomes"):
         line = next(places, 0)
+        if type(outcome) is not tuple and isinstance(outcome, Mapping) and set(FIELDS) <= outcome.keys():
+            outcome = [outcome[field] for field in FIELDS]
         if isinstance(outcome, str | dict) or not hasattr(outcome, "__len__") or len(outcome) != len(FIELDS):
             raise InputError(
                 Text("An outcome must have five parts, unlike @outcome.", outcome=str(outcome)[:80]),
@@ -177,7 +215,27 @@ def from_outcomes(
                 line=line or None,
             )
         state, action, target, chance, reward = outcome
-        builder.add(_name(state, line), _name(action, line), _name(target, line), chance, reward, line)
-    for state in [terminal] if isinstance(terminal, str) else terminal:
-        builder.add_terminal(_name(state))
+        builder.add(_key(state, line), _key(action, line), _key(target, line), chance, reward, line)
+    for state in _listed(terminal, "terminal"):
+        builder.add_terminal(_key(state))
     return builder.build()
+
+
+def _frame_rows(frame: Any, builder: Builder) -> Iterator[tuple[Any, ...]]:
+    """A DataFrame's outcomes. A row with only a state declares it terminal, as in a table."""
+    if any(frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    if list(frame.columns) != list(range(len(FIELDS))):  # with no headings, the columns are in the usual order
+        frame = frame.iloc[:, find_columns(list(frame.columns))]
+    blank = frame.isna().to_numpy()
+    columns = [frame.iloc[:, field].tolist() for field in range(len(FIELDS))]
+    for field in (_STATE, _ACTION, _NEXT_STATE):
+        # pandas turns a column of integers into floats when a cell is empty.
+        columns[field] = [int(key) if type(key) is float and key.is_integer() else key for key in columns[field]]
+    for place, field in np.argwhere(blank).tolist():
+        columns[field][place] = ""
+    for row in zip(*columns, strict=True):
+        if row[1:] != ("",) * 4:
+            yield row
+        elif row[_STATE] != "":
+            builder.add_terminal(_key(row[_STATE]))

@@ -1,16 +1,22 @@
 """Long runs of numbers, held without a Python object for each."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 from math import lcm
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from bellmanlab.errors import InputError
 from bellmanlab.model.numbers import parse_number
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+Coded: TypeAlias = tuple[Sequence[Fraction], Array]
+
+SHORT_DECIMAL = 1e9  # a float is a short decimal if it is a whole number of billionths
+EXACT_INTEGERS = 2**53  # floats hold every integer below this
 
 
 def objects(items: Iterable[object]) -> Array:
@@ -33,48 +39,86 @@ def gather_runs(first: Array, chosen: Array) -> tuple[Array, Array]:
     return packed, np.arange(packed[-1]) + np.repeat(begin - packed[:-1], counts)
 
 
+def distinct(numbers: Array) -> tuple[Array, Array]:
+    """The distinct numbers in order, and for each entry its place among them."""
+    ordered = np.sort(numbers)
+    found = ordered[np.concatenate([[True], ordered[1:] != ordered[:-1]])]
+    return found, np.searchsorted(found, numbers)
+
+
 class Column:
-    """Floats, each standing for an exact number: an entry of a palette, or else the decimal that it prints as."""
+    """Floats, each standing for an exact number. Here that is the decimal which it prints as; subclasses differ.
+
+    Exact numbers are worked out only when they are asked for, so a model that is solved in floats never pays for them.
+    """
+
+    scaled = False  # whether these are probabilities that had to be scaled to add up to 1
 
     def __init__(self, floats: Array) -> None:
-        self.floats = floats
+        self._floats = floats
 
-    @classmethod
-    def from_palette(cls, palette: Sequence[Fraction], codes: Array | Sequence[int]) -> "Column":
-        codes = np.asarray(codes, dtype=np.intp)
-        column = cls(np.array([number.numerator / number.denominator for number in palette], dtype=float)[codes])
-        column.coded = palette, codes
-        return column
+    @property
+    def floats(self) -> Array:
+        return self._floats
+
+    @staticmethod
+    def from_palette(palette: Sequence[Fraction], codes: Array | Sequence[int]) -> "Column":
+        """The column whose entry `i` is `palette[codes[i]]`."""
+        return _Exact(palette, np.asarray(codes, dtype=np.intp))
+
+    @staticmethod
+    def from_written(
+        numbers: Sequence[Any],
+        parse: Callable[[Any], Fraction] = parse_number,
+        locate: Callable[[InputError, int], InputError] = lambda error, _: error,
+    ) -> "Column":
+        """From numbers or their text. `locate` adds to an error the place of the entry that caused it."""
+        if set(map(type, numbers)) <= {float, int, np.float64, np.int64}:
+            floats = np.array(numbers)  # an array of objects if some integer is very long
+            if floats.dtype != object and np.abs(floats).max(initial=0) < EXACT_INTEGERS:
+                return Column(floats.astype(float, copy=False))
+        palette: list[Fraction] = []
+        known: dict[object, int] = {}
+        codes = []
+        for place, written in enumerate(numbers):
+            # The key holds the type, since 0.1 == Fraction(0.1) but means 1/10.
+            key = written if type(written) is str else (type(written), repr(written))
+            if (code := known.get(key)) is None:
+                try:
+                    palette.append(parse(written))
+                except InputError as error:
+                    raise locate(error, place) from None
+                code = known[key] = len(palette) - 1
+            codes.append(code)
+        return Column.from_palette(palette, codes)
 
     @cached_property
-    def coded(self) -> tuple[Sequence[Fraction], Array]:
-        """The distinct numbers, and for each entry its place among them."""
-        places: dict[float, int] = {}
-        codes = [places.setdefault(number, len(places)) for number in self.floats.tolist()]
-        return [parse_number(number) for number in places], np.array(codes, dtype=np.intp)
+    def coded(self) -> Coded:
+        """A palette of exact numbers, and for each entry its place in the palette."""
+        found, codes = distinct(self.floats)
+        return [parse_number(number) for number in found.tolist()], codes
+
+    @cached_property
+    def is_written(self) -> bool:
+        """Whether the numbers are fractions or short decimals, as people write them, and not computed floats."""
+        return bool((np.rint(self.floats * SHORT_DECIMAL) / SHORT_DECIMAL == self.floats).all())
 
     def fractions(self, begin: int, end: int) -> list[Fraction]:
-        if "coded" not in vars(self):
-            return [parse_number(number) for number in self.floats[begin:end].tolist()]
-        palette, codes = self.coded
-        return [palette[code] for code in codes[begin:end].tolist()]
+        return [parse_number(number) for number in self.floats[begin:end].tolist()]
 
     def underflows(self) -> bool:
         """Whether some number is not 0 although its float is."""
-        return "coded" in vars(self) and any(number and not float(number) for number in self.coded[0])
+        return False
+
+    def positive(self) -> Array:
+        """Marks the numbers above 0, however small."""
+        if not self.underflows():
+            return self.floats > 0
+        palette, codes = self.coded
+        return np.asarray(np.array([number > 0 for number in palette])[codes])
 
     def take(self, places: Array) -> "Column":
-        column = Column(self.floats[places])
-        if "coded" in vars(self):
-            column.coded = self.coded[0], self.coded[1][places]
-        return column
-
-    def replace(self, changes: Mapping[int, Fraction]) -> "Column":
-        palette, codes = self.coded
-        added: dict[Fraction, int] = {}
-        codes = codes.copy()
-        codes[list(changes)] = [added.setdefault(number, len(palette) + len(added)) for number in changes.values()]
-        return Column.from_palette([*palette, *added], codes)
+        return Column(self.floats[places])
 
     def over_common_denominators(self, first: Array) -> tuple[Array, Array]:
         """Numerators over one denominator for each run: 64-bit where that leaves room for sums, or else objects."""
@@ -85,7 +129,126 @@ class Column:
             if common >> 40:
                 break
         kind = object if common * (1 + int(np.abs(self.floats).max())) >> 40 else np.int64
-        tops = objects(number.numerator for number in palette)[codes].astype(kind)
-        bottoms = np.array([number.denominator for number in palette], dtype=kind)[codes]
-        scale = np.lcm.reduceat(bottoms, first[:-1])
-        return tops * (np.repeat(scale, np.diff(first)) // bottoms), scale
+        numerators = objects(number.numerator for number in palette)[codes].astype(kind)
+        denominators = np.array([number.denominator for number in palette], dtype=kind)[codes]
+        scale = np.lcm.reduceat(denominators, first[:-1])
+        return numerators * (np.repeat(scale, np.diff(first)) // denominators), scale
+
+    def inexact_runs(self, first: Array) -> Array:
+        """The runs of probabilities that may not add up to exactly 1. All the others do."""
+        billionths = np.rint(self.floats * SHORT_DECIMAL)
+        billionths[billionths / SHORT_DECIMAL != self.floats] = np.nan
+        return np.flatnonzero(np.add.reduceat(billionths, first[:-1]) != SHORT_DECIMAL)
+
+    def identities(self) -> Array:
+        """Eight bytes for each entry, which are equal only where the exact numbers are."""
+        return self.floats
+
+
+class _Exact(Column):
+    """Entries of a palette of fractions."""
+
+    is_written = True
+
+    def __init__(self, palette: Sequence[Fraction], codes: Array) -> None:
+        super().__init__(np.array([number.numerator / number.denominator for number in palette], dtype=float)[codes])
+        self.coded = palette, codes
+
+    def fractions(self, begin: int, end: int) -> list[Fraction]:
+        palette, codes = self.coded
+        return [palette[code] for code in codes[begin:end].tolist()]
+
+    def underflows(self) -> bool:
+        return any(number and not float(number) for number in self.coded[0])
+
+    def take(self, places: Array) -> Column:
+        return _Exact(self.coded[0], self.coded[1][places])
+
+    def inexact_runs(self, first: Array) -> Array:
+        numerators, denominators = self.over_common_denominators(first)
+        return np.flatnonzero(np.add.reduceat(numerators, first[:-1]) != denominators)
+
+    def identities(self) -> Array:
+        return self.coded[1].astype(np.int64)
+
+
+class _Selection(Column):
+    """Entries of another column."""
+
+    def __init__(self, source: Column, places: Array) -> None:
+        self.source, self.places = source, places
+        self.scaled = source.scaled
+
+    @cached_property
+    def floats(self) -> Array:
+        return np.asarray(self.source.floats[self.places])
+
+    @cached_property
+    def coded(self) -> Coded:
+        palette, codes = self.source.coded
+        return palette, codes[self.places]
+
+    @cached_property
+    def is_written(self) -> bool:
+        return self.source.is_written
+
+    def fractions(self, begin: int, end: int) -> list[Fraction]:
+        places = self.places[begin:end].tolist()
+        if places and max(places) - min(places) < len(places):  # as the outcomes of one row are
+            low = min(places)
+            near = self.source.fractions(low, low + len(places))
+            return [near[place - low] for place in places]
+        return [self.source.fractions(place, place + 1)[0] for place in places]
+
+    def underflows(self) -> bool:
+        return self.source.underflows()
+
+    def take(self, places: Array) -> Column:
+        return _Selection(self.source, self.places[places])
+
+
+class Repeated(_Selection):
+    """One number of `source` for each run, such as a reward that all of an action's outcomes share."""
+
+    def __init__(self, source: Column, first: Array) -> None:
+        self.source, self.first = source, first
+
+    @cached_property
+    def places(self) -> Array:  # type: ignore[override]
+        return np.repeat(np.arange(len(self.first) - 1), np.diff(self.first))
+
+
+class Scaled(Column):
+    """The probabilities of `source`, each divided by the exact sum of its run."""
+
+    scaled, is_written = True, False
+
+    def __init__(self, source: Column, first: Array, floats: Array) -> None:
+        super().__init__(floats)
+        self.source, self.first = source, first
+
+    @cached_property
+    def coded(self) -> Coded:
+        numerators, sums = self.over_common_denominators(self.first)
+        return list(map(Fraction, numerators, np.repeat(sums, np.diff(self.first)))), np.arange(len(numerators))
+
+    def over_common_denominators(self, first: Array) -> tuple[Array, Array]:
+        if not np.array_equal(first, self.first):
+            return super().over_common_denominators(first)
+        numerators = self.source.over_common_denominators(first)[0].astype(object)
+        return numerators, np.add.reduceat(numerators, first[:-1])
+
+    def fractions(self, begin: int, end: int) -> list[Fraction]:
+        low, high = np.searchsorted(self.first, begin, side="right") - 1, np.searchsorted(self.first, end)
+        found: list[Fraction] = []
+        for run in pairwise(self.first[low : high + 1].tolist()):
+            numbers = self.source.fractions(*run)
+            total = sum(numbers)
+            found += [number / total for number in numbers]
+        return found[begin - self.first[low] : end - self.first[low]]
+
+    def underflows(self) -> bool:
+        return self.source.underflows()
+
+    def take(self, places: Array) -> Column:
+        return _Selection(self, places)

@@ -1,80 +1,101 @@
 """What a model may say beyond its outcomes: discount, start, costs, title and display names."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from bellmanlab.errors import InputError
-from bellmanlab.model.balance import unrounded
-from bellmanlab.model.mdp import MDP
-from bellmanlab.model.names import as_name, choices
-from bellmanlab.model.numbers import Written, parse_discount, parse_number, short_text
+from bellmanlab.model.balance import read_distribution
+from bellmanlab.model.layout import Layout
+from bellmanlab.model.names import choices, unknown_state
+from bellmanlab.model.numbers import Written, parse_discount, parse_number
 from bellmanlab.text import Text
 
-
-def read_distribution(shares: Mapping[str, Written]) -> dict[str, Fraction]:
-    distribution = {name: parse_number(share) for name, share in shares.items()}
-    total = sum(distribution.values(), Fraction(0))
-    if (
-        total != 1
-        and min(distribution.values(), default=-1) >= 0
-        and (meant := unrounded(tuple(distribution.values())))
-    ):
-        return dict(zip(distribution, meant, strict=True))
-    if total != 1 or min(distribution.values()) < 0:
-        raise InputError(
-            Text(
-                "The probabilities of @names must be at least 0 and add up to 1. They add up to @total.",
-                names=", ".join(map(str, list(shares)[:6])),
-                total=short_text(total),
-            ),
-            Text("Fractions such as 1/3 are exact."),
-        )
-    return distribution
+DETAILS = "title", "gamma", "start", "costs", "names"  # in the order of reading, since names may refer to costs
 
 
-def read_start(model: MDP, start: str | Mapping[str, Written] | None) -> dict[str, Fraction] | None:
-    """One state's name, or a probability for each of some states."""
+def read_details(model: Layout, costs: Collection[str], details: Mapping[str, Any]) -> dict[str, Any]:
+    """The details as an `MDP` holds them. `costs` are the names of those that the model has so far."""
+    for key in details:
+        if key not in DETAILS:
+            raise unknown_key(key, list(DETAILS))
+    read: dict[str, Any] = {}
+    if "title" in details:
+        title = details["title"]
+        read["title"] = _texts({"en": title} if isinstance(title, str) else title, "title")
+    if "gamma" in details:
+        read["gamma"] = None if details["gamma"] is None else parse_discount(details["gamma"])
+    if "start" in details:
+        read["start"], notes = _read_start(model, details["start"])
+        read["notes"] = model.notes + notes
+    if "costs" in details:
+        tables = as_table(details["costs"], "costs")
+        costs = read["costs"] = {name: _read_cost(model, name, cost) for name, cost in tables.items()}
+    if "names" in details:
+        read["names"] = _read_names([*model.states, *model.action_names, *costs], details["names"])
+    return read
+
+
+def read_start(model: Layout, start: Any) -> dict[str, Fraction] | None:
+    """The probability of starting in each state, from one state, a mapping, or a probability for each state."""
+    return _read_start(model, start)[0]
+
+
+def _read_start(model: Layout, start: Any) -> tuple[dict[str, Fraction] | None, tuple[Text, ...]]:
+    if (index := model.find(start)) is not None:
+        return {model.states[index]: Fraction(1)}, ()
     if start is None:
-        return None
-    shares = {as_name(start): 1} if isinstance(as_name(start), str) else as_table(start, "start")
-    return read_distribution({model.states[model.index(state)]: share for state, share in shares.items()})
+        return None, ()
+    if hasattr(start, "items"):  # a mapping or a pandas Series
+        return read_distribution({model.states[model.index(state)]: share for state, share in start.items()})
+    if not isinstance(start, list) and not (isinstance(start, np.ndarray) and start.ndim == 1):
+        raise unknown_state(start, model.states)
+    check_one_for_each_state(model, start)
+    return read_distribution({state: share for state, share in zip(model.states, start, strict=True) if share != 0})
 
 
-def _read_costs(model: MDP, costs: object) -> dict[str, dict[tuple[str, str], Fraction]]:
-    return {name: _read_cost(model, as_table(cost, name)) for name, cost in as_table(costs, "costs").items()}
+def check_one_for_each_state(model: Layout, values: Collection[object]) -> None:
+    if len(values) != len(model.states):
+        cause = Text("There are @count values for @states states.", count=len(values), states=len(model.states))
+        raise InputError(cause, Text("Give one value for each state."))
 
 
-def _read_cost(model: MDP, entries: Mapping[Any, Any]) -> dict[tuple[str, str], Fraction]:
+def check_state_by_action(model: Layout, array: Any) -> None:
+    shape = len(model.states), len(model.action_names)
+    if np.shape(array) != shape:
+        cause = f"The shape {np.shape(array)} does not fit {shape[0]} states and {shape[1]} actions."
+        raise InputError(cause, f"Give the shape {shape}.")
+
+
+def _read_cost(model: Layout, name: str, entries: Any) -> dict[tuple[str, str], Fraction]:
     """`action = cost` holds in every state; `state = {action = cost}` and `(state, action): cost` override it."""
-    general: dict[tuple[str, str], Written] = {}
-    special: dict[tuple[str, str], Written] = {}
-    for key, entry in entries.items():
-        if isinstance(key, tuple):
-            special[key] = entry
-        elif isinstance(entry, Mapping):
-            special |= {(key, action): amount for action, amount in entry.items()}
-        elif key in model.action_names:
-            general |= {(state, key): entry for state in model.states if key in model.actions(state)}
+    amounts: dict[int, Written] = {}  # by row
+    special: dict[int, Written] = {}
+    if isinstance(entries, np.ndarray):
+        check_state_by_action(model, entries)
+        rows = np.flatnonzero(model.row_action >= 0)
+        amounts = dict(zip(rows.tolist(), entries[model.row_state[rows], model.row_action[rows]].tolist(), strict=True))
+        entries = {}
+    for key, entry in as_table(entries, name).items():
+        if isinstance(entry, Mapping):
+            special |= {model.row(key, action): amount for action, amount in entry.items()}
+        elif isinstance(key, tuple) and len(key) == 2 and model.find_action(key) is None:
+            special[model.row(*key)] = entry
         else:
-            raise InputError(Text("The model has no action “@action”.", action=key), choices(key, model.action_names))
-    for state, action in special:
-        model.row(state, action)
-    return {pair: parse_number(amount) for pair, amount in (general | special).items()}
+            action = model.find_action(model.action_name(key))
+            amounts |= dict.fromkeys(np.flatnonzero(model.row_action == action).tolist(), entry)
+    return {model.label(row): parse_number(amount) for row, amount in (amounts | special).items()}
 
 
-def _read_title(model: MDP, title: object) -> dict[str, str]:
-    return _texts({"en": title} if isinstance(title, str) else title, "title")
-
-
-def _read_names(model: MDP, names: object) -> dict[str, dict[str, str]]:
+def _read_names(known: list[str], names: object) -> dict[str, dict[str, str]]:
     result = {language: _texts(table, f"names.{language}") for language, table in as_table(names, "names").items()}
-    known = dict.fromkeys([*model.states, *model.action_names, *model.costs])
+    allowed = set(known)
     for table in result.values():
         for name in table:
-            if name not in known:
-                raise InputError(Text("“@name” is not a state, action or cost.", name=name), choices(name, list(known)))
+            if name not in allowed:
+                raise InputError(Text("“@name” is not a state, action or cost.", name=name), choices(name, known))
     return result
 
 
@@ -82,7 +103,7 @@ def _texts(table: object, key: str) -> dict[str, str]:
     for name, text in as_table(table, key).items():
         if not isinstance(text, str):
             raise InputError(Text("“@key” must be text.", key=f"{key}.{name}"), Text("Put it in quotes."))
-    return dict(as_table(table, key))
+    return {str(name): text for name, text in as_table(table, key).items()}
 
 
 def as_table(value: object, key: str) -> Mapping[Any, Any]:
@@ -91,26 +112,5 @@ def as_table(value: object, key: str) -> Mapping[Any, Any]:
     return value
 
 
-# In the order of reading: names may refer to costs.
-DETAILS: dict[str, Callable[[MDP, Any], object]] = {
-    "title": _read_title,
-    "gamma": lambda _, gamma: None if gamma is None else parse_discount(gamma),
-    "start": read_start,
-    "costs": _read_costs,
-    "names": _read_names,
-}
-
-
 def unknown_key(key: str, known: list[str]) -> InputError:
     return InputError(Text("“@key” is not a setting of a model.", key=key), choices(key, known))
-
-
-def with_details(model: MDP, details: Mapping[str, object]) -> MDP:
-    for key in details:
-        if key not in DETAILS:
-            raise unknown_key(key, list(DETAILS))
-    for key, read in DETAILS.items():
-        if key in details:
-            change: dict[str, Any] = {key: read(model, details[key])}
-            model = replace(model, **change)
-    return model

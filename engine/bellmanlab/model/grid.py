@@ -6,18 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array, Column, offsets
-from bellmanlab.model.mdp import MDP, NO_ACTION
-from bellmanlab.model.names import choices
-from bellmanlab.model.numbers import parse_number
-from bellmanlab.text import Text
+from bellmanlab.model.gridmap import CLIFF, FLOOR, GOAL, MOVES, PIT, START, WALL, GridMap
+from bellmanlab.model.layout import END, NO_ACTION
+from bellmanlab.model.mdp import MDP
 
-FLOOR, WALL, START, GOAL, PIT, CLIFF = SYMBOLS = ".", "#", "S", "G", "P", "C"
-MOVES = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
-GOAL_RULES = ("entry", "entry-plus-step", "exit", "repeat")
-END = "end"
-MAX_CELLS = 1_000_000
+__all__ = ["CLIFF", "END", "FLOOR", "GOAL", "MOVES", "PIT", "START", "WALL", "Grid"]
 
 # Places in the lists of rewards and of chances that `to_mdp` makes.
 _PAYS_STEP, _PAYS_GOAL, _PAYS_PIT, _PAYS_NOTHING, _PAYS_CLIFF = range(5)
@@ -28,7 +22,7 @@ _WITH_SLIPS = np.array([[0, 2, 3], [1, 2, 3], [2, 0, 1], [3, 0, 1]])  # each mov
 
 
 @dataclass(frozen=True)
-class Grid:
+class Grid(GridMap):
     """A map, top row first, of floor `.`, walls `#`, starts `S`, goals `G`, pits `P` and cliffs `C`.
 
     A cell is `(row, column)` in `rows`. States count from `s0` at the bottom left, walls included, so a cell keeps its
@@ -39,38 +33,6 @@ class Grid:
     `entry-plus-step`: the same, on top of the step reward. `exit`: on one more step, the action `exit`, to the state
     `end`. `repeat`: on entering, and at every later step, with the action `stay`.
     """
-
-    rows: tuple[str, ...]
-    step_reward: Fraction = Fraction(-1)
-    goal_reward: Fraction = Fraction(10)
-    pit_reward: Fraction = Fraction(-10)
-    slip: Fraction = Fraction(0)
-    goal_rule: str = "entry"
-    cliff_reward: Fraction = Fraction(-100)
-
-    def __post_init__(self) -> None:
-        lines = self.rows.splitlines() if isinstance(self.rows, str) else self.rows
-        object.__setattr__(self, "rows", tuple("".join(line.split()) for line in lines if line.strip()))
-        for name in ("step_reward", "goal_reward", "pit_reward", "cliff_reward", "slip"):
-            object.__setattr__(self, name, parse_number(getattr(self, name)))
-        _check_map(self.rows)
-        if not 0 <= self.slip <= 1:
-            raise InputError(Text("The slip must be between 0 and 1."), Text("A probability lies between 0 and 1."))
-        if self.goal_rule not in GOAL_RULES:
-            cause = Text("“@rule” is not a goal rule.", rule=self.goal_rule)
-            raise InputError(cause, choices(self.goal_rule, GOAL_RULES))
-
-    @property
-    def height(self) -> int:
-        return len(self.rows)
-
-    @property
-    def width(self) -> int:
-        return len(self.rows[0])
-
-    def state_at(self, row: int, column: int) -> str | None:
-        """None for a wall or a cliff, where nobody can stand."""
-        return None if self.rows[row][column] in (WALL, CLIFF) else f"s{(self.height - 1 - row) * self.width + column}"
 
     def to_mdp(self, **details: Any) -> MDP:
         """The grid as a model, which starts at the `S` cells. `details` are those of `MDP.with_details`."""
@@ -125,19 +87,3 @@ class Grid:
         index[row, column] = own
         beside = np.stack([index[row - down, column + right] for down, right in MOVES.values()], axis=1)
         return np.pad(np.where(beside == _BLOCKED, own[:, None], beside), ((0, int(has_end)), (0, 0)))
-
-
-def _check_map(rows: tuple[str, ...]) -> None:
-    legend = Text("Draw floor as . and use # for a wall, S for a start, G for a goal, P for a pit and C for a cliff.")
-    if sum(map(len, rows)) > MAX_CELLS:
-        cause = Text("A map may have at most @limit cells.", limit=f"{MAX_CELLS:,}")
-        raise InputError(cause, Text("Merge similar states."))
-    for number, row in enumerate(rows, 1):
-        if stray := row.strip("".join(SYMBOLS)):
-            raise InputError(Text("Row @row of the map has the symbol “@symbol”.", row=number, symbol=stray[0]), legend)
-        if len(row) != len(rows[0]):
-            raise InputError(Text("Row @row of the map is not as long as the first.", row=number), legend)
-    if not any(FLOOR in row or START in row for row in rows):
-        raise InputError(Text("The map has no cell to stand on."), legend)
-    if any(CLIFF in row for row in rows) and sum(row.count(START) for row in rows) != 1:
-        raise InputError(Text("A cliff returns you to the start, so the map needs exactly one start."), legend)

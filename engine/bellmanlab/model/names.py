@@ -1,17 +1,48 @@
-"""Errors for names that are not known, with the likeliest spelling."""
+"""The names of states and actions, the caller's own keys for them, and errors with the likeliest spelling."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from enum import Enum
 from numbers import Integral
 from typing import Any
+
+import numpy as np
 
 from bellmanlab.errors import InputError
 from bellmanlab.text import Text
 
 
-def as_name(name: Any) -> Any:
-    """States and actions that were numbered are named by their numbers."""
-    return name if isinstance(name, str) or not isinstance(name, Integral) else str(name)
+def as_key(key: Any) -> Any:
+    """States and actions that are numbered go by their numbers as text, so 3 and "3" are one state."""
+    if type(key) is str or isinstance(key, bool | Enum):
+        return key
+    return str(key) if isinstance(key, str | Integral) else key
+
+
+def plain_key(key: Any) -> Any:
+    """The key with Python's numbers and strings in place of NumPy's, which are equal but print differently."""
+    if type(key) is tuple:
+        return tuple(map(plain_key, key))
+    return key.item() if isinstance(key, np.number | np.str_ | np.bool_) else key
+
+
+def names_for(keys: Collection[Hashable]) -> tuple[tuple[str, ...], tuple[Any, ...] | None]:
+    """A different name for each key, and the keys themselves unless they are their own names."""
+    taken = {key for key in keys if type(key) is str and key}
+    if len(taken) == len(keys):
+        return tuple(map(str, keys)), None
+    own = tuple(map(plain_key, keys))
+    names = []
+    copies: dict[str, int] = {}
+    for key in own:
+        name = text = str(key) or "''"
+        if not (type(key) is str and key):
+            while name in taken:
+                copies[text] = copies.get(text, 1) + 1
+                name = f"{text} ({copies[text]})"
+            taken.add(name)
+        names.append(name)
+    return tuple(names), own
 
 
 def folded(name: object) -> str:
@@ -26,11 +57,12 @@ def closest(name: object, known: Iterable[str]) -> str | None:
     spellings = {folded(candidate): candidate for candidate in known}
     if wanted in spellings or not 2 < len(wanted) < 100:
         return spellings.get(wanted)
-    slips = _one_letter_short(wanted)
-    return next((real for text, real in spellings.items() if slips & _one_letter_short(text[:100])), None)
+    slips = one_letter_short(wanted)
+    return next((real for text, real in spellings.items() if slips & one_letter_short(text[:100])), None)
 
 
-def _one_letter_short(text: str) -> set[str]:
+def one_letter_short(text: str) -> set[str]:
+    """The text, and the text without each letter in turn. Two texts share one of these if they differ by a slip."""
     return {text[:place] + text[place + 1 :] for place in range(len(text) + 1)}
 
 
@@ -38,13 +70,14 @@ def choices(name: object, known: Sequence[str]) -> Text:
     """A hint: the closest known name, or else the first few."""
     if guess := closest(name, known):
         return Text("Did you mean “@name”?", name=guess)
-    return Text("Choose from: @names.", names=", ".join([*known[:12], *["…"] * (len(known) > 12)]))
+    shown = [*known[:12], "…"] if len(known) > 12 else known
+    return Text("Choose from: @names.", names=", ".join(shown))
 
 
 def unknown_state(state: object, known: Sequence[str]) -> InputError:
-    return InputError(Text("The model has no state “@state”.", state=state), choices(state, known))
+    return InputError(Text("The model has no state “@state”.", state=str(state)[:80]), choices(state, known))
 
 
 def unknown_action(state: str, action: object, known: Sequence[str]) -> InputError:
-    cause = Text("“@state” has no action “@action”.", state=state, action=action)
+    cause = Text("“@state” has no action “@action”.", state=state, action=str(action)[:80])
     return InputError(cause, choices(action, known) if known else Text("A terminal state has no actions."))

@@ -19,8 +19,8 @@ _LARGEST = 10**MAX_POWER
 
 _DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _NUMBER = re.compile(
-    rf"(?P<sign>[-+]?)\s*(?:(?P<whole>[0-9]+)\s+(?=[0-9]+/[0-9]+$))?"
-    rf"(?P<top>{_DECIMAL})(?:\s*/\s*(?P<bottom>-?{_DECIMAL}))?\s*(?P<percent>%?)"
+    rf"(?P<sign>[-+]?)\s*(?:(?P<integer>[0-9]+)\s+(?=[0-9]+/[0-9]+$))?"
+    rf"(?P<numerator>{_DECIMAL})(?:\s*/\s*(?P<denominator>-?{_DECIMAL}))?\s*(?P<percent>%?)"
 )
 # NFKC alone would turn 1½ into 11/2 and 10² into 102.
 _SYMBOLS = str.maketrans(
@@ -65,14 +65,14 @@ def _parse(text: str) -> Fraction:
     match = _NUMBER.fullmatch(plain_symbols(text))
     if not match:
         raise _not_a_number(text)
-    number = _decimal(match["top"])
-    if match["bottom"]:
-        bottom = _decimal(match["bottom"])
-        if not bottom:
+    number = _decimal(match["numerator"])
+    if match["denominator"]:
+        denominator = _decimal(match["denominator"])
+        if not denominator:
             raise InputError(Text("“@text” divides by zero.", text=text), Text("Write a number like 3, 0.25 or 2/5."))
-        number /= bottom
-    if match["whole"]:
-        number += int(match["whole"])
+        number /= denominator
+    if match["integer"]:
+        number += int(match["integer"])
     if match["percent"]:
         number /= 100
     return -number if match["sign"] == "-" else number
@@ -82,9 +82,9 @@ def _decimal(text: str) -> Fraction:
     digits, _, exponent = text.lower().partition("e")
     if abs(int(exponent or 0)) > MAX_EXPONENT:
         raise _out_of_range()
-    whole, _, places = digits.partition(".")
+    integer, _, places = digits.partition(".")
     power = int(exponent or 0) - len(places)
-    return Fraction(int(whole + places) * 10 ** max(power, 0), 10 ** max(-power, 0))
+    return Fraction(int(integer + places) * 10 ** max(power, 0), 10 ** max(-power, 0))
 
 
 def _not_a_number(text: str) -> InputError:
@@ -103,8 +103,8 @@ def _out_of_range() -> InputError:
 
 def fraction_text(number: Fraction) -> str:
     """`"p/q"` or `"5"`, however long: Decimal is free of the limit that Python puts on printing integers."""
-    top = str(Decimal(number.numerator))
-    return top if number.denominator == 1 else f"{top}/{Decimal(number.denominator)}"
+    numerator = str(Decimal(number.numerator))
+    return numerator if number.denominator == 1 else f"{numerator}/{Decimal(number.denominator)}"
 
 
 def decimal_places(number: Fraction) -> int | None:
@@ -125,6 +125,18 @@ def decimal_or_fraction(number: Fraction) -> str:
         return fraction_text(number)
     digits = fraction_text(abs(number) * 10**places).rjust(places + 1, "0")
     return f"{'-' if number < 0 else ''}{digits[:-places]}.{digits[-places:]}"
+
+
+def simplest_between(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction with the least denominator in [low, high], for 0 ≤ low, by continued fractions."""
+    (a, b), (c, d) = low.as_integer_ratio(), high.as_integer_ratio()
+    numerator, denominator, last_numerator, last_denominator = 1, 0, 0, 1
+    while (ceiling := -(-a // b)) * d > c:  # no integer lies in [a/b, c/d]
+        term = a // b
+        numerator, last_numerator = term * numerator + last_numerator, numerator
+        denominator, last_denominator = term * denominator + last_denominator, denominator
+        a, b, c, d = d, c - term * d, b, a - term * b
+    return Fraction(ceiling * numerator + last_numerator, ceiling * denominator + last_denominator)
 
 
 def short_text(number: Fraction | float, width: int = 24) -> str:

@@ -1,15 +1,17 @@
-"""Arrays that answer to the names of states and actions. Nothing is converted until it is asked for."""
+"""Results by state and action. Each is a mapping, and an array to NumPy. Nothing is converted until it is asked for."""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from itertools import islice
+from itertools import compress, islice
 from typing import Any, TypeVar
+
+import numpy as np
 
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
-from bellmanlab.model.names import as_name, unknown_state
+from bellmanlab.model.names import unknown_action, unknown_state
 from bellmanlab.model.numbers import short_text
 from bellmanlab.text import Text
 
@@ -30,71 +32,146 @@ class NoEntry(InputError, KeyError):
     """A `KeyError`, as mappings promise, that reads like any other mistake in the input."""
 
 
-class StateView(Mapping[str, Entry]):
-    """A mapping from the non-terminal states, over `array`."""
+class ActionEntries(dict[Any, Any]):
+    """One state's entries by action. An action is found by its key, its name or its number."""
+
+    def __init__(self, model: MDP, index: int, actions: list[int], entries: list[Any]) -> None:
+        super().__init__(zip((model.action_keys[action] for action in actions), entries, strict=True))
+        self._model, self._index = model, index
+
+    def _own(self, action: object) -> object:
+        place = self._model.find_action(action)
+        return action if place is None else self._model.action_keys[place]
+
+    def __contains__(self, action: object) -> bool:
+        return super().__contains__(self._own(action))
+
+    def get(self, action: Any, default: Any = None) -> Any:
+        return super().get(self._own(action), default)
+
+    def __missing__(self, action: object) -> Any:
+        if action in self:
+            return self.get(action)
+        error = unknown_action(self._model.states[self._index], action, list(map(str, self)))
+        raise NoEntry(error.cause, error.hint)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)  # a copy does not take the model with it
+
+
+def by_state_and_action(model: MDP, rows: Array, entries: Array, elsewhere: object) -> Array:
+    """An S × A array with the entries at the given rows. Those of terminal states are left out."""
+    table = np.full((len(model.states), len(model.action_names)), elsewhere, dtype=entries.dtype)
+    acting = model.row_action[rows] >= 0
+    table[model.row_state[rows[acting]], model.row_action[rows[acting]]] = entries[acting]
+    return table
+
+
+class StateView(Mapping[Any, Entry]):
+    """A mapping from the non-terminal states. `np.asarray` gives an array over all states, in the model's order."""
 
     def __init__(self, model: MDP, array: Array) -> None:
         self.model = model
         self.array = array
 
-    def _keys(self) -> tuple[str, ...]:
-        return self.model.nonterminal
+    @abstractmethod
+    def _entry(self, index: int) -> Entry: ...
 
     @abstractmethod
-    def _entry(self, state: str) -> Entry: ...
+    def _for_numpy(self) -> Array: ...
 
-    def _of_rows(self, state: str) -> dict[str, Any]:
-        rows = self.model.rows(state)
-        return dict(zip(self.model.actions(state), self.array[rows.start : rows.stop].tolist(), strict=True))
+    def _has(self, index: int) -> bool:
+        return not self.model.is_terminal[index]
+
+    def _of_rows(self, index: int) -> ActionEntries:
+        rows = slice(*self.model.first_row[index : index + 2].tolist())
+        return ActionEntries(self.model, index, self.model.row_action[rows].tolist(), self.array[rows].tolist())
 
     def __contains__(self, state: object) -> bool:
-        return state in self.model.state_index and state not in self.model.terminal
+        index = self.model.find(state)
+        return index is not None and self._has(index)
 
-    def __getitem__(self, state: str) -> Entry:
-        if (state := as_name(state)) in self:
-            return self._entry(state)
-        if state in self.model.terminal:
-            raise NoEntry(Text("“@state” is terminal.", state=state), Text("A terminal state has no actions."))
-        error = unknown_state(state, self.model.states)
-        raise NoEntry(error.cause, error.hint)
+    def __getitem__(self, state: Any) -> Entry:
+        index = self.model.find(state)
+        if index is None:
+            error = unknown_state(state, self.model.states)
+            raise NoEntry(error.cause, error.hint)
+        if not self._has(index):
+            cause = Text("“@state” is terminal.", state=self.model.states[index])
+            raise NoEntry(cause, Text("A terminal state has no actions."))
+        return self._entry(index)
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._keys())
+    def __iter__(self) -> Iterator[Any]:
+        return compress(self.model.state_keys, (~self.model.is_terminal).tolist())
 
     def __len__(self) -> int:
-        return len(self._keys())
+        return len(self.model.nonterminal)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        """Fractions become floats, which NumPy's functions need, unless `dtype=object` asks for them."""
+        array = self._for_numpy()
+        return np.array(array, dtype=float if dtype is None and array.dtype == object else dtype)
+
+    def to_pandas(self) -> Any:
+        """The result with the model's states as its index: a Series, or a DataFrame with a column for each action."""
+        import pandas as pd
+
+        array = np.asarray(self)
+        states = pd.Index(self.model.state_keys, name="state", tupleize_cols=False)
+        if array.ndim == 1:
+            return pd.Series(array, states)
+        return pd.DataFrame(array, states, pd.Index(self.model.action_keys, name="action", tupleize_cols=False))
 
     def __repr__(self) -> str:
         entries = [f"{state!r}: {_shown(self[state])}" for state in islice(self, SHOWN)]
-        return "{" + ", ".join(entries + ["…"] * (len(self) > SHOWN)) + "}"
+        if len(self) > SHOWN:
+            entries.append("…")
+        return "{" + ", ".join(entries) + "}"
 
 
 class ByState(StateView[Any]):
     """`values["camp"]`, for every state. `array` has one entry for each state."""
 
-    def _keys(self) -> tuple[str, ...]:
-        return self.model.states
+    def _has(self, index: int) -> bool:
+        return True
 
-    def __contains__(self, state: object) -> bool:
-        return state in self.model.state_index
+    def _entry(self, index: int) -> Any:
+        return self.array.item(index)
 
-    def _entry(self, state: str) -> Any:
-        return self.array.item(self.model.index(state))
+    def _for_numpy(self) -> Array:
+        return self.array
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.model.state_keys)
+
+    def __len__(self) -> int:
+        return len(self.model.states)
 
 
-class ByAction(StateView[dict[str, Any]]):
-    """`q["camp"]["travel"]`. `array` has one entry for each row."""
+class ByAction(StateView[dict[Any, Any]]):
+    """`q["camp"]["travel"]`. `array` has an entry for each row. NumPy gets S × A, padded with `absent`."""
 
-    def _entry(self, state: str) -> dict[str, Any]:
-        return self._of_rows(state)
+    def __init__(self, model: MDP, array: Array, absent: float = -np.inf) -> None:
+        super().__init__(model, array)
+        self.absent = absent
+
+    def _entry(self, index: int) -> dict[Any, Any]:
+        return self._of_rows(index)
+
+    def _for_numpy(self) -> Array:
+        entries = self.array if self.array.dtype == object else self.array.astype(float, copy=False)
+        return by_state_and_action(self.model, np.arange(len(entries)), entries, self.absent)
 
 
-class Tied(tuple[str, ...]):
+class Tied(tuple[Any, ...]):
     """Actions in the model's order, which means nothing: an answer may give them in any."""
 
 
-class ActionSets(StateView[tuple[str, ...]]):
-    """`ties["camp"] == ("gather", "travel")`. `array` marks the rows that belong."""
+class ActionSets(StateView[tuple[Any, ...]]):
+    """`ties["camp"] == ("gather", "travel")`. `array` marks the rows that belong; NumPy gets an S × A mask."""
 
-    def _entry(self, state: str) -> tuple[str, ...]:
-        return Tied(action for action, belongs in self._of_rows(state).items() if belongs)
+    def _entry(self, index: int) -> tuple[Any, ...]:
+        return Tied(action for action, belongs in self._of_rows(index).items() if belongs)
+
+    def _for_numpy(self) -> Array:
+        return by_state_and_action(self.model, np.arange(len(self.array)), self.array, False)

@@ -1,30 +1,42 @@
-"""Models from NumPy and SciPy arrays. A sparse input stays sparse."""
+"""Models from NumPy and SciPy arrays."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bellmanlab.errors import InputError
-from bellmanlab.model.balance import RowPlace, balance
-from bellmanlab.model.builder import check_size, no_action, no_outcomes
-from bellmanlab.model.columns import Array, Column, offsets
-from bellmanlab.model.mdp import MDP, NO_ACTION
-from bellmanlab.model.names import unknown_state
-from bellmanlab.model.numbers import MAX_POWER, parse_number
-from bellmanlab.text import Text
+from bellmanlab.model.balance import LOWEST_ZERO, RowPlace, balance
+from bellmanlab.model.builder import no_action, no_outcomes
+from bellmanlab.model.columns import EXACT_INTEGERS, Array, Column, Repeated, distinct, gather_runs, offsets
+from bellmanlab.model.formats.matrices import AXES, Entries, dense, entries_of, holds_matrices, is_sparse, one_matrix
+from bellmanlab.model.layout import NO_ACTION
+from bellmanlab.model.mdp import MDP
+from bellmanlab.model.names import as_key, names_for, unknown_state
+from bellmanlab.model.numbers import MAX_POWER
 
-AXES = ("sat", "ast")
+
+class _Axis(NamedTuple):
+    names: tuple[str, ...]
+    keys: tuple[Any, ...] | None
 
 
-class _Entries(NamedTuple):
-    """The probabilities that are not 0. `pair` is state × action count + action."""
+class _Rows(NamedTuple):
+    """Pairs of a state and an action, in order of state, with their outcomes."""
 
-    pair: Array
-    target: Array
-    chance: Array
-    state_count: int
-    action_count: int
+    state: Array
+    action: Array
+    entries: Entries
+    paid: Array
+    pays_by_outcome: bool  # or else `paid` has one reward for each pair
+
+    def only(self, wanted: Array) -> "_Rows":
+        if wanted.all():
+            return self
+        first, places = gather_runs(self.entries.first, np.flatnonzero(wanted))
+        entries = Entries(first, self.entries.column[places], self.entries.value[places])
+        paid = self.paid[places if self.pays_by_outcome else wanted]
+        return _Rows(self.state[wanted], self.action[wanted], entries, paid, self.pays_by_outcome)
 
 
 def from_arrays(
@@ -32,206 +44,197 @@ def from_arrays(
     rewards: Any,
     *,
     axes: str,
-    states: Sequence[str] | None = None,
-    actions: Sequence[str] | None = None,
-    terminal: Iterable[str | int] = (),
+    states: Sequence[Hashable] | None = None,
+    actions: Sequence[Hashable] | None = None,
+    terminal: Iterable[Hashable] = (),
     **details: Any,
 ) -> MDP:
-    """`axes` is the order of the axes of `transitions`: `"sat"` for [state, action, next state], or `"ast"`.
+    """A model from arrays of probabilities and rewards. A sparse array stays sparse.
 
-    `transitions` is an array with those three axes, a list of matrices (dense or sparse), or one matrix in which the
-    first two axes are merged. `rewards` is indexed [state] or [state, action], or is shaped like `transitions`. An
-    action whose probabilities are all 0, or whose reward is −inf, is left out. A `terminal` state's rows are ignored.
+    An action whose probabilities are all 0, or whose reward is −inf or masked, is left out.
+
+    Args:
+        transitions: An array with three axes, a list of matrices (dense or sparse), or one matrix in which the first
+            two axes are merged.
+        rewards: Indexed [state] or [state, action], or shaped like `transitions`.
+        axes: The order of the axes of `transitions`: `"sat"` for [state, action, next state] as in QuantEcon, `"ast"`
+            as in Python's MDP Toolbox, or `"sta"` as in MATLAB's.
+        states: A name or key for each state. By default they are numbered from 0.
+        actions: The same for the actions.
+        terminal: The states that end the process, by name or index. Their rows are ignored.
+        **details: Those of `MDP.with_details`.
     """
-    if axes not in AXES:
-        raise InputError(f"“{axes}” is not an order of axes.", 'Give "sat" for P[state, action, next], or "ast".')
-    matrix = _merged(transitions, "transitions", axes)
-    entries = _entries(matrix, axes)
-    paid = _rewards(rewards, matrix.shape, entries, axes)
-    state_names = _names(states, entries.state_count, "states")
-    action_names = _names(actions, entries.action_count, "actions")
-    ended = _terminal(terminal, state_names)
-    return _assemble(entries, paid, state_names, action_names, ended).with_details(**details)
+    if not isinstance(axes, str) or axes not in AXES:
+        hint = "Give " + ", ".join(f'"{name}" for P{meaning}' for name, meaning in AXES.items()) + "."
+        raise InputError(f"“{axes}” is not an order of axes.", hint)
+    matrix = one_matrix(transitions, "transitions", axes)
+    size, width = matrix.shape[1], matrix.shape[0] // matrix.shape[1]
+    paid, by_outcome = _rewards(rewards, matrix.shape, axes)
+    state_axis, action_axis = _axis(states, size, "states"), _axis(actions, width, "actions")
+    ended = _terminal(terminal, state_axis)
+    usable = np.ones((size, width), dtype=bool) if by_outcome else paid != -np.inf
+    usable[ended] = False
+    pair = np.flatnonzero(usable)
+    state = np.repeat(np.arange(size), np.count_nonzero(usable, axis=1))
+    action = pair - state * width
+    source = pair if axes == "sat" else action * size + state
+    entries = entries_of(matrix, source)
+    if not len(entries.column):
+        raise no_outcomes()
+    if by_outcome:
+        paid = dense(paid[np.repeat(source, np.diff(entries.first)), entries.column], "rewards")
+    rows = _Rows(state, action, entries, paid.ravel() if by_outcome else paid.ravel()[pair], by_outcome)
+    return _assemble(rows, state_axis, action_axis, ended).with_details(**details)
 
 
-def _is_sparse(array: object) -> bool:
-    return hasattr(array, "tocoo")
+def from_pairs(
+    transitions: Any,
+    rewards: Any,
+    s_indices: Any,
+    a_indices: Any,
+    *,
+    states: Sequence[Hashable] | None = None,
+    actions: Sequence[Hashable] | None = None,
+    terminal: Iterable[Hashable] = (),
+    **details: Any,
+) -> MDP:
+    """A model from a list of the available pairs of a state and an action, as QuantEcon's `DiscreteDP` takes it.
+
+    Args:
+        transitions: A dense or sparse matrix with a row for each pair and a column for each next state.
+        rewards: The reward of each pair.
+        s_indices: The index of each pair's state.
+        a_indices: The index of each pair's action.
+        states: As for `from_arrays`, like `actions`, `terminal` and `details`.
+    """
+    matrix = transitions.tocsr() if is_sparse(transitions) else dense(transitions, "transitions")
+    paid, state, action = dense(rewards, "rewards"), dense(s_indices, "s_indices"), dense(a_indices, "a_indices")
+    if matrix.ndim != 2 or any(each.shape != matrix.shape[:1] for each in (paid, state, action)):
+        cause = "The transitions, rewards and indices do not each have one entry for each pair."
+        raise InputError(cause, "Give the transitions the shape (pairs, states), and the others the shape (pairs,).")
+    size = matrix.shape[1]
+    if any(each.dtype.kind not in "iu" or each.min() < 0 for each in (state, action)) or state.max() >= size:
+        raise InputError("An index is not that of a state or an action.", "Indices are integers, and count from 0.")
+    width = int(action.max()) + 1 if actions is None else max(len(actions), int(action.max()) + 1)
+    state_axis, action_axis = _axis(states, size, "states"), _axis(actions, width, "actions")
+    ended = _terminal(terminal, state_axis)
+    state, action = state.astype(np.intp), action.astype(np.intp)
+    pair = state * width + action
+    order = np.argsort(pair, kind="stable")
+    if len(repeats := order[1:][np.diff(pair[order]) == 0]):
+        twice = f"The action “{action_axis.names[action[repeats[0]]]}” in state “{state_axis.names[state[repeats[0]]]}”"
+        raise InputError(f"{twice} is listed twice.", "List each pair once.")
+    order = order[((paid != -np.inf) & ~ended[state])[order]]
+    rows = _Rows(state[order], action[order], entries_of(matrix, order), paid[order], pays_by_outcome=False)
+    return _assemble(rows, state_axis, action_axis, ended).with_details(**details)
 
 
-def _holds_sparse(array: Any) -> bool:
-    listed = isinstance(array, list | tuple) or (isinstance(array, np.ndarray) and array.ndim == 1)
-    return listed and len(array) > 0 and _is_sparse(array[0])
-
-
-def _dense(array: Any, what: str) -> Array:
-    try:
-        is_masked = isinstance(array, np.ndarray) and hasattr(array, "mask")  # what is masked is not available
-        dense = np.asarray(array.astype(float).filled(-np.inf if what == "rewards" else 0) if is_masked else array)
-    except ValueError:
-        dense = np.empty(0)
-    if not dense.size or dense.dtype.kind not in "biufOU":
-        raise InputError(f"The {what} are not a rectangular array of real numbers.", "Check the length of each row.")
-    if dense.dtype.kind in "OU":
-        exact = [-np.inf if number == -np.inf else parse_number(number) for number in dense.ravel().tolist()]
-        return np.array(exact, dtype=object).reshape(dense.shape)
-    return dense
-
-
-def _merged(array: Any, what: str, axes: str) -> Any:
-    """One matrix, whose columns are next states."""
-    if _holds_sparse(array):
-        from scipy.sparse import vstack
-
-        if len({part.shape for part in array}) > 1:
-            raise InputError(f"The matrices of {what} differ in shape.", "Give each a column for every state.")
-        _check_axes((len(array), *array[0].shape), what, axes)
-        return vstack(list(array), format="csr")
-    array = array if _is_sparse(array) else _dense(array, what)
-    _check_axes(array.shape, what, axes)
-    return array.reshape((-1, array.shape[-1]))
-
-
-def _check_axes(shape: tuple[int, ...], what: str, axes: str) -> None:
-    merged = len(shape) == 2 and all(shape) and shape[0] % shape[1] == 0
-    if not merged and not (len(shape) == 3 and all(shape) and shape[axes.index("s")] == shape[2]):
-        raise InputError(
-            f"The shape {shape} of the {what} does not fit the axes “{axes}”.",
-            'The axes "sat" are [state, action, next state], and "ast" are [action, state, next state].',
-        )
-
-
-def _entries(matrix: Any, axes: str) -> _Entries:
-    height, state_count = matrix.shape
-    action_count = height // state_count
-    if _is_sparse(matrix):
-        listed = matrix.tocoo()
-        row, target, chance = listed.row, listed.col, listed.data
-    else:
-        row, target = np.nonzero(matrix)
-        chance = matrix[row, target]
-    check_size(len(row))
-    row = row.astype(np.int64)
-    pair = row if axes == "sat" else row % state_count * action_count + row // state_count
-    return _Entries(pair, target, chance, state_count, action_count)
-
-
-def _rewards(rewards: Any, shape: tuple[int, int], entries: _Entries, axes: str) -> Array:
-    """The reward of each entry."""
-    states, actions = entries.state_count, entries.action_count
-    if not _is_sparse(rewards) and not _holds_sparse(rewards):
-        rewards = _dense(rewards, "rewards")
-        if rewards.shape == (states,):
-            return np.asarray(rewards[entries.pair // actions])
-        if rewards.shape == (states, actions):
-            return np.asarray(rewards.ravel()[entries.pair])
-    elif _is_sparse(rewards) and rewards.shape == (states, actions):
-        return np.asarray(rewards.toarray().ravel()[entries.pair])
-    by_outcome = _holds_sparse(rewards) or rewards.ndim == 3 or rewards.shape == shape
-    if by_outcome and (matrix := _merged(rewards, "rewards", axes)).shape == shape:
-        row = entries.pair if axes == "sat" else entries.pair % actions * states + entries.pair // actions
-        return np.asarray((matrix.tocsr() if _is_sparse(matrix) else matrix)[row, entries.target]).ravel()
+def _rewards(rewards: Any, shape: tuple[int, int], axes: str) -> tuple[Any, bool]:
+    """The rewards as an S × A array, or as a matrix like that of the transitions; and whether it is the second."""
+    size, width = shape[1], shape[0] // shape[1]
+    if not holds_matrices(rewards):
+        rewards = rewards if is_sparse(rewards) else dense(rewards, "rewards")
+        if rewards.shape in ((size,), (size, 1), (size, width)):
+            return np.broadcast_to(dense(rewards, "rewards").reshape(size, -1), (size, width)), False
+    by_outcome = holds_matrices(rewards) or rewards.ndim == 3 or rewards.shape == shape
+    if by_outcome and (matrix := one_matrix(rewards, "rewards", axes)).shape == shape:
+        return matrix, True
     raise InputError(
-        f"The shape of the rewards does not fit {states} states and {actions} actions.",
-        f"Give the shape ({states},) or ({states}, {actions}), or that of the transitions.",
+        f"The shape of the rewards does not fit {size} states and {width} actions.",
+        f"Give the shape ({size},) or ({size}, {width}), or that of the transitions. For a reward for each listed pair "
+        "of a state and an action, use `from_pairs`.",
     )
 
 
-def _names(given: Sequence[str] | None, count: int, what: str) -> tuple[str, ...]:
-    names = tuple(map(str, range(count) if given is None else given))
-    if given is not None and (len(names) != count or len(set(names) - {""}) != count):
-        raise InputError(f"The arrays have {count} {what}.", f"Give `{what}` that many different names.")
-    return names
+def _axis(given: Sequence[Hashable] | None, count: int, what: str) -> _Axis:
+    if given is None:
+        return _Axis(tuple(map(str, range(count))), None)
+    wrong = InputError(f"The arrays have {count} {what}.", f"Give `{what}` that many different names.")
+    try:
+        # A row of a grid of coordinates cannot be a key, but the tuple of its numbers can.
+        keys = [tuple(key) if isinstance(key, list | np.ndarray) else as_key(key) for key in given]
+        if len(keys) != count or len(set(keys) - {""}) != count:
+            raise wrong
+    except TypeError:
+        raise wrong from None
+    return _Axis(*names_for(keys))
 
 
-def _terminal(terminal: Iterable[str | int], states: tuple[str, ...]) -> Array:
-    ended = np.zeros(len(states), dtype=bool)
-    listed = [terminal] if isinstance(terminal, str) else list(terminal)
-    places = {state: place for place, state in enumerate(states)} if listed else {}
+def _terminal(terminal: Iterable[Hashable], states: _Axis) -> Array:
+    ended = np.zeros(len(states.names), dtype=bool)
+    listed = list(terminal) if isinstance(terminal, Iterable) and not isinstance(terminal, str) else [terminal]
+    places = {key: place for keys in states for place, key in enumerate(keys or ())} if listed else {}
     for state in listed:
-        if isinstance(state, bool | np.bool_) or state not in (
-            places if isinstance(state, str) else range(len(states))
-        ):
-            raise unknown_state(state, states)
-        ended[places[state] if isinstance(state, str) else state] = True
+        if isinstance(state, int | np.integer) and not isinstance(state, bool) and 0 <= state < len(ended):
+            ended[state] = True
+        elif isinstance(state, Hashable) and not isinstance(state, bool | np.bool_) and state in places:
+            ended[places[state]] = True
+        else:
+            raise unknown_state(state, states.names)
     return ended
 
 
 def _column(numbers: Array) -> Column:
-    if numbers.dtype == object or (numbers.dtype.kind in "iu" and np.abs(numbers.astype(float)).max() >= 2**53):
-        return Column.from_palette([parse_number(number) for number in numbers.tolist()], np.arange(len(numbers)))
+    if numbers.dtype == object or (
+        numbers.dtype.kind in "iu" and np.abs(numbers.astype(float)).max() >= EXACT_INTEGERS
+    ):
+        return Column.from_written(numbers.tolist())
     if numbers.dtype.kind == "f" and numbers.itemsize < 8:
-        numbers = numbers.astype(str)  # a short float also means the decimal that it prints as
+        found, codes = distinct(numbers)
+        numbers = found.astype(str).astype(float)[codes]  # a short float also means the decimal that it prints as
     return Column(numbers.astype(float, copy=False))
 
 
-def _widened(first: Array, chance: Array) -> Array | None:
-    """Short floats, with each row that misses 1 only by their rounding scaled to reach it. None if no row does."""
-    wide, counts = _column(chance).floats, np.diff(first)
-    totals = np.add.reduceat(wide, first[:-1])
-    miss = np.abs(totals - 1) / counts
-    is_rounded = (miss > np.finfo(float).eps) & (miss <= np.finfo(chance.dtype).eps)
-    return wide / np.repeat(np.where(is_rounded, totals, 1), counts) if is_rounded.any() else None
+def _available(rows: _Rows, states: _Axis, actions: _Axis) -> _Rows:
+    """The rows that belong in the model. Refuses any among them with a number that is out of range."""
+    rows = rows.only(np.diff(rows.entries.first) > 0)
+    if rows.pays_by_outcome and len(rows.state):
+        rows = rows.only(~np.logical_or.reduceat(rows.paid == -np.inf, rows.entries.first[:-1]))
+    if not len(rows.state):
+        raise no_outcomes()
 
-
-def _available(entries: _Entries, paid: Array, ended: Array, place: Callable[[int], RowPlace]) -> Array:
-    """Marks the entries that belong in the model, and refuses any among them that is no proper number."""
-    pair, _, chance, state_count, width = entries
-
-    def refuse(wrong: Array, what: str, hint: str) -> None:
-        if wrong.any():
-            state, action, _ = place(int(pair[wrong.argmax()]))
+    def check(numbers: Array, by_outcome: bool, low: float, high: float, what: str, hint: str) -> None:
+        if not (low <= float(numbers.min()) and float(numbers.max()) <= high):  # NaN fails too
+            wrong = np.argmin([low <= number <= high for number in numbers.tolist()])
+            row = np.searchsorted(rows.entries.first, wrong, side="right") - 1 if by_outcome else wrong
+            state, action = states.names[rows.state[row]], actions.names[rows.action[row]]
             raise InputError(f"The action “{action}” in state “{state}” has {what}.", hint)
 
-    usable = np.ones(state_count * width, dtype=bool)
-    usable[pair[(paid == -np.inf) & (chance != 0)]] = False
-    kept: Array = usable[pair] & ~ended[pair // width] & (chance != 0)
-    refuse(kept & ~((chance > 0) & (chance <= 2)), "a probability outside [0, 1]", "Check for signs and NaN.")
-    too_large = ~(np.abs(paid if paid.dtype == object else paid.astype(float, copy=False)) <= 10.0**MAX_POWER)
-    refuse(kept & too_large, "a reward that is not a finite number", "Only −inf has a meaning: not available.")
-    if not kept.any():
-        raise no_outcomes()
-    return kept
+    check(rows.entries.value, True, LOWEST_ZERO, 2, "a probability outside [0, 1]", "Check for signs and NaN.")
+    limit, hint = 10.0**MAX_POWER, "Only −inf has a meaning: not available."
+    check(rows.paid, rows.pays_by_outcome, -limit, limit, "a reward that is not a finite number", hint)
+    return rows
 
 
-def _with_terminal_rows(entries: _Entries, paid: Array, kept: Array, ended: Array) -> list[Array]:
-    """The pair, target, chance and reward of each outcome, in order of pair."""
-    pair, target, chance, _, width = entries
+def _with_terminal_rows(rows: _Rows, ended: Array) -> _Rows:
+    if not ended.any():
+        return rows
     stops = np.flatnonzero(ended)
-    added = stops * width, stops, np.ones(len(stops), chance.dtype), np.zeros(len(stops), paid.dtype)
-    parts = [np.concatenate([old[kept], new]) for old, new in zip((pair, target, chance, paid), added, strict=True)]
-    if (np.diff(parts[0]) >= 0).all():
-        return parts
-    order = np.argsort(parts[0], kind="stable")
-    return [part[order] for part in parts]
+    before_row = np.searchsorted(rows.state, stops)
+    first, target, chance = rows.entries
+    before = first[before_row]
+    counts = np.insert(np.diff(first), before_row, 1)
+    entries = Entries(offsets(counts), np.insert(target, before, stops), np.insert(chance, before, 1))
+    paid = np.insert(rows.paid, before if rows.pays_by_outcome else before_row, 0)
+    state, action = np.insert(rows.state, before_row, stops), np.insert(rows.action, before_row, NO_ACTION)
+    return _Rows(state, action, entries, paid, rows.pays_by_outcome)
 
 
-def _without_dust(chance: Array) -> Array | None:
-    """Floats such as 1 − 0.9 − 0.1, which fall just below 0, as 0. None if there are none."""
-    if chance.dtype.kind != "f" or not (dust := (chance < 0) & (chance > -np.finfo(chance.dtype).eps)).any():
-        return None
-    return np.where(dust, 0, chance)
+def _assemble(rows: _Rows, states: _Axis, actions: _Axis, ended: Array) -> MDP:
+    rows = _with_terminal_rows(_available(rows, states, actions), ended)
+    first_row = np.searchsorted(rows.state, np.arange(len(ended) + 1))
+    if not (counts := np.diff(first_row)).all():
+        raise no_action(states.names[counts.argmin()])
 
+    def place(row: int) -> RowPlace:
+        return RowPlace(states.names[rows.state[row]], actions.names[rows.action[row]])
 
-def _assemble(entries: _Entries, paid: Array, states: tuple[str, ...], actions: tuple[str, ...], ended: Array) -> MDP:
-    width = entries.action_count
-
-    def place(pair: int) -> RowPlace:
-        return RowPlace(states[pair // width], actions[pair % width])
-
-    if (swept := _without_dust(entries.chance)) is not None:
-        entries = entries._replace(chance=swept)
-    pair, target, chance, paid = _with_terminal_rows(entries, paid, _available(entries, paid, ended, place), ended)
-    lengths = np.bincount(pair, minlength=len(states) * width)
-    rows = np.flatnonzero(lengths)
-    counts = np.bincount(rows // width, minlength=len(states))
-    if not counts.all():
-        raise no_action(states[counts.argmin()])
-    first = offsets(lengths[rows])
-    widened = _widened(first, chance) if chance.dtype == np.float32 else None
-    chances = _column(chance if widened is None else widened)
-    probability, notes, inexact = balance(first, chances, lambda row: place(rows[row]))
-    if swept is not None or widened is not None:
-        notes += (Text("Some probabilities were moved in their last bit, so that they add up to 1."),)
-    row_action = np.where(ended[rows // width], NO_ACTION, rows % width)
-    layout = offsets(counts), row_action, first, target
-    return MDP(states, actions, *layout, probability, _column(paid), notes=notes, inexact=inexact)
+    first, kept, probability, notes = balance(rows.entries.first, _column(rows.entries.value), place)
+    target = rows.entries.column if kept is None else rows.entries.column[kept]
+    reward = _column(rows.paid)
+    if not rows.pays_by_outcome:
+        reward = Repeated(reward, first)
+    elif kept is not None:
+        reward = reward.take(kept)
+    layout = first_row, rows.action, first, target, probability, reward
+    return MDP(states.names, actions.names, *layout, own_states=states.keys, own_actions=actions.keys, notes=notes)

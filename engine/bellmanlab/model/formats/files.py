@@ -1,31 +1,64 @@
 """From a file, or its text, to a model."""
 
 import os
+from pathlib import Path
 
-from bellmanlab.errors import InputError
+from bellmanlab.errors import InputError, TooLargeError
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.names import choices
+from bellmanlab.model.starters import starter_paths
 from bellmanlab.text import Text
 
 MAX_BYTES = 500_000_000
+SUFFIXES = "toml", "csv", "tsv", "txt", "xlsx"
+
+
+def load(path: str | os.PathLike[str], encoding: str = "utf-8", *, sheet: str | None = None) -> MDP:
+    """The model in a file, or a starter model.
+
+    Args:
+        path: A .csv, .tsv, .xlsx or .toml file, or the name of a starter model.
+        encoding: That of a text file. It is never guessed.
+        sheet: The sheet of a workbook, if more than one holds a model.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError("`load` takes the path of a file.", "For a DataFrame or rows, use `MDP.from_outcomes`.")
+    file = Path(path)
+    if not os.path.isfile(file):  # noqa: PTH113 - unlike Path's, this allows for a name that is too long
+        starters = starter_paths()
+        if str(path) not in starters:
+            hint = Text("Check the path, or name a starter model: @names.", names=", ".join(starters))
+            raise InputError(Text("There is no such file."), hint, path=str(path))
+        file, encoding = starters[str(path)], "utf-8"
+    if file.stat().st_size > MAX_BYTES:
+        cause = Text("A model file may have at most @limit MB.", limit=MAX_BYTES // 10**6)
+        raise TooLargeError(cause, Text("Pass a larger model as sparse arrays, from Python."), path=str(file))
+    return read_model(decode(file.read_bytes(), str(file), encoding, sheet), str(file))
 
 
 def read_model(text: str, name: str) -> MDP:
-    """The model in `text`. The suffix of `name` gives the format, and errors quote the name as their path."""
+    """The model in a file's text.
+
+    Args:
+        text: A table or a TOML model.
+        name: The file's name. Its suffix gives the format, and errors quote it as their path.
+    """
     try:
-        model = _read(text.removeprefix("\ufeff"), name.rpartition(".")[2].lower())
+        return _read(text.removeprefix("\ufeff"), suffix_of(name))
     except InputError as error:
         raise error.at(name, 1) from None
-    if model.inexact:
-        model.inexact.at(name)
-    return model
+
+
+def suffix_of(name: str) -> str:
+    return name.rpartition(".")[2].lower()
 
 
 def _read(text: str, suffix: str) -> MDP:
-    if suffix not in ("toml", "csv", "tsv", "txt"):
+    if suffix not in SUFFIXES:
         raise _unknown_format()
     if "\0" in text:
         raise _wrong_encoding("utf-8", 1)
+    # Each reader is imported when it is needed, which keeps a page's start-up short.
     if suffix == "toml":
         from bellmanlab.model.formats.toml import read_toml
 
@@ -35,10 +68,17 @@ def _read(text: str, suffix: str) -> MDP:
     return read_table(text)
 
 
-def decode(data: bytes, name: str, encoding: str = "utf-8") -> str:
-    """The text of a model file. No encoding is ever guessed."""
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # a workbook, whatever it is called
-        raise _unknown_format().at(name)
+def decode(data: bytes, name: str, encoding: str = "utf-8", sheet: str | None = None) -> str:
+    """The text of a model file, for `read_model`. That of a workbook is the model's sheet as a table."""
+    if suffix_of(name) == "xlsx":
+        from bellmanlab.model.formats.workbook import sheet_text
+
+        try:
+            return sheet_text(data, sheet)
+        except InputError as error:
+            raise error.at(name, 1) from None
+    if is_workbook(data):
+        raise _unknown_format().at(name, 1)
     try:
         return data.decode(encoding)
     except UnicodeError as error:
@@ -48,28 +88,14 @@ def decode(data: bytes, name: str, encoding: str = "utf-8") -> str:
         raise InputError(cause, choices(encoding, ["utf-8", "utf-16", "gbk", "big5", "cp1252"]), path=name) from None
 
 
-def load(path: str | os.PathLike[str], encoding: str = "utf-8") -> MDP:
-    """The model in a CSV, TSV or TOML file, or the starter model of that name."""
-    from pathlib import Path
-
-    from bellmanlab.model.starters import starter_paths
-
-    file = Path(path)
-    if not file.is_file():
-        starters = starter_paths()
-        if str(path) not in starters:
-            hint = Text("Check the path, or name a starter model: @names.", names=", ".join(starters))
-            raise InputError(Text("There is no such file."), hint, path=str(path))
-        file, encoding = starters[str(path)], "utf-8"
-    if file.stat().st_size > MAX_BYTES:
-        cause = Text("A model file may have at most @limit MB.", limit=MAX_BYTES // 10**6)
-        raise InputError(cause, Text("Pass a larger model as sparse arrays, from Python."), path=str(file))
-    return read_model(decode(file.read_bytes(), str(file), encoding), str(file))
+def is_workbook(data: bytes) -> bool:
+    """Whether a file starts like a spreadsheet's own format, new or old."""
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
 def _unknown_format() -> InputError:
     return InputError(
-        Text("A model must be a .csv, .tsv or .toml file."), Text("In a spreadsheet, save it as “CSV UTF-8”.")
+        Text("A model must be a .csv, .tsv, .xlsx or .toml file."), Text("In a spreadsheet, save it as “CSV UTF-8”.")
     )
 
 

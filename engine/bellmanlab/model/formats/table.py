@@ -1,196 +1,163 @@
 """The model table, as spreadsheets and people save it."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
+from functools import cached_property
 from itertools import islice
-
-import numpy as np
+from sys import intern
 
 from bellmanlab.errors import InputError
-from bellmanlab.model.builder import FIELDS, Builder
+from bellmanlab.model.builder import Builder
+from bellmanlab.model.formats.cells import NumberReader
+from bellmanlab.model.formats.delimited import find_header, table_rows
+from bellmanlab.model.formats.slips import check_for_slips
+from bellmanlab.model.formats.writers import NEEDS_APOSTROPHE
+from bellmanlab.model.headings import find_columns
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.names import folded
-from bellmanlab.model.numbers import Written, parse_number, plain_symbols
 from bellmanlab.text import Text
 
-# A spreadsheet keeps a cell as text if it starts with an apostrophe. These are the cells that need one.
-NEEDS_APOSTROPHE = re.compile(r"'*(?:[-=+@]|[0-9]+[-/][0-9])")
-
-_DELIMITERS = ",;\t，"
+MAX_NOTES_ON_SLIPS = 5
 _INVISIBLE = re.compile("[\\u200b\\u2060\\ufeff]")  # they come along when text is copied from a web page
 _MISSING_IN_R = ["NA"] * 4
-_HEADER_WITHIN = 50  # rows
-_SPELLINGS = (
-    ("state", "currentstate", "状态", "当前状态", "狀態"),
-    ("action", "动作", "行动", "動作", "行動"),
-    ("nextstate", "下一状态", "下一个状态", "下一狀態", "下一個狀態"),
-    ("probability", "prob", "transitionprobability", "概率", "转移概率", "機率"),
-    ("reward", "奖励", "即时奖励", "回报", "收益", "獎勵"),
-)
-_FIELD_OF = {spelling: field for field, spellings in zip(FIELDS, _SPELLINGS, strict=True) for spelling in spellings}
-_DECIMAL_COMMA = r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?\s*%?"
-_DATE = (
-    r"(?i)\d{1,4}([-/.])\d{1,2}\1\d{1,4}(?:[ T].*)?|\d{1,2}-\d{1,2}|.*\d\s*月.*"
-    r"|(?=.*\d)[-\d./ ]*(?:jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*[-\d./, ]*"
-)
+_COMMENT_MARKS = "#", "//"
+_RULE = re.compile(r":?-{2,}:?|:-:?|-:")  # under the header of a Markdown table
+_REMARKS = re.compile(r"note|comment|remark|descr|memo|备注|備註|说明|說明|注释")  # in the heading of a column of words
+# Three names and two numbers, whatever parts them.
+_WHOLE_OUTCOME = re.compile(r"(?:[^,;，；、|\t ]+[,;，；、|\t ]+){3,}[-−\d.,/%]+[,;，；、|\t ]+[-−\d.,/%]+")
 
 
 def read_table(text: str) -> MDP:
-    text = text if text.isascii() else _INVISIBLE.sub("", text)
-    delimiter, header_line, header = find_header(text)
-    places = _find_columns(header, header_line)
-    numbers = _Numbers(text, delimiter, header_line, places[3:])
-    builder = Builder([place + 1 for place in places], numbers.parse)
-    has_apostrophes = "'" in text
-    named = {place for place, name in enumerate(header) if name or not place}  # pandas and R number rows first
-    unnamed = [place for place in range(len(header)) if place not in named]
-    lines: dict[str, int] = {}  # where each state first acts
-    for line, cells in table_rows(text, delimiter, header_line):
-        if len(cells) != len(header) or unnamed:
-            _check_no_stray_cell(cells, named, line)
-            cells += [""] * (len(header) - len(cells))
-        fields = [cells[place] for place in places]
-        if has_apostrophes:
-            fields = [field[1:] if field[:1] == "'" and NEEDS_APOSTROPHE.match(field) else field for field in fields]
-        state, action, target, chance, reward = fields
-        if (action or target or chance or reward) and fields[1:] != _MISSING_IN_R:
-            builder.add(state, action, target, chance, reward, line)
-            lines.setdefault(state, line)
-        elif state:
+    table = _Table(text if text.isascii() else _INVISIBLE.sub("", text))
+    builder = Builder([place + 1 for place in table.places], NumberReader(table.delimiter, table.numbers()).parse)
+    lines: dict[str, int] = {}  # where each state first stands
+    for line, (state, action, target, chance, reward) in table.outcomes():
+        lines.setdefault(state, line)
+        if action or target or chance or reward:
+            builder.add(state, action, target, intern(chance), intern(reward), line)
+        else:
             builder.add_terminal(state, line)
-    model = builder.build()
-    unused = [
-        Text("The column “@name” is not used.", name=header[at]) for at in sorted(named - set(places)) if header[at]
-    ]
-    return replace(model, notes=(*model.notes, *unused, *list(_likely_slips(model, lines))[:5]))
+    model = MDP.from_layout(builder.build())
+    slips = {str(note): note for note in check_for_slips(model, lines)}
+    return replace(model, notes=(*model.notes, *table.notes(), *islice(slips.values(), MAX_NOTES_ON_SLIPS)))
 
 
-def _likely_slips(model: MDP, lines: dict[str, int]) -> Iterator[Text]:
-    """A mistyped state, or a remark below the table, makes a valid model with one more state that nothing leads to."""
-    reached = np.zeros(len(model.states), dtype=bool)
-    reached[model.next_state[model.next_state != model.row_state[model.outcome_row]]] = True
-    spellings: dict[str, int] = {}
-    for index, state in enumerate(model.states):
-        other = spellings.setdefault(" ".join(plain_symbols(state).casefold().rstrip(".。").split()), index)
-        if other != index and not (reached[index] and reached[other]):
-            _refuse_split_state(model, model.states[other], state, lines)
-            yield Text("“@state” and “@other” are read as two states.", state=model.states[other], other=state)
-        elif not reached[index] and state in model.terminal:
-            yield Text("“@state” is read as a terminal state, but nothing leads to it.", state=state)
+class _Table:
+    """Finds the five fields in each row, and refuses a row whose cells have slipped."""
 
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.delimiter, self._header_line, self._header = find_header(text)
+        self.places = find_columns(self._header, self._header_line)
+        # pandas and R number the rows in a first column with no heading.
+        self._named = {place for place, name in enumerate(self._header) if name or not place}
+        self._unused = sorted(self._named - set(self.places))
+        self._skipped: list[int] = []  # the lines of outcomes that are commented out
 
-def _refuse_split_state(model: MDP, first: str, second: str, lines: dict[str, int]) -> None:
-    """A slip that moves an action to a state that no row leads to would change the answer, so a note is not enough."""
-    for slip, meant in ((second, first), (first, second)):
-        is_named = (model.next_state == model.index(slip)).any()
-        if not is_named and meant not in model.terminal and not set(model.actions(slip)) & set(model.actions(meant)):
-            cause = Text("“@state” looks like a slip for “@other”: no row leads to it.", state=slip, other=meant)
-            hint = Text("Spell them alike, or give them clearly different names.")
-            raise InputError(cause, hint, line=lines.get(slip))
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+        return table_rows(self._text, self.delimiter, self._header_line)
 
+    def _column(self, place: int) -> Iterator[str]:
+        return (cells[place] for _, cells in self._rows() if place < len(cells) and not self._is_comment(cells))
 
-def table_rows(text: str, delimiter: str, after: int = 0) -> Iterator[tuple[int, list[str]]]:
-    """Each row past the line `after`, with the line on which it starts."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            if line > after:
-                if reader.line_num > line and any(_swallows_row(cell, delimiter) for cell in cells):
-                    raise csv.Error
-                yield line, [cell.strip() for cell in cells]
-            line = reader.line_num + 1
-    except csv.Error:
-        cause = Text("A cell that starts in this row does not end.")
-        raise InputError(cause, Text("Look for a quotation mark that is not closed."), line=line) from None
+    def numbers(self) -> Iterator[tuple[str, str]]:
+        """The probability and reward of each row."""
+        chance, reward = self.places[3:]
+        for _, cells in self._rows():
+            if len(cells) > max(chance, reward) and not self._is_comment(cells):
+                yield cells[chance], cells[reward]
 
+    def outcomes(self) -> Iterator[tuple[int, list[str]]]:
+        """The line and the five fields of each row that says something."""
+        width, has_apostrophes = len(self._header), "'" in self._text
+        may_spill = [place for place in self.places[3:] if self.delimiter in ",，" and place + 1 in self._unused]
+        for line, cells in self._rows():
+            if self._is_comment(cells):
+                self._skipped += [line] if sum(map(bool, cells)) >= len(self.places) else []
+                continue
+            for place in may_spill:
+                self._check_not_spilled(cells, place, line)
+            if len(cells) != width or len(self._named) != width:
+                self._check_no_stray_cell(cells, line)
+                cells += [""] * (width - len(cells))
+            fields = [cells[place] for place in self.places]
+            if has_apostrophes:
+                fields = [each[1:] if each[:1] == "'" and NEEDS_APOSTROPHE.match(each) else each for each in fields]
+            if fields[1:] == _MISSING_IN_R:
+                fields[1:] = [""] * 4
+            if "" in fields:
+                self._check_delimiter(cells, line)
+            if any(fields) and not (self.delimiter == "|" and all(map(_RULE.fullmatch, fields))):
+                yield line, fields
 
-def _swallows_row(cell: str, delimiter: str) -> bool:
-    """A stray quotation mark makes one cell of the rows below it."""
-    rows = (line.split(delimiter) for line in cell.split("\n")[1:])
-    is_cut_off = cell.endswith("\n") and cell.count(delimiter) > 3
-    return is_cut_off or any(len(row) > 4 and sum(bool(re.match(r"\W?\d", each)) for each in row) > 1 for row in rows)
+    def notes(self) -> Iterator[Text]:
+        for place in self._unused:
+            if self._header[place]:
+                yield Text("The column “@name” is not used.", name=self._header[place])
+        if self._skipped:
+            lines = ", ".join(map(str, self._skipped[:12]))
+            yield Text("Rows that start with # or // are comments, and are left out: @lines.", lines=lines)
 
+    @cached_property
+    def _targets(self) -> set[str]:
+        place = self.places[2]
+        return {cells[place] for _, cells in self._rows() if place < len(cells)}
 
-def find_header(text: str) -> tuple[str, int, list[str]]:
-    """The delimiter and row that name the most columns."""
-    head = text[:100_000]
-    candidates = [
-        (len({_FIELD_OF.get(folded(cell)) for cell in cells} - {None}), -line, delimiter, cells)
-        for delimiter in _DELIMITERS
-        for line, cells in islice(table_rows(head, delimiter), _HEADER_WITHIN)
-    ]
-    found, line, delimiter, cells = max(candidates, key=lambda candidate: candidate[:2], default=(0, 0, "", []))
-    if found < 2:
-        hint = Text("Start the table with this row: @names", names=",".join(FIELDS))
-        raise InputError(Text("The table has no header."), hint, line=1)
-    return delimiter, -line, cells
+    @cached_property
+    def _numbers_states_with_hash(self) -> bool:
+        return any(re.match(r"#\d", target) for target in self._targets)
 
+    def _is_comment(self, cells: list[str]) -> bool:
+        """A row that starts with a comment mark, unless that is a state's name, like `#1`."""
+        if not cells or not cells[0].startswith(_COMMENT_MARKS):
+            return False
+        if self.places[0] != 0:
+            return True
+        return cells[0] not in self._targets and not (re.match(r"#\d", cells[0]) and self._numbers_states_with_hash)
 
-def _find_columns(header: list[str], line: int) -> list[int]:
-    fields = [_FIELD_OF.get(folded(cell)) for cell in header]
-    hint = Text("Start the table with this row: @names", names=",".join(FIELDS))
-    for field in FIELDS:
-        if field not in fields:
-            raise InputError(Text("The column “@name” is missing.", name=field), hint, line=line)
-        if fields.count(field) > 1:
-            raise InputError(Text("The column “@name” appears twice.", name=field), hint, line=line)
-    return [fields.index(field) for field in FIELDS]
+    def _check_no_stray_cell(self, cells: list[str], line: int) -> None:
+        for place, cell in enumerate(cells):
+            if cell and place not in self._named:
+                cause = Text("“@text” is in a column that has no heading.", text=cell[:60])
+                raise InputError(cause, _comma_hint(), line=line, column=place + 1)
 
+    @cached_property
+    def _columns_of_words(self) -> set[int]:
+        return {
+            place
+            for place in self._unused
+            if _REMARKS.search(folded(self._header[place]))
+            or any(cell[:1].isalpha() for cell in set(self._column(place)) - {"NA"})
+        }
 
-def _check_no_stray_cell(cells: list[str], named: set[int], line: int) -> None:
-    for place, cell in enumerate(cells):
-        if cell and place not in named:
+    def _check_not_spilled(self, cells: list[str], place: int, line: int) -> None:
+        """`1,250` leaves 1 in the number's column, and 250 in the next. That shows unless the next holds numbers."""
+        text = ",".join(cells[place : place + 2])
+        if re.fullmatch(r"[-+−]?\d+,\d[\d.]*%?", text) and (
+            len(cells) > len(self._header) or place + 1 in self._columns_of_words
+        ):
+            cause = Text(
+                "“@text” may be one number that has spilled into the column “@name”.",
+                text=text,
+                name=self._header[place + 1],
+            )
+            raise InputError(cause, _comma_hint(), line=line, column=place + 1)
+
+    def _check_delimiter(self, cells: list[str], line: int) -> None:
+        """An outcome that is typed with other delimiters fills too few cells, and could pass for a terminal state."""
+        filled = [cell for cell in cells if cell]
+        text = ",".join(filled)
+        if not filled or len(text) > 200 or not any(re.search(r"[,;，；、|\t ]", cell) for cell in filled):
+            return
+        is_outcome = len(filled) == 1 or any(re.search(r"[;，；、|\t]", cell) for cell in filled)
+        if is_outcome and _WHOLE_OUTCOME.fullmatch(text) and text not in self._targets:
             raise InputError(
-                Text("“@text” is in a column that has no heading.", text=cell[:60]),
-                Text("A comma inside a name or a number splits it in two. Write 0.5, or put the cell in quotes."),
+                Text("The cells of “@text” are not separated as those of the header are.", text=text[:60]),
+                Text("Use one separator throughout. A Chinese comma (，) is not the same as a plain one (,)."),
                 line=line,
-                column=place + 1,
             )
 
 
-class _Numbers:
-    """Reads a table's numbers. Whether `1,250` is above or below 2 is settled by the other cells, or not at all."""
-
-    def __init__(self, text: str, delimiter: str, header_line: int, places: list[int]) -> None:
-        self._cells = (
-            plain_symbols(cells[place])
-            for _, cells in table_rows(text, delimiter, header_line)
-            for place in places
-            if place < len(cells)
-        )
-        self._marks: set[str] | None = None
-
-    def _decimal_marks(self) -> set[str]:
-        if self._marks is None:
-            sure = (re.fullmatch(r"[-+]?\d*([.,])\d+\s*%?", cell) for cell in set(self._cells) if not _grouped(cell))
-            self._marks = {match[1] for match in sure if match}
-        return self._marks
-
-    def parse(self, written: Written) -> Fraction:
-        text = plain_symbols(str(written))
-        mark = _grouped(text)
-        if (mark == "," and self._decimal_marks() != {","}) or (mark == "." and "," in self._decimal_marks()):
-            raise InputError(
-                Text("“@text” is ambiguous: “@mark” may mark decimals or thousands.", text=text, mark=mark),
-                Text("Write numbers with no thousands separator, and with one kind of decimal mark."),
-            )
-        try:
-            return parse_number(text.replace(",", ".") if re.fullmatch(_DECIMAL_COMMA, text) else text)
-        except InputError:
-            if len(text) < 40 and re.fullmatch(_DATE, text):
-                raise InputError(
-                    Text("“@text” is a date. A spreadsheet has probably made it from a fraction.", text=written),
-                    Text("Format the column as text and type the fraction again, or write a decimal."),
-                ) from None
-            raise
-
-
-def _grouped(text: str) -> str | None:
-    """The mark in a number that could be a thousands separator."""
-    match = re.fullmatch(r"[-+]?[1-9]\d{0,2}([.,])\d{3}", text)
-    return match[1] if match else None
+def _comma_hint() -> Text:
+    return Text("A comma inside a name or a number splits it in two. Write 0.5, or put the cell in quotes.")

@@ -8,7 +8,7 @@ from dataclasses import fields
 from typing import Any
 
 from bellmanlab.errors import InputError
-from bellmanlab.model.builder import from_outcomes
+from bellmanlab.model.builder import layout_of
 from bellmanlab.model.details import DETAILS, as_table, unknown_key
 from bellmanlab.model.grid import Grid
 from bellmanlab.model.mdp import MDP
@@ -59,7 +59,7 @@ def _under_headings(document: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 def _misplaced(text: str, key: str) -> InputError:
     cause = Text("“@key” does not belong under this heading.", key=key)
-    return InputError(cause, Text("Move it above the first [heading] of the file."), line=_line_of(text, key))
+    return InputError(cause, Text("Move it above the first [heading] of the file."), line=key_line(text, key))
 
 
 def _check_keys(text: str, table: dict[str, Any], known: list[str]) -> None:
@@ -67,17 +67,17 @@ def _check_keys(text: str, table: dict[str, Any], known: list[str]) -> None:
         if key not in known and key in DETAILS:
             raise _misplaced(text, key)
         if key not in known:
-            raise unknown_key(key, known).at(line=_line_of(text, key))
+            raise unknown_key(key, known).at(line=key_line(text, key))
 
 
 def _read_outcomes(text: str, document: dict[str, Any]) -> MDP:
     for key in _OUTCOME_KEYS:
         if not isinstance(document.get(key, []), list):
             cause = Text("“@key” must be a list.", key=key)
-            raise InputError(cause, Text("Put it in square brackets."), line=_line_of(text, key))
+            raise InputError(cause, Text("Put it in square brackets."), line=key_line(text, key))
     with _at(text, "outcomes"):
         outcomes, terminal, states = (document.get(key, []) for key in _OUTCOME_KEYS)
-        return from_outcomes(outcomes, terminal, states, outcome_lines(text))
+        return MDP.from_layout(layout_of(outcomes, terminal, states, outcome_lines(text)))
 
 
 def _read_grid(text: str, table: object) -> MDP:
@@ -99,22 +99,22 @@ def _at(text: str, key: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise error.at(line=_line_of(text, key)) from None
+        raise error.at(line=key_line(text, key)) from None
 
 
 def _find_key(text: str, key: str) -> re.Match[str] | None:
     return re.search(rf"""(?m)^[ \t\[]*(?:grid\.)?["']?{re.escape(key)}["']?[ \t]*[=.\]]""", text)
 
 
-def _line_of(text: str, key: str) -> int:
-    """tomllib keeps no positions, so keys are looked for in the text."""
+def key_line(text: str, key: str) -> int:
+    """The line on which a key of a TOML file stands, or 1. tomllib keeps no positions, so it is looked for."""
     match = _find_key(text, key)
     return text.count("\n", 0, match.start() if match else 0) + 1
 
 
 def outcome_lines(text: str) -> Iterator[int]:
     match = _find_key(text, "outcomes")
-    line, depth = _line_of(text, "outcomes"), 0
+    line, depth = key_line(text, "outcomes"), 0
     for token in _TOKEN.finditer(text, match.end() if match else len(text)):
         line += token[0] == "\n"
         depth += (token[0] == "[") - (token[0] == "]")

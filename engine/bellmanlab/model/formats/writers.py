@@ -5,14 +5,24 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import fields
+from dataclasses import asdict, replace
 from fractions import Fraction
 
-from bellmanlab.model.builder import FIELDS
-from bellmanlab.model.formats.table import NEEDS_APOSTROPHE
-from bellmanlab.model.grid import CLIFF, Grid
+from bellmanlab.model.columns import Scaled
+from bellmanlab.model.grid import Grid
+from bellmanlab.model.gridmap import CLIFF
+from bellmanlab.model.layout import FIELDS
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import decimal_or_fraction, fraction_text
+
+# A spreadsheet keeps a cell as text if it starts with an apostrophe. These are the cells that need one: formulas,
+# dates, and what would be read back as a comment.
+NEEDS_APOSTROPHE = re.compile(r"'*(?:[-=+@#]|//|[0-9]+[-/][0-9])")
+
+
+def _as_given(model: MDP) -> MDP:
+    """With its probabilities as they were before any scaling. They are far shorter, and read back as the same model."""
+    return replace(model, probability=model.probability.source) if isinstance(model.probability, Scaled) else model
 
 
 def _outcomes(model: MDP, state: str) -> Iterator[tuple[str, str, str, Fraction, Fraction]]:
@@ -22,8 +32,11 @@ def _outcomes(model: MDP, state: str) -> Iterator[tuple[str, str, str, Fraction,
 
 
 def to_csv(model: MDP) -> str:
-    """The outcomes and terminal states. An apostrophe guards what a spreadsheet would take for a formula or a date."""
-    output = io.StringIO()
+    """A model's outcomes and terminal states, as the text of a table.
+
+    An apostrophe guards what a spreadsheet would take for a formula or a date.
+    """
+    model, output = _as_given(model), io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(FIELDS)
     for state in model.states:
@@ -40,14 +53,15 @@ def _cell(value: object) -> str:
 
 
 def to_toml(model: MDP) -> str:
-    """The whole model, with its discount, start, costs, title and names."""
-    grid = model.grid
+    """A model as the text of a TOML file, with its discount, start, costs, title and names."""
+    model, grid = _as_given(model), model.grid
     head = {"title": model.title or None, "gamma": model.gamma, "start": model.start}
     if grid is not None:
-        if model.start == grid.to_mdp().start:
+        settings = asdict(grid)
+        if model.start == Grid(**settings).to_mdp().start:
             del head["start"]  # The map says so, and goes on saying so when it is edited.
         lines = [*toml_pairs(head), "", "[grid]", 'map = """', *(" ".join(row) for row in grid.rows), '"""']
-        settings = {field.name: getattr(grid, field.name) for field in fields(Grid)[1:]}
+        del settings["rows"]
         if not any(CLIFF in row for row in grid.rows):
             del settings["cliff_reward"]
         lines += toml_pairs(settings)
@@ -76,7 +90,9 @@ def _key(key: str) -> str:
 def _value(value: object) -> str:
     if isinstance(value, Fraction):
         text = fraction_text(value)
-        return text if value.denominator == 1 and len(text) < 18 else f'"{text}"'
+        if len(text) >= 18:  # a computed float is shorter as a decimal
+            return f'"{min(text, decimal_or_fraction(value), key=len)}"'
+        return text if value.denominator == 1 else f'"{text}"'
     if isinstance(value, Mapping):
         return "{ " + ", ".join(toml_pairs(value)) + " }"
     if isinstance(value, Iterable) and not isinstance(value, str):

@@ -7,11 +7,11 @@ from bellmanlab.labs.builtin.studio.limits import check_length, check_states
 from bellmanlab.labs.numerals import exact_text
 from bellmanlab.labs.views.block import Data
 from bellmanlab.labs.views.board import MAX_SIDE
-from bellmanlab.model.builder import FIELDS
-from bellmanlab.model.formats.table import find_header, table_rows
+from bellmanlab.model.formats.delimited import find_header, table_rows
 from bellmanlab.model.formats.toml import outcome_lines, parse_toml
 from bellmanlab.model.formats.writers import toml_pairs
-from bellmanlab.model.grid import GOAL_RULES, SYMBOLS, WALL
+from bellmanlab.model.gridmap import GOAL_RULES, SYMBOLS, WALL
+from bellmanlab.model.layout import FIELDS
 
 MAX_TABLE_CHARACTERS = 300_000  # a longer file is solved but not edited
 TEXT: Data = {"form": "text"}

@@ -11,8 +11,8 @@ from bellmanlab.labs.builtin.studio.limits import check_length
 from bellmanlab.labs.builtin.studio.task import Task
 from bellmanlab.labs.requests import Request
 from bellmanlab.labs.views.block import Data
+from bellmanlab.model.formats.delimited import find_header
 from bellmanlab.model.formats.files import decode
-from bellmanlab.model.formats.table import find_header
 from bellmanlab.model.starters import starter_paths
 
 BUDGET_VIEWS = ("budget", "recovered")

@@ -1,0 +1,51 @@
+"""The rows and the header of a table that is saved as text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from bellmanlab.errors import InputError
+from bellmanlab.model.headings import field_of, header_hint
+from bellmanlab.text import Text
+
+DELIMITERS = ",;\t，；|"
+HEADER_WITHIN = 50  # rows
+
+
+def table_rows(text: str, delimiter: str, after: int = 0) -> Iterator[tuple[int, list[str]]]:
+    """Each row past the line `after`, with the line on which it starts."""
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            if line > after:
+                if reader.line_num > line and any(_swallows_row(cell, delimiter) for cell in cells):
+                    raise csv.Error
+                yield line, [cell.strip() for cell in cells]
+            line = reader.line_num + 1
+    except csv.Error:
+        cause = Text("A cell that starts in this row does not end.")
+        raise InputError(cause, Text("Look for a quotation mark that is not closed."), line=line) from None
+
+
+def _swallows_row(cell: str, delimiter: str) -> bool:
+    """A stray quotation mark makes one cell of the rows below it."""
+    rows = (line.split(delimiter) for line in cell.split("\n")[1:])
+    is_cut_off = cell.endswith("\n") and cell.count(delimiter) > 3
+    return is_cut_off or any(len(row) > 4 and sum(bool(re.match(r"\W?\d", each)) for each in row) > 1 for row in rows)
+
+
+def find_header(text: str) -> tuple[str, int, list[str]]:
+    """The delimiter, line and cells of the row that names the most columns."""
+    head = text[:100_000]
+    candidates = [
+        (len({field_of(cell) for cell in cells} - {None}), -line, delimiter, cells)
+        for delimiter in DELIMITERS
+        for line, cells in islice(table_rows(head, delimiter), HEADER_WITHIN)
+    ]
+    found, line, delimiter, cells = max(candidates, key=lambda candidate: candidate[:2], default=(0, 0, "", []))
+    if found < 2:
+        raise InputError(Text("The table has no header."), header_hint(), line=1)
+    return delimiter, -line, cells

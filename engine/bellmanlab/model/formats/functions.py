@@ -1,0 +1,129 @@
+"""Models from the functions that give their rules."""
+
+import sys
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from bellmanlab.errors import InputError, TooLargeError
+from bellmanlab.model.builder import Builder, check_size
+from bellmanlab.model.mdp import MDP
+from bellmanlab.model.numbers import parse_number
+
+MAX_STATES = 1_000_000
+MAX_BRANCHES = 1_000_000  # actions of one state, or outcomes of one action
+MAX_BYTES_A_STATE = 1000  # on average, at `max_states`; a state that keeps growing, like a history, passes it early
+
+
+def from_functions(
+    start: Any,
+    actions: Callable[[Any], Iterable[Hashable] | None],
+    outcomes: Callable[[Any, Any], Iterable[tuple[Hashable, Any, Any]]],
+    *,
+    max_states: int = MAX_STATES,
+    **details: Any,
+) -> MDP:
+    """The model that can be reached from `start`. Any hashable value is a state or an action, and finds its own result.
+
+    States and actions keep the order in which they are met, unless they are all numbers, which are sorted.
+
+    Args:
+        start: A state; a list of equally likely states; or a mapping from states to probabilities.
+        actions: Gives a state's actions, and none if it is terminal.
+        outcomes: Gives each `(next_state, probability, reward)` of a state and an action. An outcome with probability 0
+            is ignored, and its state is not explored.
+        max_states: The model is refused once it has more states than this.
+        **details: Those of `MDP.with_details`.
+
+    Raises:
+        TooLargeError: The model has too many states, or no end.
+    """
+    if not callable(actions) or not callable(outcomes):
+        raise InputError(
+            "`actions` and `outcomes` must be functions.", "Write actions(state), outcomes(state, action)."
+        )
+    if isinstance(start, list | set):
+        start = {_hashable(state): Fraction(1, len(set(map(_hashable, start)))) for state in start}
+    shares = start if isinstance(start, Mapping) and not isinstance(start, Hashable) else {_hashable(start): 1}
+    builder = Builder()
+    for state in shares:
+        builder.meet(state)
+    for count, state in enumerate(builder.met):  # which grows as new states are met
+        if len(builder.met) > max_states or (
+            count % 256 == 0 and count * _size(state) > MAX_BYTES_A_STATE * max_states
+        ):
+            raise TooLargeError(
+                f"The model is still growing after {len(builder.met):,} states, and may have no end.",
+                "Put a bound on whatever keeps growing, such as a count or a history. If the model is really this "
+                "large, raise `max_states`.",
+            )
+        available = actions(state)
+        available = [] if available is None else _listed(available, "actions", state)
+        if not available:
+            builder.add_terminal(state)
+        for action in dict.fromkeys(map(_hashable, available)):
+            _add_action(builder, state, action, _listed(outcomes(state, action), "outcomes", state, action))
+    return MDP.from_layout(builder.build(sort_numbers=True)).with_details(**{"start": shares} | details)
+
+
+def _add_action(builder: Builder, state: Hashable, action: Hashable, outcomes: list[Any]) -> None:
+    row, before = builder.row(state, action), len(builder)
+    for outcome in outcomes:
+        try:
+            target, chance, reward = outcome
+            chance = parse_number(chance) if isinstance(chance, str) else chance
+            if chance > 0:
+                builder.add_outcome(row, target, chance, reward)
+            elif chance != 0:  # negative or NaN, for the builder to judge
+                builder.add_outcome(row, state, chance, reward)
+        except (TypeError, ValueError) as error:
+            raise InputError(
+                f"{_call('outcomes', state, action)} gave {outcome!r:.80}, which is not an outcome: {error}",
+                "Give a list of (next_state, probability, reward), in which a state is hashable: a tuple, not a list.",
+            ) from None
+    if len(builder) == before:
+        hint = "For a terminal state, let `actions` give none."
+        raise InputError(f"{_call('outcomes', state, action)} gave no outcome that can happen.", hint)
+    check_size(len(builder))
+
+
+def _listed(items: Any, function: str, *arguments: object) -> list[Any]:
+    if type(items) is list:
+        return items
+    try:
+        iterator = iter(items)
+    except TypeError:
+        raise InputError(f"{_call(function, *arguments)} gave {items!r:.80}.", "Return a list, or yield.") from None
+    listed = list(islice(iterator, MAX_BRANCHES + 1))
+    if len(listed) > MAX_BRANCHES:
+        cause = f"{_call(function, *arguments)} gave over {MAX_BRANCHES:,} {function}, and may have no end."
+        raise TooLargeError(cause, "Cut the list off, and give the probability of its tail to its last entry.")
+    return listed
+
+
+def _call(function: str, *arguments: object) -> str:
+    return f"{function}({', '.join(f'{argument!r:.80}' for argument in arguments)})"
+
+
+def _hashable(key: Any) -> Any:
+    try:
+        hash(key)
+    except TypeError:
+        raise InputError(f"{key!r:.80} cannot be a state or an action.", "Use a tuple, not a list or array.") from None
+    return key
+
+
+def _size(state: object) -> int:
+    """Roughly the bytes that a state takes up. Small parts are shared between states, and not counted."""
+    size, parts = 0, [state]
+    while parts:
+        part = parts.pop()
+        size += max(sys.getsizeof(part) - 32, 0)
+        if isinstance(part, tuple | frozenset):
+            parts += part
+        elif isinstance(part, Fraction):
+            parts += part.as_integer_ratio()
+        elif hasattr(part, "__dataclass_fields__"):
+            parts += [getattr(part, name, None) for name in part.__dataclass_fields__]
+    return size

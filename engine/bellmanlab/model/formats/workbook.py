@@ -1,0 +1,72 @@
+"""Excel workbooks. The sheet with the model becomes the text of a table, with a line for each row."""
+
+import csv
+import io
+import zipfile
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from bellmanlab.errors import InputError, TooLargeError
+from bellmanlab.model.formats.delimited import HEADER_WITHIN
+from bellmanlab.model.headings import field_of, header_hint
+from bellmanlab.model.layout import FIELDS
+from bellmanlab.model.names import choices
+
+MAX_UNPACKED_BYTES = 500_000_000
+
+
+def sheet_text(data: bytes, sheet: str | None = None) -> str:
+    """The named sheet as CSV, or else the one visible sheet that has a model's header."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+                cause = f"A workbook may unpack to at most {MAX_UNPACKED_BYTES // 10**6} MB."
+                raise TooLargeError(cause, "Save the model's sheet as “CSV UTF-8”.")
+        rows = _model_rows(CalamineWorkbook.from_filelike(io.BytesIO(data)), sheet)
+    except (CalamineError, zipfile.BadZipFile):
+        hint = "Open it in a spreadsheet, and save it as .xlsx with no password, or as “CSV UTF-8”."
+        raise InputError("The file is not a workbook that can be read.", hint) from None
+    output = io.StringIO()
+    csv.writer(output, lineterminator="\n").writerows(rows)
+    return output.getvalue()
+
+
+def _model_rows(book: CalamineWorkbook, wanted: str | None) -> list[list[str]]:
+    if wanted is not None:
+        if wanted not in book.sheet_names:
+            raise InputError(f"The workbook has no sheet “{wanted}”.", choices(wanted, book.sheet_names))
+        return _rows(book, wanted)
+    sheets = {
+        each.name: _rows(book, each.name)
+        for each in book.sheets_metadata
+        if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
+    }
+    headings = {name: max(map(_count_headings, rows[:HEADER_WITHIN]), default=0) for name, rows in sheets.items()}
+    complete = [name for name, count in headings.items() if count == len(FIELDS)]
+    if len(complete) > 1:
+        cause = f"More than one sheet holds a model: {', '.join(complete)}."
+        raise InputError(cause, "Hide the other sheets or, from Python, name one with `load(path, sheet=…)`.")
+    if not any(headings.values()):
+        raise InputError("No sheet has the header of a model.", header_hint())
+    return sheets[max(headings, key=headings.__getitem__)]
+
+
+def _count_headings(row: list[str]) -> int:
+    return len(set(map(field_of, row)) - {None})
+
+
+def _rows(book: CalamineWorkbook, name: str) -> list[list[str]]:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:  # a cell that is merged downwards speaks for each of its rows
+            if left < len(row):
+                row[left] = rows[top][left]
+    return rows
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"  # the digits that a spreadsheet keeps and shows, so 1 − 0.9 is 0.1
+    return " ".join(str(cell).splitlines())

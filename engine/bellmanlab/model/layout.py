@@ -1,0 +1,223 @@
+"""The sparse layout of states, actions and outcomes, which every reader fills and every method reads."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bellmanlab.errors import InputError
+from bellmanlab.model.columns import Array, Column, Repeated, objects
+from bellmanlab.model.names import as_key, choices, unknown_action, unknown_state
+from bellmanlab.text import Text
+
+NO_ACTION = -1
+FIELDS = ("state", "action", "next_state", "probability", "reward")
+END = "end"  # the terminal state that some readers add
+
+
+class Outcome(NamedTuple):
+    next_state: str
+    probability: Fraction
+    reward: Fraction
+
+
+class IntegerRows(NamedTuple):
+    """The model in Python integers: an outcome's probability is `weight / scale`, a row's reward `reward / scale`."""
+
+    weight: Array
+    reward: Array
+    scale: Array
+
+
+def _index(names: tuple[str, ...], keys: tuple[Any, ...] | None) -> dict[Any, int]:
+    index: dict[Any, int] = {name: place for place, name in enumerate(names)}
+    return index | {key: place for place, key in enumerate(keys or ())}
+
+
+def _find(index: Mapping[Any, int], key: object) -> int | None:
+    try:
+        place = index.get(key)
+    except TypeError:  # a list, say
+        return None
+    return index.get(as_key(key)) if place is None else place
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Layout:
+    """The states, actions and outcomes of a model.
+
+    A *row* is a state with one of its actions. State `s` owns the rows `first_row[s]:first_row[s + 1]`, and row `i`
+    owns the outcomes `first_outcome[i]:first_outcome[i + 1]`, in which a next state may repeat. A terminal state has
+    one row, with `NO_ACTION`, that stays in place and pays 0.
+
+    Every state and action has a *name*, which is text. One that the caller gave as another value, such as a tuple, also
+    has that value as its *key*. Either finds it.
+    """
+
+    states: tuple[str, ...]
+    action_names: tuple[str, ...]
+    first_row: Array
+    row_action: Array
+    first_outcome: Array
+    next_state: Array
+    probability: Column
+    reward: Column
+    _: KW_ONLY
+    own_states: tuple[Any, ...] | None = None  # the keys, unless they are the names
+    own_actions: tuple[Any, ...] | None = None
+    notes: tuple[Text, ...] = ()  # warnings from reading the model
+
+    def __post_init__(self) -> None:
+        # SciPy's sparse products take these arrays without a copy only as 32-bit integers.
+        vars(self).update(
+            first_outcome=self.first_outcome.astype(np.int32, copy=False),
+            next_state=self.next_state.astype(np.int32, copy=False),
+        )
+
+    @property
+    def state_keys(self) -> tuple[Any, ...]:
+        """The states as the caller gave them, in the order of `states`."""
+        return self.own_states or self.states
+
+    @property
+    def action_keys(self) -> tuple[Any, ...]:
+        """The actions as the caller gave them, in the order of `action_names`."""
+        return self.own_actions or self.action_names
+
+    def find(self, state: object) -> int | None:
+        """The place of a state in `states`, or None if there is no such state."""
+        return _find(self.state_index, state)
+
+    def find_action(self, action: object) -> int | None:
+        """The place of an action in `action_names`, or None if there is no such action."""
+        return _find(self._action_index, action)
+
+    def index(self, state: Hashable) -> int:
+        """The place of a state in `states`."""
+        if (place := self.find(state)) is None:
+            raise unknown_state(state, self.states)
+        return place
+
+    def action_name(self, action: Hashable) -> str:
+        """The name of an action, from its key."""
+        if (place := self.find_action(action)) is None:
+            cause = Text("The model has no action “@action”.", action=str(action)[:80])
+            raise InputError(cause, choices(action, self.action_names))
+        return self.action_names[place]
+
+    def rows(self, state: Hashable) -> range:
+        index = self.index(state)
+        return range(self.first_row[index], self.first_row[index + 1])
+
+    def row(self, state: Hashable, action: Hashable) -> int:
+        rows, place = self.rows(state), self.find_action(action)
+        available = self.row_action[rows.start : rows.stop].tolist()
+        if place not in available:
+            raise unknown_action(self.states[self.index(state)], action, self.actions(state))
+        return int(rows[available.index(place)])
+
+    def label(self, row: int) -> tuple[str, str]:
+        """The names of a row's state and action. A terminal state's action is the empty string."""
+        action = self.row_action[row]
+        return self.states[self.row_state[row]], "" if action == NO_ACTION else self.action_names[action]
+
+    def actions(self, state: Hashable) -> tuple[str, ...]:
+        """The names of the state's actions. A terminal state has none."""
+        rows = self.rows(state)
+        return tuple(self.action_names[a] for a in self.row_action[rows.start : rows.stop].tolist() if a != NO_ACTION)
+
+    def outcomes(self, state: Hashable, action: Hashable) -> tuple[Outcome, ...]:
+        """What may follow the action. A next state appears once for each reward that can come with it."""
+        row = self.row(state, action)
+        begin, end = self.first_outcome[row : row + 2].tolist()
+        numbers = self.probability.fractions(begin, end), self.reward.fractions(begin, end)
+        merged: dict[tuple[int, Fraction], Fraction] = {}
+        for target, chance, reward in zip(self.next_state[begin:end].tolist(), *numbers, strict=True):
+            merged[target, reward] = merged.get((target, reward), 0) + chance
+        return tuple(Outcome(self.states[target], chance, reward) for (target, reward), chance in merged.items())
+
+    def next_states(self, state: Hashable, action: Hashable) -> dict[str, Fraction]:
+        """The probability of each state that may follow the action."""
+        chances: dict[str, Fraction] = {}
+        for target, chance, _ in self.outcomes(state, action):
+            chances[target] = chances.get(target, 0) + chance
+        return chances
+
+    def expected_reward(self, state: Hashable, action: Hashable) -> Fraction:
+        """The mean reward of the action."""
+        return sum((chance * reward for _, chance, reward in self.outcomes(state, action)), Fraction(0))
+
+    @property
+    def scaled(self) -> bool:
+        """Whether the probabilities were computed or printed in floats, and had to be scaled to add up to 1."""
+        return self.probability.scaled
+
+    @cached_property
+    def state_index(self) -> dict[Any, int]:
+        return _index(self.states, self.own_states)
+
+    @cached_property
+    def _action_index(self) -> dict[Any, int]:
+        return _index(self.action_names, self.own_actions)
+
+    @cached_property
+    def is_terminal(self) -> Array:
+        return np.asarray(self.row_action[self.first_row[:-1]] == NO_ACTION)
+
+    @cached_property
+    def terminal(self) -> frozenset[str]:
+        return frozenset(self.states[index] for index in np.flatnonzero(self.is_terminal).tolist())
+
+    @cached_property
+    def nonterminal(self) -> tuple[str, ...]:
+        return tuple(state for state in self.states if state not in self.terminal)
+
+    @cached_property
+    def row_counts(self) -> Array:
+        """How many rows each state has."""
+        return np.diff(self.first_row)
+
+    @cached_property
+    def row_state(self) -> Array:
+        return np.repeat(np.arange(len(self.states)), self.row_counts)
+
+    @cached_property
+    def outcome_row(self) -> Array:
+        return np.repeat(np.arange(len(self.row_action)), np.diff(self.first_outcome))
+
+    @cached_property
+    def most_outcomes(self) -> int:
+        """The number of outcomes in the longest row."""
+        return int(np.diff(self.first_outcome).max())
+
+    @cached_property
+    def float_rewards(self) -> Array:
+        """Each row's expected reward, as a float."""
+        if isinstance(self.reward, Repeated):
+            return self.reward.source.floats
+        return np.add.reduceat(self.probability.floats * self.reward.floats, self.first_outcome[:-1])
+
+    @cached_property
+    def largest_reward(self) -> float:
+        """The largest absolute reward of any outcome."""
+        paid = self.float_rewards if isinstance(self.reward, Repeated) else self.reward.floats
+        return float(max(paid.max(), -paid.min()))
+
+    @cached_property
+    def integer_rows(self) -> IntegerRows:
+        first = self.first_outcome
+        weight, chance_scale = self.probability.over_common_denominators(first)
+        paid, reward_scale = self.reward.over_common_denominators(first)
+        if int(chance_scale.max()) * max(int(np.abs(paid).max()), int(reward_scale.max())) >= 2**62:
+            weight, chance_scale = weight.astype(object), chance_scale.astype(object)
+        reward = np.add.reduceat(weight * paid, first[:-1])
+        parts = weight * reward_scale[self.outcome_row], reward, chance_scale * reward_scale
+        return IntegerRows(*(part.astype(object) for part in parts))
+
+    @cached_property
+    def row_rewards(self) -> Array:
+        """Each row's expected reward, as fractions."""
+        return objects(map(Fraction, self.integer_rows.reward, self.integer_rows.scale))
