@@ -7,14 +7,13 @@ from typing import Annotated
 
 from bellmanlab import MDP
 from bellmanlab.labs import Choice, Discount, Number, PerState, Run, Text, View, lab
-from bellmanlab.labs.builtin.algorithms import controls
 from bellmanlab.labs.builtin.studio.limits import EXACT_STATES, MAX_IMPROVED_STATES
 from bellmanlab.labs.builtin.studio.solution import solution_view
 from bellmanlab.labs.builtin.studio.task import Task
 from bellmanlab.labs.builtin.studio.trace import requests
 from bellmanlab.labs.controls import Control
 from bellmanlab.labs.definition import deferred
-from bellmanlab.labs.parts.iteration import initial_values
+from bellmanlab.labs.parts import controls
 from bellmanlab.labs.parts.scan import discount_marks
 
 TRACE = list(requests())
@@ -56,7 +55,7 @@ def studio(
     budget: Annotated[Fraction, controls.BUDGET] = Fraction(1),
     limit: Annotated[Mapping[str, str], up_to(EXACT_STATES, controls.LIMITED)],
     mu: Annotated[Mapping[str, Fraction], up_to(EXACT_STATES, controls.START)],
-    v0: Annotated[Mapping[str, Fraction], initial_values(["rounds"])],
+    v0: Annotated[Mapping[str, Fraction], controls.INITIAL_VALUES],
     first: Annotated[Mapping[str, str], up_to(MAX_IMPROVED_STATES, controls.FIRST_ACTIONS)],
     improvements: Annotated[int, IMPROVEMENTS] = 0,
     arithmetic: Annotated[str, ARITHMETIC] = "auto",
@@ -75,5 +74,5 @@ def studio(
     record = later("record", "record", task)
     if not task.has_programme:
         return Run(views, record, {"gamma": discount_marks(model)})
-    marks = {"gamma": discount_marks(model), "budget": task.problem.marks}
+    marks = {"gamma": discount_marks(model), "budget": task.problem.kinks}
     return Run(views, record, marks, {"budget": task.problem.slider_end})

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 
 from bellmanlab.labs import Block, Note, Text
-from bellmanlab.labs.builtin.algorithms.budget import budget_view
-from bellmanlab.labs.builtin.algorithms.controls import policy_from
-from bellmanlab.labs.builtin.algorithms.flow import flow_view
-from bellmanlab.labs.builtin.algorithms.improvement import improvement_rounds, improvement_view
-from bellmanlab.labs.builtin.algorithms.recovered import recovered_view
 from bellmanlab.labs.builtin.studio.limits import EXACT_STATES, MAX_IMPROVED_STATES, too_large
 from bellmanlab.labs.builtin.studio.solution import picture
 from bellmanlab.labs.builtin.studio.task import Task
+from bellmanlab.labs.parts.budget import budget_view
+from bellmanlab.labs.parts.controls import policy_from
+from bellmanlab.labs.parts.flow import flow_view
+from bellmanlab.labs.parts.improvement import improvement_rounds, improvement_view
 from bellmanlab.labs.parts.iteration import Iteration
+from bellmanlab.labs.parts.recovered import recovered_view
 from bellmanlab.labs.parts.rounds import rounds_view
 from bellmanlab.labs.parts.scan import scan_view
 from bellmanlab.labs.parts.stepper import stepper
@@ -38,6 +38,7 @@ def improving(task: Task) -> list[Block]:
     if len(whole) == 1:  # only the reason why there are no rounds
         return whole
     rounds = improvement_rounds(model, task.gamma, policy, task.exact)
+    assert isinstance(rounds, list)
     current = rounds[min(task.improvements, len(rounds) - 1)]
     chosen = ActionSets(model, mask(len(model.row_action), current.policy.rows))
     shown = picture(current, chosen, Text("Round @k: the policy and its values", k=current.k))

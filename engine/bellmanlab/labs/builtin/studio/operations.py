@@ -6,6 +6,7 @@ import io
 import tomllib
 
 from bellmanlab import InputError, to_csv, to_toml
+from bellmanlab.labs import NotApplicable
 from bellmanlab.labs.builtin.studio.drafts import draft_of
 from bellmanlab.labs.builtin.studio.limits import check_length
 from bellmanlab.labs.builtin.studio.task import Task
@@ -62,7 +63,10 @@ def export(request: Request) -> Data:
     elif suffix == "md":
         from bellmanlab.labs.builtin.studio.worked import Worked
 
-        text = Worked(task.solution, request.display).text(task.problem.limited if with_budget else None)
+        budgeted = task.problem.limited if with_budget else None
+        if isinstance(budgeted, NotApplicable):
+            raise InputError(budgeted.reason)
+        text = Worked(task.solution, request.display).text(budgeted)
     else:
         from bellmanlab.labs.builtin.studio.snippet import snippet
 

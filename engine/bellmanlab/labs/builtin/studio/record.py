@@ -1,12 +1,12 @@
 """The run, for the JSON download. It has the keys of `bellmanlab solve --json`, and a small model's budget."""
 
-from bellmanlab import InputError
-from bellmanlab.labs.builtin.algorithms.controls import policy_from
-from bellmanlab.labs.builtin.algorithms.improvement import improvement_rounds
-from bellmanlab.labs.builtin.algorithms.problem import SMALL_MODEL_ROWS
-from bellmanlab.labs.builtin.algorithms.record import flow_record
+from bellmanlab.labs import NotApplicable
 from bellmanlab.labs.builtin.studio.task import Task
+from bellmanlab.labs.parts.controls import policy_from
+from bellmanlab.labs.parts.flow import flow_record
+from bellmanlab.labs.parts.improvement import improvement_rounds
 from bellmanlab.labs.parts.iteration import Iteration
+from bellmanlab.labs.parts.programme import SMALL_MODEL_ROWS
 from bellmanlab.records import fields, solution_record
 
 
@@ -18,10 +18,8 @@ def record(task: Task) -> dict[str, object]:
     result["value_iteration"] = Iteration.of(model, task.gamma, task.v0, task.rounds, "exact").record()
     if task.has_programme:
         rounds = improvement_rounds(model, task.gamma, policy_from(model, task.first), True)
-        result["policy_iteration"] = [fields(each, "k", "policy", "values") for each in rounds]
-        result["lp"] = flow_record(task.problem.free)
-        try:
-            result["budget"] = flow_record(task.problem.limited)
-        except InputError as refusal:
-            result["budget"] = {"refused": refusal.cause}
+        if not isinstance(rounds, NotApplicable):
+            result["policy_iteration"] = [fields(each, "k", "policy", "values") for each in rounds]
+        for key, flow in (("lp", task.problem.unlimited), ("budget", task.problem.limited)):
+            result[key] = {"refused": flow.reason} if isinstance(flow, NotApplicable) else flow_record(flow)
     return result

@@ -36,5 +36,5 @@ def snippet(task: Task, text: str, name: str, with_budget: bool) -> str:
     if not with_budget:
         return program
     problem = task.problem
-    start = {state: exact_text(share) for state, share in problem.shares}
+    start = {state: exact_text(share) for state, share in problem.start.items()}
     return program + BUDGET.format(gamma=gamma, budgets={problem.name: exact_text(problem.budget)}, start=start)

@@ -2,11 +2,10 @@
 
 from bellmanlab import MDP, Solution, Step
 from bellmanlab.labs import Block, Board, Cell, Check, Checks, Diagram, Facts, Note, Rows, Table, Text
-from bellmanlab.labs.builtin.algorithms.cells import some
-from bellmanlab.labs.builtin.grid.tiles import looking_ahead, on_tile
 from bellmanlab.labs.builtin.studio.limits import EXACT_STATES
 from bellmanlab.labs.builtin.studio.task import Task
-from bellmanlab.labs.parts.rounds import tied
+from bellmanlab.labs.parts.names import abridged, tied
+from bellmanlab.labs.parts.tiles import looking_ahead, on_tile
 from bellmanlab.labs.views.diagram import MAX_STATES
 from bellmanlab.labs.working import explain_q
 from bellmanlab.model.numbers import bound_text
@@ -80,7 +79,7 @@ def q_table(solution: Solution) -> Table:
 
 def certificate(solution: Solution) -> Checks:
     requirements = solution.certificate.requirements
-    return Checks([Check(each.statement, each.holds, some(each.fails_in)) for each in requirements])
+    return Checks([Check(each.statement, each.holds, abridged(each.fails_in)) for each in requirements])
 
 
 def sizes(model: MDP) -> list[tuple[object, object]]:

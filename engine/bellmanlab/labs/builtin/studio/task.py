@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from bellmanlab import MDP, Solution, solve
 from bellmanlab.labs import progress
-from bellmanlab.labs.builtin.algorithms.controls import start_from
-from bellmanlab.labs.builtin.algorithms.problem import Problem
 from bellmanlab.labs.builtin.studio.limits import check_states, is_small, wants_exact
+from bellmanlab.labs.parts.controls import start_from
+from bellmanlab.labs.parts.programme import LinearProgramme
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,14 @@ class Task:
         return _solved(self.model, self.gamma, self.exact, self.tolerance)
 
     @property
-    def problem(self) -> Problem:
-        return Problem.of(self.model, self.gamma, start_from(self.model, self.mu), self.limit["on"], self.budget)
+    def problem(self) -> LinearProgramme:
+        return LinearProgramme.of(
+            self.model, self.gamma, start_from(self.model, self.mu), self.limit["on"], self.budget
+        )
 
     @property
     def has_programme(self) -> bool:
-        return is_small(self.model) and self.problem.has_programme
+        return is_small(self.model) and self.problem.exists
 
 
 @lru_cache(maxsize=2)

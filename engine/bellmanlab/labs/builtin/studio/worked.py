@@ -9,7 +9,7 @@ from bellmanlab import FlowSolution, Solution
 from bellmanlab.labs import Exact, Joined, Text
 from bellmanlab.labs.builtin.studio.solution import headline
 from bellmanlab.labs.display import Display
-from bellmanlab.labs.parts.rounds import pairs_of, tied
+from bellmanlab.labs.parts.names import pairs_of, tied
 from bellmanlab.labs.working import q_formula
 
 MAX_WORKED_OUTCOMES = 2000
