@@ -38,7 +38,7 @@ def chances(model: MDP, row: int) -> dict[int, Fraction]:
     state, action = model.label(row)
     if state in model.terminal:
         return {model.index(state): Fraction(1)}
-    return {model.index(target): chance for target, chance, _ in model.outcomes(state, action)}
+    return {model.index(target): chance for target, chance in model.next_states(state, action).items()}
 
 
 def weights(policy: Policy) -> Iterable[tuple[int, Fraction]]:
