@@ -1,5 +1,10 @@
 # The public names, one to a line. `__init__.py` reads this list.
 
+from bellmanlab import learning as learning
+from bellmanlab.analysis.exploration import BestEpsilonGreedy as BestEpsilonGreedy
+from bellmanlab.analysis.exploration import best_epsilon_greedy as best_epsilon_greedy
+from bellmanlab.analysis.exploration import epsilon_greedy_policy as epsilon_greedy_policy
+from bellmanlab.analysis.exploration import policy_loss as policy_loss
 from bellmanlab.analysis.milestones import FirstRound as FirstRound
 from bellmanlab.analysis.milestones import FirstRounds as FirstRounds
 from bellmanlab.analysis.milestones import first_rounds as first_rounds
@@ -14,6 +19,8 @@ from bellmanlab.analysis.plane import Face as Face
 from bellmanlab.analysis.plane import HalfPlane as HalfPlane
 from bellmanlab.analysis.plane import Plane as Plane
 from bellmanlab.analysis.plane import value_plane as value_plane
+from bellmanlab.analysis.returns import return_variance as return_variance
+from bellmanlab.analysis.returns import target_variance as target_variance
 from bellmanlab.analysis.scan import DiscountScan as DiscountScan
 from bellmanlab.analysis.scan import PolicyChange as PolicyChange
 from bellmanlab.analysis.scan import scan_discounts as scan_discounts
