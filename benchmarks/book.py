@@ -67,7 +67,7 @@ def build(command: list[str | Path], stale: list[Path], cache: Path) -> Timed:
         shutil.rmtree(folder, ignore_errors=True)
     environment = os.environ | {"BELLMANLAB_CACHE": str(cache)}
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    seconds = timed(lambda: subprocess.run(command, env=environment, check=True, capture_output=True)).seconds
+    seconds = timed(lambda: subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)).seconds
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return Timed(seconds, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
@@ -82,7 +82,7 @@ def main(book: Path | None = None, sphinx: Path = PROGRAMS / "sphinx-build") -> 
         (scratch / "conf.py").write_text(f"{SPHINX_SETTINGS}bibtex_bibfiles = {bibliographies!r}\n")
         theirs, own = scratch / "sphinx", scratch / "site"
         peer, ours = medians(
-            lambda: build([sphinx, "-q", "-j", "auto", "-c", scratch, source, theirs / "html"], [theirs], cache),
+            lambda: build([sphinx, "-Q", "-j", "auto", "-c", scratch, source, theirs / "html"], [theirs], cache),
             lambda: build([PROGRAMS / "bellmanlab", "build", source, "-o", own], [own, cache / "formulas"], cache),
             repeats=3,
             patience=60,

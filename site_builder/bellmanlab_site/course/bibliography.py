@@ -33,7 +33,7 @@ def words(latex: str) -> str:
     pieces = re.split(r"(?<!\\)\$(.*?)\$", latex)
     pieces[0::2] = [decode(re.sub(r"(?<!\\)%", r"\\%", text))[0] for text in pieces[0::2]]
     pieces[1::2] = map(tex_as_words, pieces[1::2])
-    return " ".join(re.sub(r"\\[a-zA-Z]+ ?|[{}\\]", "", "".join(pieces)).split())
+    return " ".join(re.sub(r"\\[a-zA-Z]+ ?|[{}\\]", "", "".join(pieces)).replace("`", "‘").split())
 
 
 def work_of(entry: Any) -> Work:

@@ -8,15 +8,14 @@ from pathlib import PurePosixPath
 from markdown_it.token import Token
 
 from bellmanlab.errors import InputError, no_model
-from bellmanlab.labs.requests import model_from
-from bellmanlab.model.starters import starter_paths
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.context import CompileContext
-from bellmanlab_site.course.folder import MAX_FILE_BYTES, nearest
+from bellmanlab_site.course.folder import MAX_FILE_BYTES
 from bellmanlab_site.course.front_matter import KEYS, FrontMatter, read_front_matter
 from bellmanlab_site.course.gated import check_gates
 from bellmanlab_site.course.lesson import Inclusion, Section
 from bellmanlab_site.course.listings import excerpt, prepare_cells
+from bellmanlab_site.course.model_source import read_model_source
 from bellmanlab_site.course.notebook import FRONT_MATTER, read_notebook
 from bellmanlab_site.course.pictures import read_picture
 from bellmanlab_site.course.tex import define, macro_bodies
@@ -26,22 +25,6 @@ from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse, parse_title, plain_text
 
 LOOSE_FRONT_MATTER = re.compile(rf"\s*---\s+({'|'.join(KEYS)}):|\+\+\+\s+\w+ *=")
-
-
-def read_model_source(name: str, context: CompileContext) -> dict[str, str]:
-    """A file in the course, or else a starter model."""
-    folder, starters, file = context.code.folder, starter_paths(), context.find(name)
-    if name in starters and not folder.has(file):
-        return {"name": starters[name].name, "text": starters[name].read_text(encoding="utf-8")}
-    if not PurePosixPath(name).suffix and not folder.has(file):
-        raise InputError(f"there is no model `{name}`", nearest(name, [*starters, *folder.names("*.[ct][so][vm]*")]))
-    source = {"name": PurePosixPath(name).name, "text": folder.read_text(file)}
-    try:
-        model_from(source["text"], source["name"])
-    except InputError as problem:
-        problem.path = folder.shown(file)
-        raise problem.at(line=1) from None
-    return source
 
 
 def included_text(context: CompileContext, directive: Directive, first_line: int) -> str:
@@ -102,7 +85,7 @@ def compile_lesson(context: CompileContext) -> None:
         return
     if matter.model:
         with context.noting(matter.line_of("model")):
-            lesson.model = read_model_source(matter.model, context)
+            lesson.model = read_model_source(matter.model, context, matter.line_of("model"))
     context.macros |= {
         name[1:]: define(name[1:], body) for name, body in macro_bodies(matter.others.get("math")).items()
     }

@@ -4,10 +4,10 @@ import glob
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 
 from bellmanlab.errors import InputError
+from bellmanlab.model.names import closest
 
 MAX_FILE_BYTES = 50_000_000
 MAX_TEXT_BYTES = 5_000_000
@@ -17,8 +17,8 @@ NOT_SOURCES = {"_build", "node_modules", "site-packages", "__pycache__", "dist",
 def nearest(name: str, known: Iterable[str], listing: bool = True) -> str:
     """A hint for a name that is not among those known. With `listing`, it names them if none is close."""
     names = sorted(known)
-    if close := get_close_matches(name, names, 1):
-        return f"Did you mean `{close[0]}`?"
+    if close := closest(name, names):
+        return f"Did you mean `{close}`?"
     if not listing:
         return ""
     return f"Choose from: {', '.join(names[:20])}." if names else "There are none to choose from."

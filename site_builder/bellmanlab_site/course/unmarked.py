@@ -80,7 +80,7 @@ def read_solution(directive: Directive, context: CompileContext) -> Statement | 
     context.lesson.links.append(Link(exercise, directive.line, anchor=directive.argument, prefer="exercise"))
     title = [Token("inline", "", 0, children=[exercise])]
     anchor = context.anchor(directive.label, "solution", directive.line, title)
-    return Statement(anchor, context.read(directive.body, searched=False), "solution", folds=True)
+    return Statement(anchor, context.read(directive.body, searched=False), "worked", folds=True)
 
 
 def unpaired(directive: Directive, context: CompileContext) -> None:

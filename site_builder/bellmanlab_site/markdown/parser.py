@@ -42,6 +42,7 @@ STRAYS = [
     (r"\$[^$:]*\\[A-Za-z]{2}", "a formula that is not closed", "End it with `$`. Write a dollar sign as `\\$`."),
     (r"!\[(\[|[^\]]*\]\()", "an image that cannot be read", "Write it as `![words](file.png)`."),
     (r"(?i:<img\s)", "an image that cannot be read", 'Write it as `<img src="file.png" width="400">`.'),
+    (r"\{[a-z:]+\}`", "a role that is never closed", "End it with a backtick, as in {eq}`label`."),
     (r"%%.*%%", "a comment that would be published", "Write it as `<!-- words -->`."),
     (r"<!--", "a comment that is never closed", "Close it with `-->` at the end of a line."),
 ]  # fmt: skip

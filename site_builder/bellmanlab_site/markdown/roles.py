@@ -11,11 +11,20 @@ from mdit_py_plugins.myst_role.index import myst_role
 _KEY = r"@[^\W\d](?:[\w:./+-]*\w)?"
 CITATION = re.compile(rf"\[(?P<keys>{_KEY}(?:; *{_KEY})*)(?P<page>,[^\[\]@]*)?\](?![(\[])|(?<![\w@/.\[]){_KEY}")
 IMAGE_ATTRIBUTES = re.compile(r"""\{:?((?:\s*(?:[.#][\w:-]+|[\w-]+=(?:"[^"]*"|'[^']*'|[^\s{}]+)))+)\s*\}""")
+CLOSED_AS_IN_TEX = re.compile(r"\{(eq|ref|cite)\}`([\w:.-]+)\}(?!`)")  # {eq}`label}, from a LaTeX habit
 ADDRESS = re.compile(r"(https?://[A-Za-z0-9][!#-&*-;=?-Z_a-z~]*[A-Za-z0-9/=#])")
 
 
 def role(state: StateInline, silent: bool) -> bool:
-    return state.src[state.pos] == "{" and myst_role(state, silent)  # The plugin copies the paragraph at each call.
+    if state.src[state.pos] != "{":  # The plugin would copy the paragraph to find that out.
+        return False
+    if not (slip := CLOSED_AS_IN_TEX.match(state.src, state.pos, state.posMax)):
+        return myst_role(state, silent)
+    if not silent:
+        token = state.push("myst_role", "", 0)
+        token.meta["name"], token.content = slip.groups()
+    state.pos = slip.end()
+    return True
 
 
 def citation(state: StateInline, silent: bool) -> bool:

@@ -20,6 +20,7 @@ from bellmanlab_site.output.links import citation_words, destination, reference_
 from bellmanlab_site.output.templates import TEMPLATES
 
 CLOSING_PUNCTUATION = re.compile(r"[,.;:!?)，。；：！？、）”]*")
+DASH = re.compile(r"(?<![-<|])---(?![->|])|(?<!\S)--(?!\S)|(?<=\d)--(?=\d)")  # as TeX and Sphinx read them
 FORMATTER = HtmlFormatter(nowrap=True)
 
 
@@ -71,7 +72,8 @@ class LessonRenderer(RendererHTML):
         return rows + str(html)
 
     def text(self, tokens: Sequence[Token], index: int, *_: Any) -> str:
-        return escapeHtml(tokens[index].content.removeprefix(closing_punctuation(tokens, index - 1) if index else ""))
+        text = tokens[index].content.removeprefix(closing_punctuation(tokens, index - 1) if index else "")
+        return escapeHtml(DASH.sub(lambda dash: "–" if dash[0] == "--" else "—", text) if "--" in text else text)
 
     def literal(self, tokens: Sequence[Token], index: int, *_: Any) -> str:
         return escapeHtml(tokens[index].content)

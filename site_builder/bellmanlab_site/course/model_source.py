@@ -1,0 +1,49 @@
+"""A lesson's `model`, as the text that the browser will read."""
+
+import re
+from importlib import import_module
+from pathlib import PurePosixPath
+
+from bellmanlab import MDP
+from bellmanlab.errors import InputError
+from bellmanlab.labs.requests import model_from
+from bellmanlab.model.formats.files import SUFFIXES, decode
+from bellmanlab.model.formats.writers import to_toml
+from bellmanlab.model.starters import starter_paths
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.folder import nearest
+
+FUNCTION = re.compile(r"(\w+)(?:\.py)?:(\w+)")  # as in `queues.py:short_queue`
+
+
+def model_from_function(module: str, function: str, context: CompileContext, line: int) -> dict[str, str]:
+    if module not in context.code.modules:
+        raise InputError(f"the course has no module `{module}`", nearest(module, context.code.modules))
+    with context.running(f"`{module}.{function}`", line), context.in_course():
+        model = getattr(import_module(module), function)()
+    if not isinstance(model, MDP):
+        raise InputError(f"`{function}` gave a {type(model).__name__}, not a model", "Return `from_functions(…)`.")
+    for note in model.notes:
+        context.note(line, str(note))
+    return {"name": f"{function}.toml", "text": to_toml(model)}
+
+
+def read_model_source(name: str, context: CompileContext, line: int) -> dict[str, str]:
+    """The name and text of a file in the course, of a starter model, or of the model that a function returns."""
+    if function := FUNCTION.fullmatch(name):
+        return model_from_function(function[1], function[2], context, line)
+    folder, starters, file = context.code.folder, starter_paths(), context.find(name)
+    if name in starters and not folder.has(file):
+        return {"name": starters[name].name, "text": starters[name].read_text(encoding="utf-8")}
+    path = PurePosixPath(name)
+    if not path.suffix and not folder.has(file):
+        own = folder.walk(tuple(f".{suffix}" for suffix in SUFFIXES))
+        raise InputError(f"there is no model `{name}`", nearest(name, [*starters, *own]))
+    is_workbook = path.suffix.lower() == ".xlsx"
+    text = decode(folder.read_bytes(file), folder.shown(file)) if is_workbook else folder.read_text(file)
+    try:
+        model_from(text, path.name)
+    except InputError as problem:
+        problem.path = folder.shown(file)
+        raise problem.at(line=1) from None
+    return {"name": path.name, "text": text}
