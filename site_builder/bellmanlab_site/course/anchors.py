@@ -24,7 +24,7 @@ class Anchor:
 
 def without_links(title: Tokens) -> Tokens:
     """A title as it can stand inside a link: with its formulas and emphasis, and with no link or id of its own."""
-    dropped = ("reference", "citation", "footnote_ref", "myst_target", "elsewhere", "image")
+    dropped = ("reference", "citation", "footnote_ref", "myst_target", "elsewhere", "embedded", "image")
     return [
         Token(
             "inline",

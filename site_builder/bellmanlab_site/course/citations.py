@@ -34,7 +34,7 @@ def read_citation(token: Token, role: str, context: CompileContext) -> None:
     known, cited = entries(context), []
     for found in KEY.finditer(token.content):
         if (key := found["key"].lower()) not in known:
-            hint = nearest(key, known) if known else "Put a .bib file that has it in the course, or remove the citation."
+            hint = nearest(key, known) if known else "Add a .bib file that has it, or remove the citation."
             raise InputError(f"the bibliography has no entry `{found['key']}`", hint)
         work = context.lesson.cited.get(key) or work_of(known[key])
         if not context.gated:

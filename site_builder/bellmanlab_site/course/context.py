@@ -48,6 +48,7 @@ class CompileContext:
     searched: bool = True
     notebook: Notebook = field(default_factory=Notebook)  # empty, unless the lesson is one
     outputs: dict[int, list[Output]] = field(default_factory=dict)  # of its code cells, by line
+    labelled_cells: dict[str, int] = field(default_factory=dict)  # their lines
     macros: Macros = field(default_factory=dict)  # those that it has defined so far
     at_end: list[Callable[[], None]] = field(default_factory=list)  # to run once the whole lesson is read
     counts: Counter[str] = field(default_factory=Counter)

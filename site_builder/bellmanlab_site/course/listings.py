@@ -11,8 +11,9 @@ from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.cells import read_live_cell
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.kernel import run_cells
+from bellmanlab_site.course.lesson import Link
 from bellmanlab_site.course.outputs import glued_output, output_tokens, rich_output
-from bellmanlab_site.course.pictures import captioned
+from bellmanlab_site.course.pictures import captioned, read_image
 from bellmanlab_site.course.unmarked import directives_in
 from bellmanlab_site.course.widgets.text import Captioned, Cell, Passage
 from bellmanlab_site.markdown.directives import Directive, flattened
@@ -112,6 +113,7 @@ def prepare_cells(tokens: Tokens, kernelspec: Any, context: CompileContext) -> N
     for cell in cells:
         with context.noting(cell.line):
             complete_cell(cell, context)
+    context.labelled_cells = {cell.label: cell.line for cell in cells if cell.label}
     to_run = [
         each for each in cells if not is_live(each, context) and not tags_of(each) & {"skip-execution", "no-execute"}
     ]
@@ -149,6 +151,36 @@ def read_glued(directive: Directive, context: CompileContext) -> Captioned:
         context.note(directive.line, f"no cell of this lesson has run and glued `{directive.argument}`.")
     body = rich_output(output, context, directive.line) if output else []
     return captioned(directive, "figure", body, directive.body, context)
+
+
+def read_glued_value(token: Token, context: CompileContext, line: int) -> None:
+    """The role {glue}`name`, or {glue:text}`name:.2f` with a format."""
+    name, _, form = token.content.partition(":")
+    output = glued_output(name, [each for outputs in context.outputs.values() for each in outputs])
+    if not output:
+        hint = "Set `run_cells = true` in course.toml, or write the value."
+        raise InputError(f"no cell of this lesson has run and glued `{name}`", hint)
+    if output["data"].keys() != {"text/plain"} and token.meta["name"] != "glue:text":
+        token.type, token.meta["tokens"] = "embedded", context.read(rich_output(output, context, line), searched=False)
+        return
+    token.type, token.content = "literal", output["data"].get("text/plain", "").strip("'\"")
+    try:
+        token.content = format(float(token.content), form) if form else token.content
+    except ValueError:
+        raise InputError(f"`{token.content}` cannot be written as `{form}`", "Remove the format.") from None
+
+
+def read_image_or_output(token: Token, context: CompileContext, line: int) -> None:
+    """mystmd's `![](#label)` shows the outputs of a cell. For anything else with that label, it is a reference."""
+    address = str(token.attrs["src"])
+    if not address.startswith("#"):
+        read_image(token, context, line)
+    elif outputs := context.outputs.get(context.labelled_cells.get(address[1:], 0)):
+        shown = context.read(output_tokens(outputs, context, line, set()), searched=False)
+        token.type, token.meta["tokens"] = "embedded", shown
+    else:
+        token.type, token.meta["plain"] = "reference", ""
+        context.lesson.links.append(Link(token, line, anchor=address[1:]))
 
 
 DIRECTIVES = {

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.markdown.directives import closes
+from bellmanlab_site.markdown.directives import CODE_FENCE, closes
+from bellmanlab_site.markdown.maths import masked
 
 Output = dict[str, Any]  # as nbformat gives it
 SOURCE_LIST = re.compile(r'^\s*"source": \[')
-FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 FRONT_MATTER = re.compile(r"---\s*\n(?=[\w-]+:).*?\n---\s*(?:\n|\Z)", re.DOTALL)
 
 
@@ -72,10 +72,10 @@ def parsed(source: str) -> Any:
 def with_fences_closed(lines: list[str]) -> list[str]:
     """In Jupyter, a cell's end closes its fence."""
     fence = ""
-    for text in map(str.strip, lines):
+    for text in map(str.strip, masked("\n".join(lines)).split("\n")):
         if fence:
             fence = "" if closes(text, fence) else fence
-        elif opened := FENCE.match(text):
+        elif opened := CODE_FENCE.match(text):
             fence = opened[0]
     return [*lines, fence] if fence else lines
 

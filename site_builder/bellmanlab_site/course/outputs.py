@@ -39,12 +39,14 @@ def html_output(html: str, line: int) -> Tokens:
 def rich_output(output: Output, context: CompileContext, line: int) -> Tokens:
     """The best form of it that a page can show with no script."""
     data = output.get("data", {})
+    html = data.get("text/html", "")
+    if "<iframe" in html and (tokens := html_output(html, line)):  # A video's link says more than its thumbnail.
+        return tokens
     for kind, suffix in IMAGES.items():
         if kind in data:
             size = output.get("metadata", {}).get(kind, {})
             meta = {"bytes": image_bytes(data[kind]), "wanted": {name: str(value) for name, value in size.items()}}
             return [block_of(Token("image", "img", 0, attrs={"src": f"output.{suffix}"}, meta=meta), line)]
-    html = data.get("text/html", "")
     if "<script" not in html.partition("<table")[0].lower() and (tokens := html_output(html, line)):
         return tokens
     if "text/markdown" in data:

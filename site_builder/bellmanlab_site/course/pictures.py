@@ -4,7 +4,7 @@ import csv
 import re
 from io import BytesIO
 from pathlib import PurePosixPath
-from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.parse import unquote
 
 import imagesize
 from markdown_it.token import Token
@@ -18,6 +18,7 @@ from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse_line
 from bellmanlab_site.runtime.cache import digest
 
+REMOTE = re.compile(r"//|[a-z][a-z0-9+.-]+://|(?:mailto|tel|sms|doi|urn|geo|news|xmpp|magnet|data):", re.IGNORECASE)
 IMAGE_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
 NOT_IMAGES = (".pdf", ".eps", ".mp4", ".webm", ".mov", ".mp3", ".wav", ".ogg")
 LAYOUT = ("width", "height", "scale", "align", "class", "alt", "target", "name", "label", "loading")
@@ -26,15 +27,15 @@ TABLE_OPTIONS = (*LAYOUT, "widths", "header-rows", "stub-columns", "header", "en
 VIDEO_SITES = {"youtube": "https://www.youtube.com/watch?v=", "vimeo": "https://vimeo.com/"}
 
 
-def split_address(address: str) -> SplitResult:
-    try:
-        return urlsplit(address)
-    except ValueError:
-        raise InputError(f"`{address}` is not an address", "Correct it.") from None
+def split_address(address: str) -> tuple[str, str, str]:
+    """The path, query and anchor of an address within the course. A colon starts no scheme here: labels hold them."""
+    rest, _, anchor = address.partition("#")
+    path, _, query = rest.partition("?")
+    return unquote(path), query, unquote(anchor)
 
 
 def is_remote(address: str) -> bool:
-    return bool(re.match(r"//|[a-z][a-z0-9+.-]+://|(?:mailto|tel|doi|data):", address.strip(), re.IGNORECASE))
+    return bool(REMOTE.match(address.strip()))
 
 
 def attach(token: Token, path: str, context: CompileContext) -> None:
@@ -76,7 +77,7 @@ def read_image(token: Token, context: CompileContext, line: int) -> None:
             token.meta["address"] = "https:" + address if address.startswith("//") else address
         context.note(line, f"{address[:80]} is on another site, so it is linked to and not shown.")
         return
-    path = unquote(split_address(address).path)
+    path = split_address(address)[0]
     if address.startswith("attachment:"):
         path = unquote(address.removeprefix("attachment:"))
         token.meta["bytes"] = context.notebook.attachment(path, line)

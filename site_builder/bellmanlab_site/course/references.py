@@ -79,6 +79,9 @@ class Resolver:
             meta |= {"page": source.page, "anchor": None, "lesson": source}
         elif label and (found := self.label(label, link.prefer, source)):
             meta |= {"page": found[0].page, "anchor": found[1], "lesson": found[0]}
+        elif book := course.settings.other_books.get(label.partition(":")[0]):
+            meta |= {"address": book, "words": meta.get("words") or label.partition(":")[2]}
+            course.notes.append(source.note(link.line, f"`{label}` is in another book, so this links to its top."))
         elif not pages:
             raise no_anchor(source, label)
         elif hidden := next((name for name, _ in pages if name in course.unpublished), None):
@@ -89,8 +92,8 @@ class Resolver:
         elif len(label) <= 3 and label:
             raise InputError(f"`[…]({label})` is read as a link", "Put a formula between dollar signs.")
         else:
-            wanted = ".".join(filter(None, pages[0]))
-            raise InputError(f"dead link: there is no lesson `{wanted}`", nearest(pages[0][0], course.translations))
+            wanted = f"lesson or label `{label}`" if label else f"lesson `{'.'.join(filter(None, pages[0]))}`"
+            raise InputError(f"dead link: there is no {wanted}", nearest(pages[0][0], course.translations))
 
 
 def no_anchor(lesson: Lesson, name: str) -> InputError:

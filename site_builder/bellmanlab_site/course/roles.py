@@ -2,7 +2,7 @@
 
 import re
 from pathlib import PurePosixPath
-from urllib.parse import parse_qs, unquote
+from urllib.parse import parse_qs
 
 from markdown_it.token import Token
 
@@ -13,6 +13,7 @@ from bellmanlab_site.course.folder import nearest
 from bellmanlab_site.course.formulas import read_math
 from bellmanlab_site.course.inline import written
 from bellmanlab_site.course.lesson import Link
+from bellmanlab_site.course.listings import read_glued_value
 from bellmanlab_site.course.pictures import attach, is_remote, split_address
 from bellmanlab_site.markdown.parser import parse_title
 
@@ -24,6 +25,7 @@ STYLES = {  # role -> tag
     **{"sub": "sub", "subscript": "sub", "sup": "sup", "superscript": "sup", "kbd": "kbd", "emphasis": "em"},
     **{"u": "u", "underline": "u", "del": "s", "strike": "s", "dfn": "em", "abbr": "span", "sc": "span"},
 }
+ICONS = ("fa", "fas", "fab", "far", "octicon")
 ROLES = ("py", "math", "doc", "cite", "download", "index", *REFERENCES[:4], "sub", "sup", "kbd", "code")
 WITH_WORDS = re.compile(r"(.*?)\s*<([^<>]+)>", re.DOTALL)  # {ref}`the words <label>`
 
@@ -76,8 +78,14 @@ def read_role(token: Token, context: CompileContext, line: int) -> None:
             attach(token, path, context)
     elif role in STYLES:
         token.type, token.tag = "styled", STYLES[role]
-    elif role.startswith(("glue", "eval")):
-        raise InputError(f"`{{{role}}}` needs a value from a kernel", "Write the value, or compute it with {py}`…`.")
+    elif role.startswith("bdg"):  # a badge
+        token.type, token.tag, token.content = "styled", "strong", with_words[1] if with_words else token.content
+    elif role in ICONS:
+        token.type, token.meta["plain"] = "remark", ""
+    elif role.startswith("glue"):
+        read_glued_value(token, context, line)
+    elif role == "eval":
+        raise InputError("`{eval}` needs a running kernel", "Write the value, or compute it with {py}`…`.")
     else:
         hint = f"{nearest(role, ROLES)} To show its words as code, remove `{{{role}}}`."
         raise InputError(f"unknown role `{{{role}}}`", hint)
@@ -87,8 +95,7 @@ def read_link(token: Token, context: CompileContext, line: int) -> None:
     href = str(token.attrs["href"]).removeprefix("project:").removeprefix("path:")
     if is_remote(href):
         return
-    address = split_address(href)
-    path, anchor, query = unquote(address.path), unquote(address.fragment), address.query
+    path, query, anchor = split_address(href)
     if query.startswith("id="):  # as Docsify links to a heading
         anchor, query = parse_qs(query).get("id", [""])[0], ""
     suffix, places = PurePosixPath(path).suffix.lower(), context.places(path) if path else ()

@@ -11,7 +11,7 @@ from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse_line, plain_text
 
 CALLOUTS = ("note", "tip", "hint", "important", "attention", "caution", "warning", "danger", "error", "seealso")
-TITLED = ("admonition", "topic", "sidebar", "margin", "aside", "card", "grid-item-card", "tab-item")  # have no name
+TITLED = ("admonition", "topic", "sidebar", "margin", "aside", "card", "grid-item-card", "tab-item", "tab")
 FOLDS = ("dropdown", "toggle", "proof")
 QUOTATIONS = ("epigraph", "pull-quote", "highlights", "blockquote")
 CONTAINERS = ("div", "container", "tab-set", "grid", "grid-item", "compound", "centered", "glossary")

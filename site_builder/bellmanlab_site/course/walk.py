@@ -15,8 +15,8 @@ from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.folder import nearest
 from bellmanlab_site.course.formulas import read_math
 from bellmanlab_site.course.lesson import Section
+from bellmanlab_site.course.listings import read_image_or_output
 from bellmanlab_site.course.names import slug
-from bellmanlab_site.course.pictures import read_image
 from bellmanlab_site.course.roles import read_footnote, read_link, read_role
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.foreign import foreign_directive
@@ -80,7 +80,7 @@ INLINE_READERS = {
     "myst_role": read_role,
     "mention": read_mention,
     "link_open": read_link,
-    "image": read_image,
+    "image": read_image_or_output,
     "footnote_ref": read_footnote,
     "myst_target": read_inline_target,
     "remark": read_remark,

@@ -13,7 +13,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.markdown.maths import masked, unmasked
+from bellmanlab_site.markdown.maths import GUARD, masked, unmasked
 from bellmanlab_site.markdown.yaml import read_yaml
 
 OPENING = re.compile(r"(:{3,}|`{3,}|~{3,})\s*\{([^{}]*)\}\s*(.*)")
@@ -72,10 +72,13 @@ def find_end(state: StateBlock, directive: Directive, fence: str, end: int) -> t
     inner_fence, holds_markdown = "", fence[0] == ":" or not is_verbatim(directive.name)
     for line in range(directive.line, end):
         text = text_of(state, line)
+        if state.src.startswith(GUARD, state.bMarks[line] + state.tShift[line]):
+            continue  # a line of a formula
+        is_outermost = not inner_fence or (fence.startswith(inner_fence) and fence != inner_fence)
+        if is_outermost and closes(text, fence) and state.sCount[line] < state.sCount[directive.line - 1] + 4:
+            return line, line + 1
         if inner_fence:
             inner_fence = "" if closes(text, inner_fence) else inner_fence
-        elif closes(text, fence) and state.sCount[line] < state.sCount[directive.line - 1] + 4:
-            return line, line + 1
         elif holds_markdown and (inner := OPENING.match(text)) and inner[1].startswith(fence):
             cause, stop = f"`{directive.name}` is still open when `{inner[2]}` opens on line {line + 1}", line
             hint += f" To put one directive inside another, give the outer one more {signs}."
@@ -133,6 +136,12 @@ def read_options(state: StateBlock, directive: Directive, end: int) -> int:
     return line
 
 
+def parse_text(state: StateBlock, text: str, first_line: int) -> None:
+    inner = StateBlock("\n" * first_line + text, state.md, state.env, state.tokens)
+    inner.level = state.level
+    state.md.block.tokenize(inner, first_line, inner.lineMax)
+
+
 def parse_included(state: StateBlock, directive: Directive) -> None:
     """Parse another file in place. Its lines are numbered on from all those read so far."""
     lines = state.env["lines"]
@@ -146,9 +155,7 @@ def parse_included(state: StateBlock, directive: Directive) -> None:
         return
     first = len(lines)
     lines += text.split("\n")
-    inner = StateBlock("\n" * first + masked(text), state.md, state.env, state.tokens)
-    inner.level = state.level
-    state.md.block.tokenize(inner, first, inner.lineMax)
+    parse_text(state, masked(text), first)
 
 
 def parse_body(state: StateBlock, start: int, end: int) -> None:
@@ -179,6 +186,9 @@ def directive_block(state: StateBlock, start: int, end: int, silent: bool) -> bo
         directive.content_line = body_start + 1
     elif directive.name == "include" and not directive.options.keys() & {"literal", "code"}:
         parse_included(state, directive)
+    elif directive.name == "glossary":  # Sphinx indents a definition under its term, where Markdown wants a colon.
+        terms = state.getLines(body_start, body_end, state.sCount[start], True)
+        parse_text(state, re.sub(r"(?m)^([^\s:].*\n)[ \t](?=[ \t])", r"\1:", terms), body_start)
     else:
         parse_body(state, body_start, body_end)
     state.line = resume

@@ -14,7 +14,7 @@ from bellmanlab_site.markdown.prices import are_prices
 
 BAR, GUARD = "\x01", "\x02"
 
-_FENCE = r"[ \t>]*(?::::|```|~~~|\+\+\+)"
+_FENCE = r"[ \t>]*(?::::|```|\+\+\+)"  # Tildes are spaces in TeX, so they end no formula.
 # A piece of a formula: plain characters, an escaped one, or a line break that leads to no fence.
 _INLINE = rf"(?:[^\\\n$]++|\\.|\n(?![ \t>]*\n|{_FENCE}))"
 _DISPLAY = rf"(?:[^\\\n$]++|\\.|\$|\n(?!{_FENCE}))"  # may hold blank lines
@@ -34,7 +34,7 @@ FORMULA = re.compile(
 DISPLAYED = ("dollars", "brackets", "escaped_brackets", "environment")
 IN_LINE = ("parentheses", "escaped_parentheses", "dollar", "command")
 CODE_OR_DELIMITER = re.compile(
-    r"^[ \t>]*(?:```+[^`\n]*|~~~[^\n]*)$|<!--(?:(?!<!--).)*?-->"
+    r"^[ \t>]*```+[^`\n]*$|^[ \t>]*(?P<tildes>~~~++)[\w ]*\n.*?^[ \t>]*(?P=tildes)|<!--(?:(?!<!--).)*?-->"
     rf"|(?<!`)(?P<ticks>`+)(?!`)(?:[^`\n]++|`|\n(?!\n|{_FENCE}))+?(?<!`)(?P=ticks)(?!`)"
     r"|(?P<delimiter>\$|\\\\?[(\[]|\\begin)|\\.",
     re.DOTALL | re.MULTILINE,

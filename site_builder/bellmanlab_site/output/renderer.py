@@ -128,6 +128,9 @@ class LessonRenderer(RendererHTML):
             return escapeHtml(words)
         return opening("a", destination(token.meta, writer) | {"class": "elsewhere"}) + f"{escapeHtml(words)}</a>"
 
+    def embedded(self, tokens: Sequence[Token], index: int, _: Any, env: Any) -> str:
+        return str(env["writer"].html(tokens[index].meta["tokens"]))
+
     def citation(self, tokens: Sequence[Token], index: int, _: Any, env: Any) -> str:
         return str(citation_words(tokens[index].meta, env["writer"]))
 
