@@ -17,10 +17,11 @@ from bellmanlab.labs.display import Bracketed, Exact, Joined, Rounded
 from bellmanlab.labs.frames import Frame
 from bellmanlab.labs.numerals import Real, exact_text
 from bellmanlab.labs.progress import report as report_progress
-from bellmanlab.labs.views.block import Block, Cell, Change, NotApplicable, Tapped
-from bellmanlab.labs.views.board import DIRECTIONS, ROLES, Board, BoardPicture, grid_of, picture
+from bellmanlab.labs.views.block import Block, Cell, Change, NotApplicable, Tapped, Tone
+from bellmanlab.labs.views.board import ROLES, Board, BoardPicture
+from bellmanlab.labs.views.tiling import DIRECTIONS, grid_of
 from bellmanlab.labs.views.chart import Chart
-from bellmanlab.labs.views.diagram import Diagram, chances
+from bellmanlab.labs.views.diagram import Diagram, chances, picture
 from bellmanlab.labs.views.marks import (
     Arrow,
     Axis,
@@ -46,6 +47,6 @@ __all__ = [
     "Bracketed", "Button", "Buttons", "Cell", "Change", "Chart", "Check", "Checks", "Choice", "Control", "Diagram",
     "Discount", "Drag", "Exact", "Facts", "FieldError", "Frame", "Handle", "Hidden", "Joined", "Lab", "Label", "Line",
     "Mark", "NotApplicable", "Note", "Number", "PerState", "Points", "Preset", "Real", "Region", "Rounded", "Rows",
-    "Rule", "Run", "Series", "SideBySide", "Switch", "Table", "Tapped", "Text", "View", "Words", "chances", "deferred",
+    "Rule", "Run", "Series", "SideBySide", "Switch", "Table", "Tapped", "Text", "Tone", "View", "Words", "chances", "deferred",
     "exact_text", "explain_q", "grid_of", "lab", "picture", "q_formula", "report_progress",
 ]  # fmt: skip

@@ -49,7 +49,7 @@ def setting_text(value: object) -> str:
 
 @dataclass(frozen=True)
 class Control:
-    """`views` names the views that the control affects (none means all); elsewhere it is folded away.
+    """`views` names the views that the control affects (none means all); elsewhere it is not shown.
 
     `default` is a value or a function of the model. Where it gives None, the parameter's own default stands.
     """
@@ -68,7 +68,6 @@ class Control:
             "kind": type(self).__name__.lower(),
             "label": display.rich(authored(self.label)),
             "help": display.rich(authored(self.help)),
-            "views": list(self.views),
         }
 
 

@@ -46,12 +46,26 @@ def deferred(package: str, module: str, function: str, *arguments: object) -> Ca
 
 @dataclass(frozen=True)
 class Run:
-    """What a lab with several views returns. The last run is kept, so work that views share can be cached on it."""
+    """What a lab with several views returns. Recent runs are kept, so work that views share can be cached on one.
+
+    Attributes:
+        views: The views by name.
+        record: Gives the contents of the JSON download. By default that holds every view's tables.
+        marks: For each control, the values that its slider and its handles snap to.
+        slider_ends: For each control, an upper end that depends on other settings.
+    """
 
     views: Mapping[str, View]
-    record: Callable[[], Mapping[str, object]] | None = None  # the JSON download; by default, every view's tables
-    marks: Mapping[str, Iterable[Real]] = field(default_factory=dict)  # values that each slider snaps to
-    slider_ends: Mapping[str, Real] = field(default_factory=dict)  # upper ends that depend on other settings
+    record: Callable[[], Mapping[str, object]] | None = None
+    marks: Mapping[str, Iterable[Real]] = field(default_factory=dict)
+    slider_ends: Mapping[str, Real] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "marks", {control: list(marks) for control, marks in self.marks.items()})
+
+    @property
+    def first_view(self) -> str:
+        return next((name for name, view in self.views.items() if view.tab), next(iter(self.views)))
 
 
 @dataclass(frozen=True)
@@ -81,7 +95,16 @@ def lab(*, title: Text | str = "", presets: Presets = ()) -> Callable[[LabFuncti
 def lab(
     function: LabFunction | None = None, /, *, title: Text | str = "", presets: Presets = ()
 ) -> Lab | Callable[[LabFunction], Lab]:
-    """Make a lab of a function. A parameter named `model` receives the page's model; every other one is a control."""
+    """Make a lab of a function. A parameter named `model` receives the page's model; every other one is a control.
+
+    Args:
+        function: Returns a block, several blocks or a `Run`, or yields `Frame`s.
+        title: The lab's heading. By default, the function's name.
+        presets: Named settings, or a function that makes them from the model.
+
+    Returns:
+        The lab, or without `function` a decorator that makes it.
+    """
 
     def define(function: LabFunction) -> Lab:
         return Lab(function, title or function.__name__.replace("_", " ").capitalize(), presets)

@@ -1,8 +1,9 @@
 """Values and sentences as one reader sees them: in their language, with the model's names, and never as markup."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
@@ -14,6 +15,7 @@ from bellmanlab.labs.numerals import (
     as_tex,
     exact_text,
     fixed_text,
+    is_short,
     number_tex,
     number_text,
 )
@@ -29,7 +31,8 @@ TEX_ESCAPES = str.maketrans(
 )
 TEX_SYMBOLS = {
     "gamma": "γ", "pi": "π", "mu": "μ", "eta": "η", "tau": "τ", "delta": "δ", "Delta": "Δ", "varepsilon": "ε",
-    "epsilon": "ε", "infty": "∞", "le": "≤", "ge": "≥", "approx": "≈", "times": "×", "cdot": "·", "top": "T", "|": "‖",
+    "epsilon": "ε", "alpha": "α", "beta": "β", "lambda": "λ", "sigma": "σ", "theta": "θ", "rho": "ρ",
+    "infty": "∞", "le": "≤", "ge": "≥", "approx": "≈", "times": "×", "cdot": "·", "top": "T", "|": "‖",
     "lVert": "‖", "rVert": "‖", "max": "max", "min": "min", "sum": "Σ", "to": "→", "textbackslash": "\\",
     "textasciicircum": "^", "textasciitilde": "~", **{special: special for special in "{}$&#_%"},
 }  # fmt: skip
@@ -77,6 +80,22 @@ def native(value: object) -> object:
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
 
 
+def numbers_in(value: object) -> Iterator[Fraction | int | float]:
+    """The numbers whose form a `Display` chooses, at any depth of a value."""
+    match value := native(value):
+        case Fraction() | int() | float():
+            yield value
+        case Bracketed(number):
+            yield number
+        case Text():
+            yield from numbers_in(value.values)
+        case Mapping():
+            yield from numbers_in(list(value.values()))
+        case Joined(items) | (tuple() | list() | Set() as items):
+            for item in items:
+                yield from numbers_in(item)
+
+
 def tex_as_text(tex: str) -> str:
     """A formula for a place that cannot typeset one, such as a CSV header."""
     tex = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2", tex)
@@ -91,6 +110,12 @@ class Display:
     names: Mapping[str, str] = field(default_factory=dict)
     decimals: bool = False
     digits: int = SIGNIFICANT_DIGITS
+
+    def for_column(self, values: Iterable[object]) -> "Display":
+        """The display that writes all of these in one form: as decimals, unless each is a short fraction."""
+        numbers = numbers_in(list(values))
+        needs_decimals = any(math.isfinite(each) if isinstance(each, float) else not is_short(each) for each in numbers)
+        return replace(self, decimals=True) if needs_decimals else self
 
     def rich(self, value: object) -> Rich:
         return list(self._runs(value, in_maths=False))

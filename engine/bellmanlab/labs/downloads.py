@@ -10,7 +10,7 @@ from fractions import Fraction
 from bellmanlab.labs.definition import Run
 from bellmanlab.labs.display import Display, authored, native
 from bellmanlab.labs.numerals import Real, decimal_text, exact_text
-from bellmanlab.labs.views.block import Cell, NotApplicable
+from bellmanlab.labs.views.block import Block, Cell, NotApplicable, Tabular
 from bellmanlab.labs.views.table import Table
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -43,13 +43,16 @@ def exact_data(content: object) -> object:
     return Display().plain(value)
 
 
+def tables_of(blocks: Iterable[Block]) -> list[Tabular]:
+    return [table for block in blocks for table in block.tables()]
+
+
 def run_json(name: str, parameters: Mapping[str, object], run: Run) -> str:
     if run.record:
         results = run.record()
     else:
-        tables = {
-            key: [table for block in view.final_blocks() for table in block.tables()] for key, view in run.views.items()
-        }
+        views = {key: view for key, view in run.views.items() if view.tab}
+        tables = {key: tables_of(view.final_blocks()) for key, view in views.items()}
         results = {"views": tables}
     return json.dumps(exact_data({"lab": name, "parameters": parameters, **results}), ensure_ascii=False, indent=1)
 
@@ -69,5 +72,5 @@ def spreadsheet_csv(rows: Iterable[Iterable[object]], display: Display) -> str:
     return "\ufeff" + file.getvalue()
 
 
-def table_csv(table: Table, display: Display) -> str:
+def table_csv(table: Tabular, display: Display) -> str:
     return spreadsheet_csv([table.columns, *table.rows], Display(display.catalogue, display.names, True, 15))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from bellmanlab.errors import InputError
-from bellmanlab.labs.views.block import Block
+from bellmanlab.labs.views.block import Block, as_blocks
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Frame:
         done: The share of the work done so far, from 0 to 1.
     """
 
-    blocks: Iterable[Block] | Callable[[], Iterable[Block]]
+    blocks: Block | Iterable[Block] | Callable[[], Block | Iterable[Block]]
     done: float | None = None
 
 
@@ -51,5 +51,5 @@ class Playback:
     def blocks(self) -> list[Block]:
         if self._blocks is None:
             blocks = self.frame.blocks
-            self._blocks = list(blocks() if callable(blocks) else blocks)
+            self._blocks = as_blocks(blocks() if callable(blocks) else blocks)
         return self._blocks

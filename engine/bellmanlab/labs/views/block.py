@@ -1,20 +1,29 @@
 """What all blocks share: cells, taps, and the serialiser that numbers them for the page."""
 
-from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Sequence, Set, ValuesView
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, Protocol
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import Display, Rich, native
 from bellmanlab.labs.numerals import exact_text, written
+from bellmanlab.labs.stops import Slider
 from bellmanlab.text import Text
-
-if TYPE_CHECKING:
-    from bellmanlab.labs.views.table import Table
 
 Data = dict[str, Any]
 Tone = Literal["plain", "good", "bad", "quiet", "strong"]
+
+
+class Tabular(Protocol):
+    """What a download needs of a table."""
+
+    @property
+    def columns(self) -> Sequence[object]: ...
+    @property
+    def rows(self) -> Iterable[Sequence[object]]: ...
+    @property
+    def folded(self) -> bool: ...
 
 
 class Block:
@@ -24,7 +33,7 @@ class Block:
         """JSON for the drawer that its `kind` names."""
         raise TypeError(f"{type(self).__name__} does not say how it is drawn")
 
-    def tables(self) -> list["Table"]:
+    def tables(self) -> Sequence[Tabular]:
         """The block's numbers, for downloads and for readers who cannot see the picture."""
         return []
 
@@ -32,7 +41,7 @@ class Block:
 def keep(block: object, name: str) -> None:
     """A block may be drawn again and again, so an iterator in it becomes a list, and a mapping its pairs."""
     items = getattr(block, name)
-    if isinstance(items, Mapping | Iterator | ItemsView | ValuesView):
+    if isinstance(items, Mapping | Iterator | ItemsView | ValuesView | Set):
         object.__setattr__(block, name, list(items.items() if isinstance(items, Mapping) else items))
 
 
@@ -43,7 +52,11 @@ class Change:
     settings: Mapping[str, object]
 
 
-Tapped = Iterable[Block] | Change
+Tapped = Block | Iterable[Block] | Change
+
+
+def as_blocks(drawn: Block | Iterable[Block]) -> list[Block]:
+    return [drawn] if isinstance(drawn, Block) else list(drawn)
 
 
 @dataclass(frozen=True)
@@ -80,15 +93,34 @@ class Reason(Block):
         return {"kind": "note", "tone": "quiet", "text": serialiser.rich(self.words)}
 
 
+def no_slider(control: str) -> Slider:
+    raise InputError("a `Handle` needs a lab's controls", "Put this chart in a lab, and show it with `explore`.")
+
+
 @dataclass
 class Serialiser:
-    """Turns blocks into data. Taps and tables are numbered in drawing order, so a request can name them again."""
+    """Turns blocks into data. Taps, tables and charts are numbered in drawing order, so a request can name them again.
+
+    Attributes:
+        display: How values and sentences are written.
+        pages: The page that the reader has turned each table to, or None where they have folded it.
+        interactive: False for blocks that take no input, such as a prediction's evidence.
+        slider: Finds the control that a handle follows.
+        held: For a chart that is being dragged, the ends that its axes keep until the drag is over.
+    """
 
     display: Display
-    pages: Mapping[str, int | None] = field(default_factory=dict)  # table number -> page, or None if folded
+    pages: Mapping[str, int | None] = field(default_factory=dict)
     interactive: bool = True
-    tables: list["Table"] = field(default_factory=list)
+    slider: Callable[[str], Slider] = no_slider
+    held: Mapping[str, Sequence[Sequence[float] | None]] = field(default_factory=dict)
+    tables: list[Tabular] = field(default_factory=list)
+    _charts: int = 0
     _taps: list[tuple[range, Callable[[int], Tapped]]] = field(default_factory=list)
+
+    def next_chart(self) -> int:
+        self._charts += 1
+        return self._charts - 1
 
     def blocks(self, blocks: Iterable[object]) -> list[Data]:
         drawn = []
@@ -112,20 +144,22 @@ class Serialiser:
     def tapped(self, number: int) -> Tapped:
         return next((respond(number - taps.start) for taps, respond in self._taps if number in taps), [])
 
-    def cell(self, content: object) -> Data:
+    def cell(self, content: object, display: Display | None = None) -> Data:
+        """A value that can be tapped if it has more to show. `display` is its column's, where that differs."""
+        display = display or self.display
         cell = content if isinstance(content, Cell) else Cell(content)
         value = native(cell.value)
         extra: list[Block] = []
         if isinstance(value, NotApplicable):
             extra, value = [Reason(value.reason)], Text("n/a")
-        elif isinstance(value, Fraction | int) and written(value, self.display.decimals)[1]:
+        elif isinstance(value, Fraction | int) and written(value, display.decimals)[1]:
             extra = [Digits(value)]
 
         def respond(_: int) -> Tapped:
             result = cell.explain() if cell.explain else []
-            return result if isinstance(result, Change) else [*result, *extra]
+            return result if isinstance(result, Change) else [*as_blocks(result), *extra]
 
-        data: Data = {"text": self.rich(value)}
+        data: Data = {"text": display.rich(value)}
         if cell.tone != "plain":
             data["tone"] = cell.tone
         if (cell.explain or extra) and self.interactive:

@@ -1,90 +1,114 @@
-"""A grid world as a board: a heat map with values and arrows to tap, or a still picture."""
+"""A grid world as a board: a heat map with values, arrows, an agent and its route."""
 
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from bellmanlab.errors import InputError
-from bellmanlab.labs.display import Display, authored
+from bellmanlab.labs.display import Display, authored, native
 from bellmanlab.labs.numerals import Real, number_text
-from bellmanlab.labs.views.block import Block, Data, Reason, Serialiser, Tapped
-from bellmanlab.labs.views.diagram import Diagram
-from bellmanlab.labs.views.shapes import Drawing
+from bellmanlab.labs.views.block import Block, Data, Reason, Serialiser, Tapped, keep
+from bellmanlab.labs.views.scales import drawable
 from bellmanlab.labs.views.table import Rows, Table
+from bellmanlab.labs.views.tiling import DIRECTIONS as DIRECTIONS
+from bellmanlab.labs.views.tiling import MAX_SIDE as MAX_SIDE
+from bellmanlab.labs.views.tiling import Tiling, direction_of, no_map, tiling_of
+from bellmanlab.labs.views.tiling import grid_of as grid_of
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
+from bellmanlab.model.views import ActionSets, ByState
 from bellmanlab.text import Text
 
-if TYPE_CHECKING:
-    from bellmanlab.model.grid import Grid
-
-MAX_SIDE = 100
 MAX_LABELLED_SIDE = 20  # a larger board is drawn on a canvas, and a tile's value is read by tapping it
-TILE = 98  # the side of a tile in a picture
-DIRECTIONS = {"up": -1j, "down": 1j, "left": -1, "right": 1}  # in the order of a grid's actions, and of an arrow's bits
+MAX_TILE_TEXT = 6
 ROLES = {"#": Text("wall"), "S": Text("start"), "G": Text("goal"), "P": Text("pit"), "C": Text("cliff")}
-
-
-def grid_of(model: MDP) -> "Grid":
-    if model.grid is None:
-        raise InputError(Text("This model has no map."), Text("Use a model with a [grid], such as gridworld."))
-    return model.grid
+BITS = {direction: 1 << place for place, direction in enumerate(DIRECTIONS)}
 
 
 def tile_text(value: Any, display: Display, digits: int) -> str:
     """As the value is written everywhere else if that fits a tile, and otherwise rounded further."""
     text = display.plain(value)
-    if isinstance(value, Fraction | float) and len(text) > 2 * digits:
+    if isinstance(value, Fraction | float) and len(text) > 2 * digits and abs(value) != math.inf:
         return number_text(value, True, max(digits, min(6, len(str(abs(int(value)))))))
     return text
 
 
+def actions_in(chosen: Mapping[str, Collection[str]], state: str) -> Collection[str]:
+    actions = chosen.get(state) or ()
+    return [actions] if isinstance(actions, str) else actions  # A policy gives one by its name.
+
+
+def check_states(model: MDP, *groups: Collection[str | None] | None) -> None:
+    """A misspelt state would silently leave its tile empty."""
+    for states in groups:
+        if not isinstance(states, ByState | ActionSets):
+            for state in states or ():
+                if state is not None and state not in model.state_index:
+                    raise InputError(f"the model has no state `{state}`", f"Its first is `{model.states[0]}`.")
+
+
 @dataclass(frozen=True)
 class Board(Block):
-    """`chosen` gives the arrows. `tap(row, column)` explains a tile or changes the settings. A value may be None."""
+    """A grid model's board. Each mapping is from states, and may leave some out.
+
+    Attributes:
+        model: A model with a map, or with states that are named by row and column.
+        caption: The words beneath it.
+        values: The number on each tile, which also shades it. None means that it has no finite value.
+        chosen: The arrows: one action, or several.
+        flows: A weight for each action, which sets the size of its arrow.
+        agent: The state in which the agent stands.
+        path: States to join with a line.
+        act: Called with the state and action that the reader taps. With an agent, only its actions can be tapped.
+        tap: Called with the row and column of the tile that the reader taps.
+    """
 
     model: MDP
     caption: Text | str = ""
-    _: KW_ONLY
     values: Mapping[str, Any] | None = None
     chosen: Mapping[str, Collection[str]] | None = None
+    _: KW_ONLY
     flows: Mapping[str, Mapping[str, Real]] | None = None
     agent: str | None = None
     path: Sequence[str] = ()
     act: Callable[[str, str], Tapped] | None = None
     tap: Callable[[int, int], Tapped] | None = None
 
+    def __post_init__(self) -> None:
+        keep(self, "path")
+        check_states(self.model, self.values, self.chosen, self.flows, self.path, [self.agent])
+
     def data(self, serialiser: Serialiser) -> Data:
-        grid = grid_of(self.model)
-        if max(grid.height, grid.width) > MAX_SIDE:
+        if (tiling := tiling_of(self.model)) is None:
+            raise no_map()
+        height, width = len(tiling.rows), len(tiling.rows[0])
+        if max(height, width) > MAX_SIDE:
             return Reason(Text("A board of more than @side by @side is not drawn.", side=MAX_SIDE)).data(serialiser)
-        symbols = np.array([list(row) for row in grid.rows])
-        open_cells = (symbols != "#")[::-1]
-
-        def by_tile(by_state: Array) -> list[int]:
-            tiles = np.zeros(symbols.shape, dtype=int)
-            tiles[open_cells] = by_state[: open_cells.sum()]
-            return list(tiles[::-1].ravel().tolist())
-
+        states = [tiling.state_at(row, column) for row in range(height) for column in range(width)]
+        tile_of = {state: tile for tile, state in enumerate(states) if state}
+        # A tile with no state takes the 0 that is appended to each array.
+        indices = [self.model.state_index[state] if state else -1 for state in states]
         heat, ends = self._heat()
-        caption, tap = authored(self.caption), self.tap
+        display, caption, tap = serialiser.display, authored(self.caption), self.tap
         data: Data = {
             "kind": "board",
             "caption": serialiser.rich(caption),
-            "label": serialiser.display.plain(caption) or serialiser.display.plain(Text("Board")),
-            "rows": list(grid.rows),
-            "heat": by_tile(heat),
-            "arrows": by_tile(self._arrows()),
-            "ends": [tile_text(end, serialiser.display, 3) for end in ends],
-            "tap": tap and serialiser.taps(symbols.size, lambda tile: tap(*divmod(tile, grid.width))),
+            "label": display.plain(caption) or display.plain(Text("Board")),
+            "rows": list(tiling.rows),
+            "heat": np.append(heat, 0).astype(int)[indices].tolist(),
+            "arrows": np.append(self._arrows(), 0).astype(int)[indices].tolist(),
+            "ends": [tile_text(end, display, 3) for end in ends],
+            "agent": tile_of.get(self.agent or ""),
+            "path": [tile_of[state] for state in self.path if state in tile_of],
+            "tap": serialiser.taps(len(states), lambda tile: tap(*divmod(tile, width))) if tap else None,
         }
-        if max(grid.height, grid.width) <= MAX_LABELLED_SIDE:
-            data["tiles"] = [
-                self._tile(grid, row, column, serialiser.display) for row, column in np.ndindex(symbols.shape)
-            ]
+        if max(height, width) <= MAX_LABELLED_SIDE:
+            data["tiles"] = self._tiles(tiling, states, serialiser)
         return data
 
     def tables(self) -> list[Table]:
@@ -92,14 +116,22 @@ class Board(Block):
 
         def row(index: int) -> list[object]:
             state = states[index]
-            arrows = self.chosen.get(state, ()) if self.chosen else ()
-            return [state, self.values.get(state) if self.values else None, arrows]
+            return [state, self.values.get(state) if self.values else None, self._actions(state)]
 
         return [Table([Text("State"), Text("Value"), Text("Arrows")], Rows(len(states), row), self.caption)]
 
+    def _actions(self, state: str) -> Collection[str]:
+        if self.flows and not self.chosen:
+            return [action for action, flow in self.flows.get(state, {}).items() if flow > 0]
+        return actions_in(self.chosen or {}, state)
+
     def _heat(self) -> tuple[Array, list[float]]:
         """From −100 to 100 for each state, and the least and greatest value."""
-        floats = np.array([(self.values or {}).get(state) for state in self.model.states], dtype=float)
+        if isinstance(self.values, ByState):
+            floats = self.values.array.astype(float)
+        else:
+            values = (native((self.values or {}).get(state)) for state in self.model.states)
+            floats = np.array([drawable(each, False) if isinstance(each, Real) else None for each in values], float)
         shown = ~self.model.is_terminal & np.isfinite(floats)
         if not shown.any() or not floats[shown].any():
             return np.zeros(len(floats)), []
@@ -109,67 +141,63 @@ class Board(Block):
         return np.round(100 * apart / np.abs(apart).max()), [low, high]
 
     def _arrows(self) -> Array:
-        chosen = [(self.chosen or {}).get(state, ()) for state in self.model.states]
-        return np.array([sum(1 << bit for bit, way in enumerate(DIRECTIONS) if way in each) for each in chosen])
+        """For each state, a bit for each direction that it has an arrow in."""
+        bits = {action: BITS.get(direction_of(action) or "", 0) for action in self.model.action_names}
+        if isinstance(self.chosen, ActionSets):
+            by_row = np.array([*bits.values(), 0])[self.model.row_action] * self.chosen.array
+            return np.add.reduceat(by_row, self.model.first_row[:-1])
+        return np.array([sum(bits.get(action, 0) for action in set(self._actions(s))) for s in self.model.states])
 
-    def _tile(self, grid: "Grid", row: int, column: int, display: Display) -> Data:
-        state, role = grid.state_at(row, column), ROLES.get(grid.rows[row][column])
-        words: list[object] = [part for part in (state, role) if part]
-        tile: Data = {"state": state, "name": display.plain(state or ""), "role": display.plain(role or "")}
-        if state and self.values and state in self.values:
-            value = self.values[state]
-            words.append(Text("no finite value") if value is None else value)
-            tile |= {"text": tile_text(value, display, 3), "brief": tile_text(value, display, 2).lstrip("≈")}
-            tile["endless"] = value is None
-        if state and self.chosen:
-            words += self.chosen.get(state, ())
-        return tile | {"label": display.plain(words)}
+    @cached_property
+    def _largest_flow(self) -> Real:
+        return max((flow for flows in (self.flows or {}).values() for flow in flows.values()), default=0)
+
+    def _tiles(self, tiling: Tiling, states: list[str | None], serialiser: Serialiser) -> list[Data]:
+        display = serialiser.display
+        values = {state: native(self.values[state]) for state in states if state and self.values and state in self.values}
+        # If one fraction does not fit its tile, all are written as decimals.
+        fit = all(len(display.plain(each)) <= MAX_TILE_TEXT for each in values.values() if isinstance(each, Fraction))
+        on_tiles = display.for_column(values.values()) if fit else replace(display, decimals=True)
+        tiles = []
+        for state, symbol in zip(states, "".join(tiling.rows), strict=True):
+            role = ROLES.get(symbol)
+            words: list[object] = [part for part in (state, role) if part]
+            tile: Data = {"state": state, "name": display.plain(state or ""), "role": display.plain(role or "")}
+            if state in values:
+                value = values[state]
+                words.append(Text("no finite value") if value is None else value)
+                brief = tile_text(value, on_tiles, 2).lstrip("≈")
+                tile |= {"text": tile_text(value, on_tiles, 3), "brief": brief, "endless": value is None}
+            if state:
+                words += [*self._actions(state), *([Text("the agent is here")] if state == self.agent else [])]
+                tile |= self._sizes(state) | self._acts(state, serialiser)
+            tiles.append(tile | {"label": display.plain(words)})
+        return tiles
+
+    def _sizes(self, state: str) -> Data:
+        """An arrow's area grows with its flow."""
+        if not self.flows or self._largest_flow <= 0:
+            return {}
+        shares = {action: max(0.0, float(flow / self._largest_flow)) for action, flow in self.flows.get(state, {}).items()}
+        return {"sizes": {way: round(0.6 + 1.3 * share**0.5, 2) for a, share in shares.items() if (way := direction_of(a))}}
+
+    def _acts(self, state: str, serialiser: Serialiser) -> Data:
+        act, display = self.act, serialiser.display
+        if not act or not serialiser.interactive or self.agent not in (None, state):
+            return {}
+        actions = self.model.actions(state)
+        first = serialiser.taps(len(actions), lambda place: act(state, actions[place])) or 0
+        return {
+            "acts": [
+                {
+                    "tap": first + place,
+                    "way": direction_of(action) or "other",
+                    "name": display.plain(action),
+                    "label": display.plain(Text("@action in @state", action=action, state=state)),
+                }
+                for place, action in enumerate(actions)
+            ]
+        }
 
 
-@dataclass(frozen=True)
-class BoardPicture(Block):
-    """A board for a lesson's text. `chosen` gives each state's action, or several."""
-
-    model: MDP
-    caption: Text | str = ""
-    values: Mapping[str, object] = field(default_factory=dict)
-    chosen: Mapping[str, Collection[str]] = field(default_factory=dict)
-
-    def data(self, serialiser: Serialiser) -> Data:
-        grid, drawing, display = grid_of(self.model), Drawing(), serialiser.display
-        if max(grid.height, grid.width) > MAX_LABELLED_SIDE:
-            words = Text("A board of more than @side by @side is not drawn.", side=MAX_LABELLED_SIDE)
-            return Reason(words).data(serialiser)
-        for row, column in np.ndindex(grid.height, grid.width):
-            centre, symbol = complex(column, row) * TILE, grid.rows[row][column]
-            drawing.square(centre, TILE - 4, f"tile {ROLES.get(symbol, 'floor')}")
-            if state := grid.state_at(row, column):
-                self._state(drawing, display, centre, state, ROLES.get(symbol))
-        caption = authored(self.caption)
-        label = display.plain(caption) or display.plain(Text("Board"))
-        return {"kind": "diagram", "caption": serialiser.rich(caption), "label": label, **drawing.data()}
-
-    def _state(self, drawing: Drawing, display: Display, centre: complex, state: str, role: Text | None) -> None:
-        if state in self.values:
-            drawing.words(centre - 11j, display.plain(state), "detail")
-            drawing.words(centre + 8j, tile_text(self.values[state], display, 3), "name")
-        else:
-            drawing.words(centre - (8j if role else 0), display.plain(state), "name")
-            if role:
-                drawing.words(centre + 10j, display.plain(role), "detail")
-        actions = self.chosen.get(state, ())
-        for action in [actions] if isinstance(actions, str) else actions:
-            if way := DIRECTIONS.get(action):
-                base = centre + way * (TILE / 2 - 14)
-                drawing.polygon([base + 9 * way, base + 6j * way, base - 6j * way], "tile-arrow")
-
-
-def picture(model: MDP, caption: Text | str = "", **details: Any) -> Block:
-    """A `Board` for a grid model, and a `Diagram` for any other.
-
-    Args:
-        model: The model to draw.
-        caption: The words beneath the picture.
-        **details: What both take: `values`, `chosen`, `flows`, `agent` and `act`.
-    """
-    return Board(model, caption, **details) if model.grid else Diagram(model, caption, **details)
+BoardPicture = Board  # its name where it stands in a lesson's text

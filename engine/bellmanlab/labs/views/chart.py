@@ -2,19 +2,37 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, TypeVar
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import authored
 from bellmanlab.labs.views.block import Block, Data, Serialiser, keep
-from bellmanlab.labs.views.marks import Axis, Band, Bars, Line, Mark, Points, Rule
+from bellmanlab.labs.views.chart_layout import ChartLayout
+from bellmanlab.labs.views.handles import PlacedHandle, Scales, reach
+from bellmanlab.labs.views.marks import Axis, Band, Bars, Drag, Handle, Label, Mark, Rule
 from bellmanlab.labs.views.marks import Series as Series
+from bellmanlab.labs.views.markup import Node, node
+from bellmanlab.labs.views.plot import swatch
+from bellmanlab.labs.views.scales import NameScale, Scale, drawable
 from bellmanlab.labs.views.table import Rows, Table
 from bellmanlab.text import Text
+
+Kind = TypeVar("Kind")
 
 
 @dataclass(frozen=True)
 class Chart(Block):
-    """Its table is folded beneath it: the one given, or else one made from the named series."""
+    """Marks on two axes.
+
+    Attributes:
+        marks: Series such as `Line` and `Points`, and any `Rule`, `Label` or `Handle`.
+        x: The axis across, or just its label.
+        y: The axis up, or just its label.
+        caption: The words beneath it.
+        table: The table that is folded beneath it. By default, one made from the named series.
+        square: Whether the plot is as high as it is wide.
+    """
 
     marks: Sequence[Mark]
     x: Axis | Text | str = field(default_factory=Axis)
@@ -25,29 +43,98 @@ class Chart(Block):
 
     def __post_init__(self) -> None:
         keep(self, "marks")
+        for mark in self.marks:
+            if not isinstance(mark, Mark):
+                raise InputError(f"a chart was given a {type(mark).__name__}", "Give it marks such as Line or Points.")
 
     @property
     def _axes(self) -> list[Axis]:
         return [axis if isinstance(axis, Axis) else Axis(axis) for axis in (self.x, self.y)]
 
+    def _each(self, kind: type[Kind]) -> list[Kind]:
+        return [mark for mark in self.marks if isinstance(mark, kind)]
+
     def data(self, serialiser: Serialiser) -> Data:
-        x, y = self._axes
-        series = [mark for mark in self.marks if isinstance(mark, Series)]
-        rules = [
-            {"x": x.position(rule.x), "y": y.position(rule.y), "label": serialiser.display.plain(rule.label)}
-            for rule in self.marks
-            if isinstance(rule, Rule)
-        ]
+        number = serialiser.next_chart()
+        held = serialiser.held.get(str(number), (None, None))
+        scales = self._names(serialiser) or self._scale(0, held[0], serialiser), self._scale(1, held[1], serialiser)
+        handles = [PlacedHandle(handle, scales, serialiser) for handle in self._each(Handle)]
+        table = self.tables()[0]
         return {
             "kind": "chart",
-            "caption": serialiser.rich(authored(self.caption)),
-            "square": self.square,
-            "x": axis_data(x, serialiser),
-            "y": axis_data(y, serialiser),
-            "series": [series_data(each, place, x, y, serialiser) for place, each in enumerate(series)],
-            "rules": rules,
-            "table": self.tables()[0].data(serialiser),
+            "number": number,
+            "picture": self._picture(scales, handles, serialiser),
+            "handles": [handle.data(with_stops=not serialiser.held) for handle in handles],
+            "ends": [
+                [scale.low, scale.high] if isinstance(scale, Scale) and self._drags(axis) else None
+                for axis, scale in enumerate(scales)
+            ],
+            "table": table.data(serialiser) if len(table.rows) else None,
         }
+
+    def _drags(self, axis: int) -> list[Drag]:
+        return [each for handle in self._each(Handle) if isinstance(each := (handle.x, handle.y)[axis], Drag)]
+
+    def _coordinates(self, axis: int) -> list[Any]:
+        """Every value that the marks have along one axis, but for those that are dragged."""
+        points = [point for series in self._each(Series) for point in series.points]
+        values = [y for point in points for y in point[1:]] if axis else [point[0] for point in points]
+        singles = [(mark.x, mark.y)[axis] for mark in self.marks if not isinstance(mark, Series)]
+        return values + [value for value in singles if value is not None and not isinstance(value, Drag)]
+
+    def _names(self, serialiser: Serialiser) -> NameScale | None:
+        values = self._coordinates(0)
+        if not any(isinstance(value, str | Text) for value in values):
+            return None
+        if self._drags(0):
+            raise InputError("a handle cannot be dragged along names", "Drag its `y`, or give each point a number.")
+        names = dict.fromkeys(map(serialiser.display.plain, values))
+        return NameScale({name: place for place, name in enumerate(names)})
+
+    def _scale(self, place: int, held: Sequence[float] | None, serialiser: Serialiser) -> Scale:
+        axis, coordinates, drags = self._axes[place], self._coordinates(place), self._drags(place)
+        whole = axis.whole or (bool(coordinates) and not drags and all(type(each) is int for each in coordinates))
+        ends = [end for each in held or axis.ends or () if (end := drawable(each, axis.log)) is not None]
+        if len(ends) == 2 and ends[0] != ends[1]:
+            return Scale(ends[0], ends[1], axis.log, axis.whole or (whole and abs(ends[1] - ends[0]) > 2))
+        values = ends + [value for each in coordinates if (value := drawable(each, axis.log)) is not None]
+        for drag in drags:
+            values += reach(drag, serialiser.slider(drag.control), axis.log)
+        if (bars := self._each(Bars)) and not axis.log:
+            values += [0] if place else bar_edges(bars)
+        return Scale.around(values, axis.log, whole, rounded=place == 1 or not (whole or bars or drags))
+
+    def _picture(self, scales: Scales, handles: list[PlacedHandle], serialiser: Serialiser) -> Node:
+        display, layout = serialiser.display, ChartLayout(scales, serialiser.display, self.square)
+        styled = [(each, place if each.style is None else each.style) for place, each in enumerate(self._each(Series))]
+        layout.add_bars([(series, style) for series, style in styled if isinstance(series, Bars)])
+        for series, style in styled:
+            if not isinstance(series, Bars):
+                layout.add_series(series, style)
+        for rule in self._each(Rule):
+            layout.add_rule(rule)
+        for label in self._each(Label):
+            layout.add_label(label)
+        for each in handles:
+            across, up = each.shares()
+            layout.add_handle(each.handle.label, across, up, each.handle.style)
+        x, y = (authored(axis.label) for axis in self._axes)
+        caption = authored(self.caption)
+        name = display.plain(caption) or display.plain(Text("Chart of @y against @x", x=x, y=y))
+        legend = [
+            node("li", "", swatch(series, style), node("span", "", *display.rich(series.name)))
+            for series, style in styled
+            if series.name
+        ]
+        return node(
+            "figure",
+            "chart square" if self.square else "chart",
+            node("div", "axis-title", *display.rich(y)),
+            layout.plot(name),
+            node("div", "axis-title across", *display.rich(x)),
+            node("ul", "legend", *legend) if len(legend) > 1 else None,
+            node("figcaption", "", *display.rich(caption)) if self.caption else None,
+        )
 
     def tables(self) -> list[Table]:
         table = self.table or self._series_table()
@@ -67,24 +154,8 @@ class Chart(Block):
         return Table(columns, Rows(len(xs[0]), lambda k: [xs[0][k], *(y for s in named for y in s.points[k][1:])]))
 
 
-def axis_data(axis: Axis, serialiser: Serialiser) -> Data:
-    ends = axis.ends and [axis.position(end) for end in axis.ends]
-    return {"label": serialiser.rich(authored(axis.label)), "log": axis.log, "ends": ends, "whole": axis.whole}
-
-
-def series_data(series: Series, place: int, x: Axis, y: Axis, serialiser: Serialiser) -> Data:
-    if not isinstance(series, Bars) and any(isinstance(point[0], str | Text) for point in series.points):
-        raise InputError("only `Bars` can stand on names", "Give each point a number for x, or draw Bars.")
-    across = serialiser.display.plain if isinstance(series, Bars) else x.position
-    data: Data = {
-        "shape": type(series).__name__.lower(),
-        "name": serialiser.rich(series.name) if series.name else None,
-        "style": place if series.style is None else series.style,
-        "faint": series.faint,
-        "points": [[across(point[0]), *map(y.position, point[1:])] for point in series.points],
-    }
-    if isinstance(series, Line):
-        data |= {"dots": series.dots, "dashed": series.dashed}
-    if isinstance(series, Points):
-        data |= {"hollow": series.hollow, "large": series.large}
-    return data
+def bar_edges(groups: Sequence[Bars]) -> list[float]:
+    """Half a slot beyond the outermost bars that stand on numbers."""
+    xs = sorted({x for bars in groups for point in bars.points if (x := drawable(point[0], False)) is not None})
+    half = min((right - left for left, right in pairwise(xs)), default=1) / 2
+    return [xs[0] - half, xs[-1] + half] if xs else []

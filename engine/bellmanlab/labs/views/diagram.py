@@ -1,30 +1,47 @@
-"""The state diagram. A small model is drawn whole; a larger one as states only, or as the one action that is lit."""
+"""A picture of any model: a board for a grid, a whole diagram for a few states, and less detail for more."""
 
-import cmath
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import count
+from typing import Any
 
 from bellmanlab.labs.display import Display, authored
 from bellmanlab.labs.numerals import Real
 from bellmanlab.labs.views.block import Block, Data, Reason, Serialiser, Tapped
-from bellmanlab.labs.views.shapes import Box, Drawing, unit
+from bellmanlab.labs.views.board import Board, actions_in, check_states
+from bellmanlab.labs.views.markup import node
+from bellmanlab.labs.views.placement import BEND, CENTRES, LOOP_BEND, ActionBox, action_centres
+from bellmanlab.labs.views.shapes import Box, Drawing, bowed, shortened
+from bellmanlab.labs.views.state_charts import state_charts
+from bellmanlab.labs.views.tiling import tiling_of
 from bellmanlab.model.mdp import MDP
 from bellmanlab.text import Text
 
 MAX_WHOLE_STATES, MAX_WHOLE_ACTIONS = 5, 10
 MAX_STATES = 24
-MAX_NAME_LENGTH = 16
+STATE_PADDING, ACTION_PADDING = 11 + 10j, 7 + 3j
+TICK = "✓ "
 
 
 def chances(model: MDP, state: str, action: str) -> dict[str, Fraction]:
+    """The probability of each next state."""
     return model.next_states(state, action)
 
 
 @dataclass(frozen=True)
 class Diagram(Block):
-    """`lit` is one (state, action); `chosen` emphasises a policy's actions; `flows` set the arrows' widths."""
+    """A model as a picture. Each mapping is from states, and may leave some out.
+
+    Attributes:
+        model: Any model. A grid is drawn as a `Board`, and one of many states as a chart of its values.
+        caption: The words beneath it.
+        lit: One (state, action) to bring out. A model that is too large to draw whole shows only that.
+        values: What is written under each state's name.
+        chosen: The actions to tick: one, or several.
+        flows: A weight for each action, which sets the width of its arrows.
+        agent: The state in which the agent stands.
+        act: Called with the state and action that the reader taps. With an agent, only its actions can be tapped.
+    """
 
     model: MDP
     caption: Text | str = ""
@@ -35,116 +52,173 @@ class Diagram(Block):
     agent: str | None = None
     act: Callable[[str, str], Tapped] | None = None
 
-    def _chosen_in(self, state: str) -> Collection[str]:
-        actions = self.chosen.get(state, ())
-        return [actions] if isinstance(actions, str) else actions  # A policy gives one by its name.
+    def __post_init__(self) -> None:
+        check_states(self.model, self.values, self.chosen, self.flows, [self.agent])
 
     def data(self, serialiser: Serialiser) -> Data:
-        states, drawing, display = self.model.states, Drawing(), serialiser.display
-        if len(states) <= MAX_WHOLE_STATES and sum(len(self.model.actions(s)) for s in states) <= MAX_WHOLE_ACTIONS:
-            self._whole(drawing, display)
-        elif self.lit and len(chances(self.model, *self.lit)) <= MAX_STATES:
-            self._fan(drawing, display, *self.lit)
-        elif len(states) <= MAX_STATES:
-            self._overview(drawing, display)
+        model, pen = self.model, Pen(self, serialiser)
+        few = len(model.states) <= MAX_WHOLE_STATES
+        if not self.lit and tiling_of(model):
+            board = Board(model, self.caption, self.values, self.chosen, flows=self.flows, agent=self.agent, act=self.act)
+            return board.data(serialiser)
+        if few and sum(len(model.actions(state)) for state in model.states) <= MAX_WHOLE_ACTIONS:
+            pen.whole()
+        elif self.lit and len(chances(model, *self.lit)) <= MAX_STATES:
+            pen.fan(*self.lit)
+        elif self.act and self.agent:
+            pen.menu([self.agent])
+        elif len(model.states) <= MAX_STATES:
+            pen.menu(model.nonterminal) if self.act else pen.column()
+        elif charts := state_charts(model, self.values, self.chosen, self.caption):
+            return {"kind": "columns", "columns": [serialiser.blocks([chart]) for chart in charts], "narrow": False}
         else:
             return Reason(Text("A diagram of more than @count states is not drawn.", count=MAX_STATES)).data(serialiser)
         caption = authored(self.caption)
-        label = display.plain(caption) or display.plain(Text("State diagram"))
-        return {"kind": "diagram", "caption": serialiser.rich(caption), "label": label, **drawing.data()}
+        label = serialiser.display.plain(caption) or serialiser.display.plain(Text("State diagram"))
+        svg = pen.drawing.svg(label, "group" if self.act and serialiser.interactive else "img")
+        words = node("figcaption", "", *serialiser.rich(caption)) if self.caption else None
+        return {"kind": "diagram", "picture": node("figure", "diagram", node("div", "scroller", svg), words)}
 
-    def _whole(self, drawing: Drawing, display: Display) -> None:
-        boxes = self._ring(drawing, display, 150 if len(self.model.states) < 4 else 200)
-        placed = list(boxes.values())
-        for state, origin in boxes.items():
-            for action in self.model.actions(state):
-                targets = chances(self.model, state, action)
-                others = {target: chance for target, chance in targets.items() if target != state}
-                if others:
-                    goal = boxes[max(others, key=others.__getitem__)].centre
-                    away = -1j * unit(goal - origin.centre)
-                    home = (origin.centre + goal) / 2 + 44 * away
-                else:
-                    away = -1j if len(boxes) < 3 else unit(origin.centre)
-                    home = origin.centre + 100 * away
-                pill = self._pill(display, state, action, home)
-                spots = (replace(pill, centre=home + 8 * step * away) for step in count())
-                placed.append(pill := next(spot for spot in spots if not any(spot.crowds(box, 16) for box in placed)))
-                self._action(drawing, display, (state, action), origin, pill, boxes)
 
-    def _fan(self, drawing: Drawing, display: Display, state: str, action: str) -> None:
+@dataclass
+class Pen:
+    """Draws one diagram, in one of its four forms."""
+
+    diagram: Diagram
+    serialiser: Serialiser
+    drawing: Drawing = field(default_factory=Drawing)
+
+    @property
+    def model(self) -> MDP:
+        return self.diagram.model
+
+    def whole(self) -> None:
+        """Every state and action, with the chance on each arrow."""
+        states, plain = self.model.states, self.serialiser.display.plain
+        centres = dict(zip(states, CENTRES[len(states)], strict=True))
+        pairs = [(state, action) for state in states for action in self.model.actions(state)]
+        # Places are found for boxes of a usual size, so that nothing moves when the numbers in them change.
+        usual_states = tuple(Box(centres[s], (shortened(plain(s)), "0" * 7), STATE_PADDING) for s in states)
+        usual_actions = tuple(
+            ActionBox(
+                Box(0j, (TICK + shortened(plain(action)), "0" * 9), ACTION_PADDING),
+                states.index(state),
+                tuple(states.index(target) for target in chances(self.model, state, action)),
+            )
+            for state, action in pairs
+        )
+        boxes = self._states(centres)
+        places = action_centres(usual_states, usual_actions)
+        pills = [self._pill(*pair, centre) for pair, centre in zip(pairs, places, strict=True)]
+        for (state, action), pill in zip(pairs, pills, strict=True):
+            self._links(state, action, boxes[state], pill, boxes)
+
+    def fan(self, state: str, action: str) -> None:
+        """One action, with its next states in a column beneath and beside it."""
         targets = chances(self.model, state, action)
-        origin = self._state(drawing, display, state, 0j)
-        pill = self._pill(display, state, action, 0j)
-        pill = replace(pill, centre=origin.half.real + pill.half.real + 24)
-        right = pill.centre + pill.half.real + 130
-        boxes = {
-            target: self._state(drawing, display, target, right + 68j * (place - (len(targets) - 1) / 2))
-            for place, target in enumerate(targets)
-        }
-        self._action(drawing, display, (state, action), origin, pill, boxes, straight=True)
+        origin = self._states({state: -78j})[state]
+        pill = self._pill(state, action, 0j)
+        right = max(origin.half.real, pill.half.real) + 135
+        centres = {target: right + 62j * (place - (len(targets) - 1) / 2) for place, target in enumerate(targets)}
+        self._links(state, action, origin, pill, self._states(centres), straight=True)
 
-    def _overview(self, drawing: Drawing, display: Display) -> None:
-        boxes = self._ring(drawing, display, max(130, 14 * len(self.model.states)))
+    def menu(self, states: Collection[str]) -> None:
+        """States with their actions beside them, for tapping a model that is too large to draw whole."""
+        top = 0j
+        for state in states:
+            self._states({state: top})
+            actions = self.model.actions(state)
+            for place, action in enumerate(actions):
+                self._pill(state, action, top + 140 + 150 * (place % 2) + 52j * (place // 2))
+            top += 52j * ((len(actions) + 1) // 2) + 18j
+
+    def column(self) -> None:
+        """States only, one to a line. Arrows that go down the list bow to the right, and those that go up to the left."""
+        diagram, display, boxes = self.diagram, self._value_display(), {}
+        for place, state in enumerate(self.model.states):
+            line = shortened(display.plain(state))
+            line += f": {display.plain(diagram.values[state])}" if state in diagram.values else ""
+            ticked = display.plain(list(self._used(state)))
+            lines = (line, TICK + shortened(ticked)) if ticked else (line,)
+            boxes[state] = Box(place * (56j if diagram.chosen or diagram.flows else 44j), lines, 11 + 4j)
+            self._state(state, boxes[state], 12)
+        widest = max(box.half.real for box in boxes.values())
         for state, origin in boxes.items():
-            actions = self._chosen_in(state) if state in self.chosen else self.model.actions(state)
-            for target in dict.fromkeys(target for action in actions for target in chances(self.model, state, action)):
-                if target != state:
-                    drawing.link(origin, boxes[target], "link chosen" if self.chosen else "link", 1.2, 24, head=True)
+            actions = self._used(state) if diagram.chosen or diagram.flows else self.model.actions(state)
+            for target in dict.fromkeys(each for action in actions for each in chances(self.model, state, action)):
+                if rise := (boxes[target].centre - origin.centre).imag:
+                    side = 1 if rise > 0 else -1
+                    tail, tip = (box.centre + side * box.half.real for box in (origin, boxes[target]))
+                    control = (tail + tip).imag / 2 * 1j + side * (widest + min(170, 20 + 4 * abs(rise) ** 0.55))
+                    self.drawing.link((tail, control, tip), "link chosen" if diagram.chosen else "link", 1.2, head=True)
 
-    def _ring(self, drawing: Drawing, display: Display, radius: float) -> dict[str, Box]:
-        turn = 2 * cmath.pi / len(self.model.states)
-        return {
-            state: self._state(drawing, display, state, -cmath.rect(radius, place * turn))
-            for place, state in enumerate(self.model.states)
-        }
+    def _used(self, state: str) -> Collection[str]:
+        flows = self.diagram.flows.get(state, {})
+        return actions_in(self.diagram.chosen, state) or [action for action, flow in flows.items() if flow > 0]
 
-    def _state(self, drawing: Drawing, display: Display, state: str, centre: complex) -> Box:
-        value = [display.plain(self.values[state])] if state in self.values else []
-        box = Box(centre, (shortened(display.plain(state)), *value), 14 + 11j)
-        drawing.box(box, "state terminal" if state in self.model.terminal else "state", 18)
-        return box
+    def _value_display(self) -> Display:
+        values = self.diagram.values
+        few = len(self.model.states) <= MAX_STATES
+        return self.serialiser.display.for_column(values.values()) if few else self.serialiser.display
 
-    def _pill(self, display: Display, state: str, action: str, centre: complex) -> Box:
-        if self.flows:
-            detail = f"x = {display.plain(self.flows[state][action])}"
+    def _states(self, centres: Mapping[str, complex]) -> dict[str, Box]:
+        display, values, boxes = self._value_display(), self.diagram.values, {}
+        for state, centre in centres.items():
+            value = [display.plain(values[state])] if state in values else []
+            boxes[state] = Box(centre, (shortened(display.plain(state)), *value), STATE_PADDING)
+            self._state(state, boxes[state], 18)
+        return boxes
+
+    def _state(self, state: str, box: Box, radius: float) -> None:
+        self.drawing.box(box, "state terminal" if state in self.model.terminal else "state", radius)
+        if state == self.diagram.agent:
+            self.drawing.agent(box)
+
+    def _pill(self, state: str, action: str, centre: complex) -> Box:
+        diagram, plain = self.diagram, self.serialiser.display.plain
+        if diagram.flows:
+            detail = f"x = {plain(self._flow(state, action))}"
         else:
-            detail = f"r = {display.plain(self.model.expected_reward(state, action))}"
-        tick = "✓ " if action in self._chosen_in(state) else ""
-        return Box(centre, (tick + shortened(display.plain(action)), detail.replace("= ≈", "≈ ")), 8 + 3j)
+            detail = f"r = {plain(self.model.expected_reward(state, action))}"
+        tick = TICK if action in actions_in(diagram.chosen, state) else ""
+        pill = Box(centre, (tick + shortened(plain(action)), detail.replace("= ≈", "≈ ")), ACTION_PADDING)
+        taps: dict[str, Any] = {}
+        if (act := diagram.act) and diagram.agent in (None, state) and self.serialiser.interactive:
+            name = plain(Text("@action in @state", action=action, state=state))
+            taps = {"data_tap": self.serialiser.taps(1, lambda _: act(state, action)), "data_label": name}
+        self.drawing.box(pill, f"action {self._emphasis(state, action)[0]}", 4, **taps)
+        return pill
 
-    def _action(
-        self,
-        drawing: Drawing,
-        display: Display,
-        pair: tuple[str, str],
-        origin: Box,
-        pill: Box,
-        boxes: Mapping[str, Box],
-        straight: bool = False,
+    def _flow(self, state: str, action: str) -> Real:
+        return self.diagram.flows.get(state, {}).get(action, 0)
+
+    def _emphasis(self, state: str, action: str) -> tuple[str, float]:
+        """The class of an action's shapes, and the width of its arrows."""
+        diagram = self.diagram
+        if diagram.flows:
+            largest = max((flow for flows in diagram.flows.values() for flow in flows.values()), default=0)
+            share = float(self._flow(state, action) / largest) if largest > 0 else 0
+            return ("chosen", 1.4 + 6 * share) if share > 0 else ("idle", 1.2)
+        if (state, action) == diagram.lit or action in actions_in(diagram.chosen, state):
+            return "chosen", 2.6
+        return "idle" if diagram.lit else "", 1.4
+
+    def _links(
+        self, state: str, action: str, origin: Box, pill: Box, boxes: Mapping[str, Box], straight: bool = False
     ) -> None:
-        state, action = pair
         targets = chances(self.model, state, action)
-        emphasis, width = "", 1.4
-        if pair == self.lit or action in self._chosen_in(state):
-            emphasis, width = "chosen", 2.6
-        elif self.lit:
-            emphasis = "idle"
-        if self.flows:
-            largest = max(flow for flows in self.flows.values() for flow in flows.values())
-            share = float(self.flows[state][action] / largest) if largest > 0 else 0
-            emphasis, width = ("chosen", 1.4 + 6 * share) if share > 0 else ("idle", 1.2)
-        drawing.box(pill, f"action {emphasis}", 4)
+        emphasis, width = self._emphasis(state, action)
 
         def bend(target: str) -> float:
-            return 0 if straight else 34 if target == state and state in targets else 14
+            return 0 if straight else LOOP_BEND if target == state and state in targets else BEND
 
-        drawing.link(origin, pill, f"link {emphasis}", width, bend(state), head=False)
+        self.drawing.link(bowed(origin, pill, bend(state)), f"link {emphasis}", width, head=False)
         for target, chance in targets.items():
-            label = "" if chance == 1 else display.plain(chance)
-            stroke = 1.2 + (width - 1.2) * float(chance) if self.flows else width
-            drawing.link(pill, boxes[target], f"link {emphasis}", stroke, bend(target), head=True, label=label)
+            label = "" if chance == 1 else self.serialiser.display.plain(chance)
+            stroke = 1.2 + (width - 1.2) * float(chance) if self.diagram.flows else width
+            self.drawing.link(bowed(pill, boxes[target], bend(target)), f"link {emphasis}", stroke, True, label)
 
 
-def shortened(name: str) -> str:
-    return name if len(name) <= MAX_NAME_LENGTH else name[: MAX_NAME_LENGTH - 1] + "…"
+def picture(model: MDP, caption: Text | str = "", **details: Any) -> Block:
+    """The same as `Diagram`."""
+    return Diagram(model, caption, **details)

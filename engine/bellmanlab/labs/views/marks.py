@@ -1,10 +1,10 @@
 """What a chart is made of: axes, series, reference lines, labels and handles."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+from bellmanlab.errors import InputError
 from bellmanlab.labs.numerals import Real
 from bellmanlab.labs.views.block import keep
 from bellmanlab.text import Text
@@ -14,20 +14,19 @@ Point = Sequence[Any]  # (x, y), or (x, low, high) in a band; None leaves a gap
 
 @dataclass(frozen=True)
 class Axis:
+    """One axis of a chart.
+
+    Attributes:
+        label: What it measures.
+        log: Whether it is logarithmic. Values that are not positive then leave gaps.
+        ends: Its least and greatest value, to which the marks are clipped. By default it holds every mark.
+        whole: Whether ticks stand at whole numbers only.
+    """
+
     label: Text | str = ""
     log: bool = False
-    ends: tuple[Real, Real] | None = None  # marks are clipped to them
-    whole: bool = False  # ticks at whole numbers only
-
-    def position(self, value: Any) -> float | str | None:
-        """Where a value is drawn, or None if it cannot be."""
-        if value is None or isinstance(value, str):
-            return value
-        try:
-            position = float(value)
-        except OverflowError:
-            return None
-        return position if math.isfinite(position) and (position > 0 or not self.log) else None
+    ends: tuple[Real, Real] | None = None
+    whole: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,23 +41,30 @@ class Series:
 
     def __post_init__(self) -> None:
         keep(self, "points")
+        size, form = (3, "(x, low, high)") if isinstance(self, Band) else (2, "(x, y)")
+        if any(not hasattr(point, "__len__") or len(point) != size for point in self.points):
+            raise InputError(f"each point of a `{type(self).__name__}` must be {form}", "Pair them with `zip`.")
 
 
 @dataclass(frozen=True)
 class Line(Series):
+    """A line through its points. `dots` marks each of them."""
+
     dots: bool = False
     dashed: bool | None = None  # by default, as its style has it
 
 
 @dataclass(frozen=True)
 class Points(Series):
+    """A symbol at each point."""
+
     hollow: bool = False
     large: bool = False
 
 
 @dataclass(frozen=True)
 class Bars(Series):
-    """Its x values are names."""
+    """Its x values are names, or numbers as in a histogram."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +96,7 @@ class Label:
     """Words at a point of the chart, in the colour of `style` if that is given."""
 
     text: object
-    x: Real
+    x: Real | Text | str
     y: Real
     _: KW_ONLY
     style: int | None = None
@@ -122,6 +128,10 @@ class Handle:
     y: Drag | Real | None = None
     _: KW_ONLY
     style: int | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.x, Drag) and not isinstance(self.y, Drag):
+            raise InputError("a `Handle` follows no control", 'Write it like `Handle("γ", x=Drag("gamma"))`.')
 
 
 Mark = Series | Rule | Label | Handle

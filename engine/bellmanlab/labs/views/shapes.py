@@ -1,15 +1,28 @@
-"""SVG shapes as data. Points are complex numbers, with y downward."""
+"""The boxes and arrows of a diagram. Points are complex numbers, with y downward."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+
+from bellmanlab.labs.views.markup import Node, node
 
 FONT_SIZE = 14
 LINE_HEIGHT = 17
+MAX_NAME_LENGTH = 16
+LEAST_WIDTH = 0.72  # of its natural width; a drawing that would have to shrink further scrolls instead
+
+
+def text_ems(text: str) -> float:
+    """Roughly how wide some text is. A Chinese character takes a whole em."""
+    return sum(1 if ord(character) > 0x2E7F else 0.58 for character in text)
 
 
 def text_width(text: str) -> float:
-    return sum(FONT_SIZE if ord(character) > 0x2E7F else FONT_SIZE * 0.58 for character in text)
+    return FONT_SIZE * text_ems(text)
+
+
+def shortened(name: str) -> str:
+    return name if len(name) <= MAX_NAME_LENGTH else name[: MAX_NAME_LENGTH - 1] + "…"
 
 
 def unit(vector: complex) -> complex:
@@ -24,7 +37,7 @@ class Box:
     lines: tuple[str, ...]
     padding: complex
 
-    @property
+    @cached_property
     def half(self) -> complex:
         return complex(max(map(text_width, self.lines)), LINE_HEIGHT * len(self.lines)) / 2 + self.padding
 
@@ -38,62 +51,80 @@ class Box:
         return abs(apart.real) < needed.real + gap and abs(apart.imag) < needed.imag + gap
 
 
+def bowed(start: Box, end: Box, bend: float) -> tuple[complex, complex, complex]:
+    """The tail, control point and tip of a curve that bows to its left, so that two opposite links stay apart."""
+    control = (start.centre + end.centre) / 2 - 1j * unit(end.centre - start.centre) * bend
+    return start.edge_toward(control), control, end.edge_toward(control)
+
+
+def along(curve: tuple[complex, complex, complex], share: float) -> complex:
+    tail, control, tip = curve
+    return (1 - share) ** 2 * tail + 2 * share * (1 - share) * control + share**2 * tip
+
+
 @dataclass
 class Drawing:
-    """Arrows lie under boxes, and boxes under words, in whatever order they are added."""
+    """Arrows lie under boxes, and boxes under the arrows' labels, in whatever order they are added."""
 
-    _layers: tuple[list[dict[str, Any]], ...] = field(default_factory=lambda: ([], [], []))
+    _arrows: list[Node] = field(default_factory=list)
+    _boxes: list[Node] = field(default_factory=list)
+    _labels: list[Node] = field(default_factory=list)
+    _taken: list[Box] = field(default_factory=list)
     _corners: list[complex] = field(default_factory=list)
 
-    def box(self, box: Box, classes: str, radius: float) -> None:
+    def box(self, box: Box, classes: str, radius: float, **attributes: object) -> None:
         corner, size = box.centre - box.half, 2 * box.half
         self._corners += [corner, corner + size]
-        self._add(1, "rect", classes, x=corner.real, y=corner.imag, width=size.real, height=size.imag, rx=radius)
-        for number, line in enumerate(box.lines):
-            offset = (number - (len(box.lines) - 1) / 2) * LINE_HEIGHT
-            self.words(box.centre + offset * 1j, line, "detail" if number else "name")
+        self._taken.append(box)
+        frame = shape("rect", classes, x=corner.real, y=corner.imag, width=size.real, height=size.imag, rx=radius)
+        top = box.centre - (len(box.lines) - 1) / 2 * LINE_HEIGHT * 1j
+        lines = [words(top + k * LINE_HEIGHT * 1j, line, "detail" if k else "name") for k, line in enumerate(box.lines)]
+        self._boxes.append(node("g", "", frame, *lines, **attributes))
 
-    def square(self, centre: complex, side: float, classes: str) -> None:
-        corner = centre - side * (0.5 + 0.5j)
-        self._corners += [corner, corner + side * (1 + 1j)]
-        self._add(0, "rect", classes, x=corner.real, y=corner.imag, width=side, height=side, rx=6)
+    def agent(self, box: Box) -> None:
+        """A token on the corner of a state."""
+        at = box.centre - box.half + 5 + 5j
+        self._corners += [at - 10 - 10j]
+        self._labels.append(shape("circle", "agent", cx=at.real, cy=at.imag, r=9))
 
-    def polygon(self, corners: Iterable[complex], classes: str) -> None:
-        self._add(0, "polygon", classes, points=" ".join(map(pair, corners)))
-
-    def words(self, at: complex, text: str, classes: str) -> None:
-        self._add(2, "text", classes, text, x=at.real, y=at.imag)
-
-    def link(self, start: Box, end: Box, classes: str, width: float, bend: float, head: bool, label: str = "") -> None:
-        """A curve that bows to its left by `bend`, so that two opposite links stay apart."""
-        control = (start.centre + end.centre) / 2 - 1j * unit(end.centre - start.centre) * bend
-        tail, tip = start.edge_toward(control), end.edge_toward(control)
+    def link(self, curve: tuple[complex, complex, complex], classes: str, width: float, head: bool, label: str = "") -> None:
+        tail, control, tip = curve
         if head:
             way, size = unit(tip - control), 7 + width
             base = tip - way * size
-            barbs = (tip, base + 0.5j * way * size, base - 0.5j * way * size)
-            self.polygon(barbs, classes)
+            barbs: Iterable[complex] = (tip, base + 0.5j * way * size, base - 0.5j * way * size)
+            self._arrows.append(node("polygon", classes, points=" ".join(map(pair, barbs))))
             tip = base
-        self._add(0, "path", classes, d=f"M{pair(tail)} Q{pair(control)} {pair(tip)}", stroke_width=width)
-        middle = (tail + 2 * control + tip) / 4
-        self._corners += [middle - 14 - 14j, middle + 14 + 14j]
+        self._arrows.append(node("path", classes, d=f"M{pair(tail)} Q{pair(control)} {pair(tip)}", stroke_width=f"{width:.1f}"))
+        self._corners.append(along(curve, 0.5))
         if label:
-            self.words(middle, label, "chance")
+            spots = [Box(along(curve, share), (label,), 0j) for share in (0.45, 0.3, 0.6, 0.2, 0.72)]
+            spot = min(spots, key=lambda each: sum(each.crowds(box, 0) for box in self._taken))
+            self._taken.append(spot)
+            self._corners += [spot.centre - spot.half, spot.centre + spot.half]
+            self._labels.append(words(spot.centre, label, "chance"))
 
-    def data(self) -> dict[str, Any]:
+    def svg(self, label: str, role: str) -> Node:
         xs, ys = [point.real for point in self._corners], [point.imag for point in self._corners]
-        frame = [min(xs) - 6, min(ys) - 6, max(xs) - min(xs) + 12, max(ys) - min(ys) + 12]
-        return {
-            "frame": [round(side) for side in frame],
-            "shapes": [shape for layer in self._layers for shape in layer],
-        }
+        frame = [round(side) for side in (min(xs) - 4, min(ys) - 4, max(xs) - min(xs) + 8, max(ys) - min(ys) + 8)]
+        ems = frame[2] / FONT_SIZE
+        return node(
+            "svg",
+            "",
+            *(node("g", "", *layer) for layer in (self._arrows, self._boxes, self._labels)),
+            viewBox=" ".join(map(str, frame)),
+            style=f"width:clamp({LEAST_WIDTH * ems:.1f}rem,100%,{ems:.1f}rem)",
+            role=role,
+            aria_label=label,
+        )
 
-    def _add(self, layer: int, tag: str, classes: str, text: str = "", **attributes: float | str) -> None:
-        texts = {
-            name.replace("_", "-"): value if isinstance(value, str) else f"{value:.1f}"
-            for name, value in attributes.items()
-        }
-        self._layers[layer].append({"tag": tag, "attributes": texts | {"class": classes}, "text": text})
+
+def shape(tag: str, classes: str, *children: str, **measures: float) -> Node:
+    return node(tag, classes, *children, **{name: f"{value:.1f}" for name, value in measures.items()})
+
+
+def words(at: complex, text: str, classes: str) -> Node:
+    return shape("text", classes, text, x=at.real, y=at.imag)
 
 
 def pair(point: complex) -> str:

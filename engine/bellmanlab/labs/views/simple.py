@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bellmanlab.labs.controls import setting_text
 from bellmanlab.labs.display import authored
-from bellmanlab.labs.views.block import Block, Data, Serialiser, Tone, keep
+from bellmanlab.labs.views.block import Block, Data, Serialiser, Tabular, Tone, keep
 from bellmanlab.labs.views.table import Table
 from bellmanlab.text import Text
 
@@ -114,7 +114,10 @@ class SideBySide(Block):
         object.__setattr__(self, "columns", list(map(list, self.columns)))
 
     def data(self, serialiser: Serialiser) -> Data:
-        return {"kind": "columns", "columns": [serialiser.blocks(column) for column in self.columns]}
+        columns = [serialiser.blocks(column) for column in self.columns]
+        # Small boards are worth more side by side than large and stacked.
+        narrow = all(each["kind"] == "board" and len(each["rows"][0]) <= 3 for column in columns for each in column)
+        return {"kind": "columns", "columns": columns, "narrow": narrow}
 
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[Tabular]:
         return [table for column in self.columns for block in column for table in block.tables()]

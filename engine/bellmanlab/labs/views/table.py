@@ -1,11 +1,12 @@
 """Tables, a page at a time."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import authored
-from bellmanlab.labs.views.block import Block, Data, Serialiser, keep
+from bellmanlab.labs.views.block import Block, Cell, Data, Serialiser, keep
 from bellmanlab.text import Text
 
 PAGE_ROWS = 15
@@ -45,21 +46,28 @@ class Table(Block):
         number = len(serialiser.tables)
         serialiser.tables.append(self)
         data: Data = {"kind": "table", "number": number, "caption": serialiser.rich(authored(self.caption))}
-        size = PAGE_ROWS if serialiser.interactive else max(1, len(self.rows))
-        home = (self.focus or 0) // size
+        if not serialiser.interactive:  # Nobody can ask for more later, so it holds every row.
+            whole = self._grid(range(len(self.rows)), serialiser)
+            return data | whole | {"still": True, "foldable": self.folded, "page": 0, "pages": 1}
+        home = (self.focus or 0) // PAGE_ROWS
         page = serialiser.pages.get(str(number), None if self.folded else home)
         if page is None:
             return data | {"foldable": True, "page": home}
-        pages = max(1, -(-len(self.rows) // size))
+        pages = max(1, math.ceil(len(self.rows) / PAGE_ROWS))
         page = min(max(page, 0), pages - 1)
-        shown = range(page * size, min(len(self.rows), (page + 1) * size))
-        return data | {
-            "foldable": self.folded,
-            "page": page,
-            "pages": pages,
+        shown = range(page * PAGE_ROWS, min(len(self.rows), (page + 1) * PAGE_ROWS))
+        return data | self._grid(shown, serialiser) | {"foldable": self.folded, "page": page, "pages": pages}
+
+    def _grid(self, shown: range, serialiser: Serialiser) -> Data:
+        rows = [self._checked(self.rows[index]) for index in shown]
+        displays = [
+            serialiser.display.for_column(cell.value if isinstance(cell, Cell) else cell for cell in column)
+            for column in zip(*rows, strict=True)
+        ]
+        return {
             "focus": None if self.focus is None else self.focus - shown.start,
             "columns": [serialiser.rich(column) for column in self.columns],
-            "rows": [[serialiser.cell(cell) for cell in self._checked(self.rows[index])] for index in shown],
+            "rows": [list(map(serialiser.cell, row, displays)) for row in rows],
         }
 
     def tables(self) -> list["Table"]:
