@@ -19,7 +19,6 @@ from bellmanlab.labs.numerals import Real, exact_text
 from bellmanlab.labs.progress import report as report_progress
 from bellmanlab.labs.views.block import Block, Cell, Change, NotApplicable, Tapped, Tone
 from bellmanlab.labs.views.board import ROLES, Board, BoardPicture
-from bellmanlab.labs.views.tiling import DIRECTIONS, grid_of
 from bellmanlab.labs.views.chart import Chart
 from bellmanlab.labs.views.diagram import Diagram, chances, picture
 from bellmanlab.labs.views.marks import (
@@ -39,6 +38,7 @@ from bellmanlab.labs.views.marks import (
 )
 from bellmanlab.labs.views.simple import Button, Buttons, Check, Checks, Facts, Note, SideBySide
 from bellmanlab.labs.views.table import Rows, Table
+from bellmanlab.labs.views.tiling import DIRECTIONS, grid_of
 from bellmanlab.labs.working import explain_q, q_formula
 from bellmanlab.text import Text
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
-from typing import Annotated, Any, Literal, cast, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from bellmanlab.errors import InputError, no_model
 from bellmanlab.labs.controls import Choice, Control, FieldError, Number, PerState, Switch, Words, setting_text
@@ -117,9 +117,7 @@ class BoundLab:
     def describe(self, display: Display, settings: Mapping[str, object]) -> list[dict[str, Any]]:
         """The controls, starting from these settings. A locked page shows this, so it holds no result."""
         texts = self.completed(settings)
-        return [
-            each.control.describe(display) | {"name": each.name, "value": texts[each.name]} for each in self.fields
-        ]
+        return [each.control.describe(display) | {"name": each.name, "value": texts[each.name]} for each in self.fields]
 
     def presets(self) -> list[Preset]:
         if not callable(self.lab.presets):
@@ -165,7 +163,9 @@ class BoundLab:
             hint = f"The lab's numbers are: {', '.join(numbers) or 'none'}."
             raise InputError(f"a `Drag` names `{name}`, which is no `Number` control", hint)
         control, run = numbers[name], self.run(settings)
-        low, high = (None if end is None else parse_number(end) for end in control.slider or (control.low, control.high))
+        low, high = (
+            None if end is None else parse_number(end) for end in control.slider or (control.low, control.high)
+        )
         return Slider(
             control.kind(parse_number(self.completed(settings)[name])),
             low,

@@ -1,31 +1,45 @@
 """Tables and pictures that are computed at build time: the `model` and `show` directives."""
 
-from bellmanlab import MDP, labs
+from fractions import Fraction
+from itertools import starmap
+
+from bellmanlab import MDP
 from bellmanlab.errors import InputError
 from bellmanlab.labs import Block, Diagram, Joined, Table, Text
-from bellmanlab.labs.views.block import Serialiser
-from bellmanlab.labs.views.diagram import chances
+from bellmanlab.labs.views.block import Data, Serialiser
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.inline import register_formulas
 from bellmanlab_site.course.widgets.labs import Shown
 from bellmanlab_site.markdown.directives import Directive
 
-STILL_KINDS = {"table", "facts", "note", "diagram", "chart", "board"}
+MAX_STATE_COLUMNS = 3
+
+
+def has_buttons(block: Data) -> bool:
+    inner = [each for column in block["columns"] for each in column] if block["kind"] == "columns" else []
+    return block["kind"] == "buttons" or any(map(has_buttons, inner))
+
+
+def with_chance(value: object, chance: Fraction) -> object:
+    return value if chance == 1 else Joined([value, " (", chance, ")"], "")
 
 
 def model_table(model: MDP) -> Table:
-    """One row to an action, with a column for each next state if they are few."""
+    """One row to an action, with a column for each next state if they are few and its reward is certain."""
     pairs = [(state, action) for state in model.states for action in model.actions(state)]
     heads: list[object] = [Text("State"), Text("Action"), Text("Reward")]
-    rows: list[list[object]] = [[state, action, model.expected_reward(state, action)] for state, action in pairs]
-    for row, pair in zip(rows, pairs, strict=True):
-        onward = chances(model, *pair)
-        if len(model.states) <= 3:
-            row += [onward.get(state, 0) for state in model.states]
-        else:
-            row.append([state if p == 1 else Joined([state, " (", p, ")"], "") for state, p in onward.items()])
-    few = [Text("To @state", state=state) for state in model.states]
-    return Table([*heads, *(few if len(model.states) <= 3 else [Text("Next state")])], rows)
+    rows: list[list[object]] = []
+    if any(len({reward for _, _, reward in model.outcomes(*pair)}) > 1 for pair in pairs):
+        rows += [[*pair, reward, target, chance] for pair in pairs for target, chance, reward in model.outcomes(*pair)]
+        return Table([*heads, Text("Next state"), Text("Probability")], rows)
+    few = len(model.states) <= MAX_STATE_COLUMNS
+    for pair in pairs:
+        onward = model.next_states(*pair)
+        cells = (
+            [onward.get(state, 0) for state in model.states] if few else [list(starmap(with_chance, onward.items()))]
+        )
+        rows.append([*pair, model.expected_reward(*pair), *cells])
+    return Table([*heads, *([Text("To @state", state=s) for s in model.states] if few else [Text("Next state")])], rows)
 
 
 def grid_table(model: MDP) -> Table:
@@ -35,7 +49,8 @@ def grid_table(model: MDP) -> Table:
     def outcome(state: str, action: str) -> object:
         if action not in model.actions(state):
             return None
-        return Joined([list(chances(model, state, action)), model.expected_reward(state, action)], ", ")
+        outcomes = model.outcomes(state, action)
+        return Joined([Joined([with_chance(target, chance), reward]) for target, chance, reward in outcomes], "; ")
 
     rows = [[state, *(outcome(state, move) for move in moves)] for state in model.nonterminal]
     return Table([Text("State"), *moves], rows, Text("Where each move leads, and its reward"))
@@ -44,11 +59,8 @@ def grid_table(model: MDP) -> Table:
 def shown(blocks: list[Block], directive: Directive, context: CompileContext) -> Shown:
     with context.running(f"`{directive.name}`", directive.line):
         data = Serialiser(context.display, interactive=False).blocks(blocks)
-    if other := {block["kind"] for block in data} - STILL_KINDS:
-        raise InputError(
-            f"a {other.pop()} cannot be shown outside a lab",
-            "Show a Table, Facts, a Note, a Diagram or a BoardPicture.",
-        )
+    if any(map(has_buttons, data)):
+        raise InputError("buttons cannot be shown outside a lab", "Put them in a lab, and show it with `explore`.")
     if directive.body:
         raise InputError(f"`{directive.name}` takes no text", "Close it on the line after its options.")
     register_formulas(data, context, directive.line)
@@ -59,7 +71,7 @@ def read_model_directive(directive: Directive, context: CompileContext) -> Shown
     context.allow_options(directive, ["show"])
     model: MDP = context.value("model", directive.line)
     parts: dict[str, Block] = {
-        "picture": labs.BoardPicture(model) if model.grid else Diagram(model),
+        "picture": Diagram(model),
         "table": grid_table(model) if model.grid else model_table(model),
     }
     if (wanted := directive.options.get("show")) and wanted not in parts:

@@ -25,6 +25,7 @@ from bellmanlab.model.views import ActionSets, ByState
 from bellmanlab.text import Text
 
 MAX_LABELLED_SIDE = 20  # a larger board is drawn on a canvas, and a tile's value is read by tapping it
+MAX_ROOMY_SIDE = 6  # on a wider board a phone has no room for ≈, so one remark stands for them all
 MAX_TILE_TEXT = 6
 ROLES = {"#": Text("wall"), "S": Text("start"), "G": Text("goal"), "P": Text("pit"), "C": Text("cliff")}
 BITS = {direction: 1 << place for place, direction in enumerate(DIRECTIONS)}
@@ -102,13 +103,17 @@ class Board(Block):
             "rows": list(tiling.rows),
             "heat": np.append(heat, 0).astype(int)[indices].tolist(),
             "arrows": np.append(self._arrows(), 0).astype(int)[indices].tolist(),
-            "ends": [tile_text(end, display, 3) for end in ends],
+            "acting": bool(self.act and serialiser.interactive),
             "agent": tile_of.get(self.agent or ""),
             "path": [tile_of[state] for state in self.path if state in tile_of],
             "tap": serialiser.taps(len(states), lambda tile: tap(*divmod(tile, width))) if tap else None,
         }
         if max(height, width) <= MAX_LABELLED_SIDE:
             data["tiles"] = self._tiles(tiling, states, serialiser)
+            data["remark"] = display.plain(Text("Rounded to fit.")) if self.values and width > MAX_ROOMY_SIDE else ""
+        elif ends:
+            low, high = (tile_text(end, display, 3) for end in ends)
+            data["remark"] = display.plain(Text("Values run from @low to @high.", low=low, high=high))
         return data
 
     def tables(self) -> list[Table]:
@@ -154,11 +159,13 @@ class Board(Block):
 
     def _tiles(self, tiling: Tiling, states: list[str | None], serialiser: Serialiser) -> list[Data]:
         display = serialiser.display
-        values = {state: native(self.values[state]) for state in states if state and self.values and state in self.values}
+        values = {
+            state: native(self.values[state]) for state in states if state and self.values and state in self.values
+        }
         # If one fraction does not fit its tile, all are written as decimals.
         fit = all(len(display.plain(each)) <= MAX_TILE_TEXT for each in values.values() if isinstance(each, Fraction))
         on_tiles = display.for_column(values.values()) if fit else replace(display, decimals=True)
-        tiles = []
+        tiles, is_crowded = [], len(tiling.rows[0]) > MAX_ROOMY_SIDE
         for state, symbol in zip(states, "".join(tiling.rows), strict=True):
             role = ROLES.get(symbol)
             words: list[object] = [part for part in (state, role) if part]
@@ -166,7 +173,7 @@ class Board(Block):
             if state in values:
                 value = values[state]
                 words.append(Text("no finite value") if value is None else value)
-                brief = tile_text(value, on_tiles, 2).lstrip("≈")
+                brief = tile_text(value, on_tiles, 2).lstrip("≈" if is_crowded else "")
                 tile |= {"text": tile_text(value, on_tiles, 3), "brief": brief, "endless": value is None}
             if state:
                 words += [*self._actions(state), *([Text("the agent is here")] if state == self.agent else [])]
@@ -178,8 +185,12 @@ class Board(Block):
         """An arrow's area grows with its flow."""
         if not self.flows or self._largest_flow <= 0:
             return {}
-        shares = {action: max(0.0, float(flow / self._largest_flow)) for action, flow in self.flows.get(state, {}).items()}
-        return {"sizes": {way: round(0.6 + 1.3 * share**0.5, 2) for a, share in shares.items() if (way := direction_of(a))}}
+        shares = {
+            action: max(0.0, float(flow / self._largest_flow)) for action, flow in self.flows.get(state, {}).items()
+        }
+        return {
+            "sizes": {way: round(0.6 + 1.3 * share**0.5, 2) for a, share in shares.items() if (way := direction_of(a))}
+        }
 
     def _acts(self, state: str, serialiser: Serialiser) -> Data:
         act, display = self.act, serialiser.display

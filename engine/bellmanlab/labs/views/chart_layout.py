@@ -116,7 +116,9 @@ class ChartLayout:
             tick = node("text", "tick slanted" if slanted else "tick across", shortened(text), y="1.3em")
             axes.append(node("svg", "", node("line", "notch", y2="0.3em"), tick, x=percent(share), y="100%"))
         lines = node("svg", "stretched", *self._stretched, viewBox="0 0 1000 1000", preserveAspectRatio="none")
-        picture = node("svg", "", node("g", "", *axes), lines, node("g", "", *self._fixed), role="img", aria_label=label)
+        picture = node(
+            "svg", "", node("g", "", *axes), lines, node("g", "", *self._fixed), role="img", aria_label=label
+        )
         left = max([2, *(text_ems(text) + 0.7 for _, text in up), 0.7 * longest - 1 if slanted else 0])
         margins = f"--left:{left:.1f}em;--below:{1.8 + (0.7 * longest if slanted else 0):.1f}em"
         # Handles come first, so that each keeps its element while labels come and go.

@@ -1,7 +1,7 @@
 """A picture of any model: a board for a grid, a whole diagram for a few states, and less detail for more."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -59,7 +59,9 @@ class Diagram(Block):
         model, pen = self.model, Pen(self, serialiser)
         few = len(model.states) <= MAX_WHOLE_STATES
         if not self.lit and tiling_of(model):
-            board = Board(model, self.caption, self.values, self.chosen, flows=self.flows, agent=self.agent, act=self.act)
+            board = Board(
+                model, self.caption, self.values, self.chosen, flows=self.flows, agent=self.agent, act=self.act
+            )
             return board.data(serialiser)
         if few and sum(len(model.actions(state)) for state in model.states) <= MAX_WHOLE_ACTIONS:
             pen.whole()

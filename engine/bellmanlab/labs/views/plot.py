@@ -88,7 +88,9 @@ def symbol(spot: Spot, shape: str, classes: str, size: float = 1, turn: float = 
     """A shape of fixed size, whatever the plot's proportions."""
     outline = node("path", classes, d=shape, transform=f"rotate({turn:.0f})" if turn else None)
     side = f"{size}em"
-    return node("svg", "", outline, x=percent(spot[0]), y=percent(1 - spot[1]), width=side, height=side, viewBox="0 0 13 13")
+    return node(
+        "svg", "", outline, x=percent(spot[0]), y=percent(1 - spot[1]), width=side, height=side, viewBox="0 0 13 13"
+    )
 
 
 def classes_of(series: Series, style: int) -> str:

@@ -87,7 +87,9 @@ class Drawing:
         self._corners += [at - 10 - 10j]
         self._labels.append(shape("circle", "agent", cx=at.real, cy=at.imag, r=9))
 
-    def link(self, curve: tuple[complex, complex, complex], classes: str, width: float, head: bool, label: str = "") -> None:
+    def link(
+        self, curve: tuple[complex, complex, complex], classes: str, width: float, head: bool, label: str = ""
+    ) -> None:
         tail, control, tip = curve
         if head:
             way, size = unit(tip - control), 7 + width
@@ -95,7 +97,9 @@ class Drawing:
             barbs: Iterable[complex] = (tip, base + 0.5j * way * size, base - 0.5j * way * size)
             self._arrows.append(node("polygon", classes, points=" ".join(map(pair, barbs))))
             tip = base
-        self._arrows.append(node("path", classes, d=f"M{pair(tail)} Q{pair(control)} {pair(tip)}", stroke_width=f"{width:.1f}"))
+        self._arrows.append(
+            node("path", classes, d=f"M{pair(tail)} Q{pair(control)} {pair(tip)}", stroke_width=f"{width:.1f}")
+        )
         self._corners.append(along(curve, 0.5))
         if label:
             spots = [Box(along(curve, share), (label,), 0j) for share in (0.45, 0.3, 0.6, 0.2, 0.72)]

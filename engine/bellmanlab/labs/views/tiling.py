@@ -49,7 +49,9 @@ def tiling_of(model: MDP) -> Tiling | None:
         return Tiling(model.grid.rows, model.grid.state_at)
     if len(model.states) > MAX_NAMED_TILES or not all(map(direction_of, model.action_names)):
         return None
-    named = {state: complex(*map(int, found.groups())) for state in model.states if (found := COORDINATES.fullmatch(state))}
+    named = {
+        state: complex(*map(int, found.groups())) for state in model.states if (found := COORDINATES.fullmatch(state))
+    }
     if not named or not named.keys() >= set(model.nonterminal):
         return None
     right, down = usual_step(model, named, "right"), usual_step(model, named, "down")

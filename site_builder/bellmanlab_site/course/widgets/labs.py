@@ -23,6 +23,7 @@ class LabUse:
     spec: dict[str, Any]
     reveal: Reveal
     requests: list[dict[str, Any]] = field(default_factory=list)  # that reach all of it
+    premises: list[str] = field(default_factory=list)  # the predictions whose premise it can load
 
     def browser_needs(self) -> BrowserNeeds:
         if not (module := self.spec["module"]):
@@ -32,7 +33,36 @@ class LabUse:
 
 @dataclass
 class Explore(LabUse):
-    """One view of a lab, as a figure in the text. Its reveal is its caption."""
+    """One view of a lab, as a figure in the text. Its reveal is its caption, and `still` its first state."""
+
+    still: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def room(self) -> list[float]:
+        """About how many rems it is high on a phone and in the full column, to keep free while it has no picture."""
+        return [sum(height_of(block, width) for block in self.still) for width in (19, 39)]
+
+
+def height_of(block: dict[str, Any], width: float) -> float:
+    """A guess, in rems, from the sizes in the stylesheet."""
+    match block["kind"]:
+        case "chart":
+            is_square = "square" in block["picture"][1]["class"]
+            return 9 + (min(width - 3, 23) if is_square else min(max(0.62 * (width - 3), 11.5), 17))
+        case "board":
+            return 2.5 + len(block["rows"]) * min(6.5, width / len(block["rows"][0]))
+        case "columns":
+            beside = block["narrow"] or width > 16 * len(block["columns"])
+            share = width / len(block["columns"]) if beside else width
+            heights = [sum(height_of(each, share) for each in column) for column in block["columns"]]
+            return max(heights) if beside else sum(heights)
+        case "table":
+            return 4 + 1.7 * len(block.get("rows", ()))
+        case "checks":
+            return 3.3 * len(block["checks"])
+        case "diagram":
+            return 13
+    return 1 + 60 / width
 
 
 @dataclass(frozen=True)

@@ -2,41 +2,44 @@
 
 import { element } from "../page/dom.ts";
 import { drawBoard } from "./board.ts";
-import { drawChart } from "./chart.ts";
-import { drawDiagram } from "./diagram.ts";
+import { drawChart, drawDiagram } from "./chart.ts";
 import { drawButtons, drawChecks, drawDigits, drawFacts, drawNote } from "./simple.ts";
+import { type Block, STILL, type Surface } from "./surface.ts";
 import { drawTable } from "./table.ts";
 
-export type Block = { kind: string } & Record<string, unknown>;
+export type { Block } from "./surface.ts";
 
-/** What a block can ask of the lab that it is in. A focusable element keeps focus across redraws by its `data-key`. */
-export interface Surface {
-  width: number;
-  tap(number: number, source: HTMLElement): void;
-  /** Change settings. `playing` names the repeating button that is to go on pressing itself. */
-  press(settings: Record<string, string>, playing?: string): void;
-  playing(): string | undefined;
-  setPage(table: number, page: number | null): void;
-  download(format: "json" | "csv", table?: number): void;
+/** `old` is what was drawn for the block of this kind in this place, which a drawer may change and return. */
+type Drawer = (block: never, surface: Surface, old?: HTMLElement) => HTMLElement;
+
+const kinds = new WeakMap<Element, string>();
+
+/** Make these the children, without moving any that is one already: that would cost it the focus and the pointer. */
+function arrange(holder: HTMLElement, children: HTMLElement[]): void {
+  for (const old of [...holder.childNodes]) if (!children.includes(old as HTMLElement)) old.remove();
+  children.forEach((child, place) => {
+    if (holder.children[place] !== child) holder.insertBefore(child, holder.children[place] ?? null);
+  });
 }
 
-const MIN_COLUMN_WIDTH = 250;
-const COLUMN_GAP = 20;
-
-function drawColumns({ columns }: { columns: Block[][] }, surface: Surface): HTMLElement {
-  const share = (surface.width + COLUMN_GAP) / columns.length - COLUMN_GAP;
-  const beside = share >= MIN_COLUMN_WIDTH;
-  const inner = { ...surface, width: beside ? share : surface.width };
-  const drawn = columns.map((blocks) => element("div", {}, ...drawBlocks(blocks, inner)));
-  return element("div", { class: beside ? "columns beside" : "columns" }, ...drawn);
+function drawColumns(
+  { columns, narrow }: { columns: Block[][]; narrow: boolean },
+  surface: Surface,
+  old = element("div"),
+): HTMLElement {
+  const holders = columns.map((_, place) => old.children[place] as HTMLElement ?? element("div"));
+  old.className = narrow ? "columns narrow" : "columns";
+  arrange(old, holders);
+  columns.forEach((blocks, place) => drawInto(holders[place], blocks, surface));
+  return old;
 }
 
-const DRAWERS: Record<string, (block: never, surface: Surface) => HTMLElement> = {
+const DRAWERS: Record<string, Drawer> = {
   board: drawBoard,
   buttons: drawButtons,
   chart: drawChart,
   checks: drawChecks,
-  columns: drawColumns,
+  columns: drawColumns as Drawer,
   diagram: drawDiagram,
   digits: drawDigits,
   facts: drawFacts,
@@ -44,12 +47,21 @@ const DRAWERS: Record<string, (block: never, surface: Surface) => HTMLElement> =
   table: drawTable,
 };
 
-export function drawBlocks(blocks: Block[], surface: Surface): HTMLElement[] {
-  return blocks.map((block) => DRAWERS[block.kind](block as never, surface));
+/** Show these blocks in place of those that the holder has. */
+export function drawInto(holder: HTMLElement, blocks: Block[], surface: Surface): void {
+  const spare = [...holder.children] as HTMLElement[];
+  const drawn = blocks.map((block) => {
+    const place = spare.findIndex((each) => kinds.get(each) === block.kind);
+    const [old] = place < 0 ? [] : spare.splice(place, 1);
+    const made = DRAWERS[block.kind](block as never, surface, old);
+    if (old?.style.minHeight) made.style.minHeight = old.style.minHeight;
+    kinds.set(made, block.kind);
+    return made;
+  });
+  arrange(holder, drawn);
 }
 
 /** Blocks that take no input, such as evidence and working. */
-export function drawStill(blocks: Block[], width = Math.min(560, innerWidth - 72)): HTMLElement[] {
-  const ignore = () => undefined;
-  return drawBlocks(blocks, { width, tap: ignore, press: ignore, playing: ignore, setPage: ignore, download: ignore });
+export function drawStill(blocks: Block[]): HTMLElement[] {
+  return blocks.map((block) => DRAWERS[block.kind](block as never, STILL));
 }

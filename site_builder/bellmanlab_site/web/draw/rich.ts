@@ -38,9 +38,20 @@ export function rich(runs: Rich): DocumentFragment {
   return fragment;
 }
 
-/** For a label or an announcement: each formula as the characters of its MathML. */
+/** What stands between the parts of a MathML element when it is written in one line. */
+const BETWEEN: Record<string, string[]> = { mfrac: ["/"], msup: ["^"], msubsup: ["", "^"] };
+
+function inLine(node: Node): string {
+  if (!(node instanceof Element || node instanceof DocumentFragment)) return node.textContent!;
+  if (node instanceof Element && node.matches(".katex-html, annotation")) return "";
+  const signs = BETWEEN[node.nodeName.toLowerCase()];
+  const parts = [...node.childNodes].map(inLine);
+  if (!signs) return node.nodeName === "msqrt" ? `√(${parts.join("")})` : parts.join("");
+  const grouped = parts.map((part) => /.[-−+×⋅/]/.test(part) ? `(${part})` : part);
+  return grouped.reduce((line, part, place) => line + (/^[*∗′]$/.test(part) ? "" : signs[place - 1]) + part);
+}
+
+/** For a label or an announcement: each formula as a line of text, in which two thirds is "2/3". */
 export function plain(runs: Rich): string {
-  const fragment = rich(runs);
-  fragment.querySelectorAll(".katex-html, annotation").forEach((repeat) => repeat.remove());
-  return fragment.textContent!;
+  return inLine(rich(runs));
 }

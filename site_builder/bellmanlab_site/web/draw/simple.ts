@@ -2,7 +2,7 @@
 
 import { button, element } from "../page/dom.ts";
 import { t } from "../page/page.ts";
-import type { Surface } from "./blocks.ts";
+import type { Surface } from "./surface.ts";
 import { type Rich, rich } from "./rich.ts";
 
 export interface Cell {

@@ -3,7 +3,7 @@
 import { button, element } from "../page/dom.ts";
 import { t } from "../page/page.ts";
 import { markScrollers } from "../page/scrollers.ts";
-import type { Surface } from "./blocks.ts";
+import type { Surface } from "./surface.ts";
 import { type Rich, rich } from "./rich.ts";
 import { type Cell, drawCell } from "./simple.ts";
 
@@ -15,6 +15,8 @@ export interface Table {
   pages: number;
   focus: number | null;
   columns: Rich[];
+  /** It holds all its rows, and takes no input. */
+  still?: boolean;
   /** Absent while it is folded. */
   rows?: Cell[][];
 }
@@ -62,8 +64,13 @@ function grid({ caption, foldable, columns, rows, focus }: Table, surface: Surfa
 
 export function drawTable(table: Table, surface: Surface): HTMLElement {
   const { number, caption, rows } = table;
+  const title = caption.length ? rich(caption) : t("Table");
+  if (table.still) {
+    const summary = table.foldable && element("summary", {}, title);
+    return element(summary ? "details" : "div", { class: "table" }, summary, grid(table, surface));
+  }
   const fold = table.foldable &&
-    button(caption.length ? rich(caption) : t("Table"), () => surface.setPage(number, rows ? null : table.page), {
+    button(title, () => surface.setPage(number, rows ? null : table.page), {
       class: "fold",
       "aria-expanded": String(Boolean(rows)),
       "data-key": `fold-${number}`,

@@ -1,7 +1,7 @@
 // A lab's settings in the page's address. A link carries only these, so it can never open a gate.
 
+import type { Settings } from "../draw/surface.ts";
 import { page } from "../page/page.ts";
-import type { Settings } from "./controls.ts";
 
 /** `prefix` keeps apart the settings of several labs on one page. */
 export function readAddress(prefix: string, defaults: Settings): Settings {

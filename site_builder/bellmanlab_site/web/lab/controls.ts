@@ -1,11 +1,10 @@
 // A lab's controls. They hold text; the engine reads it and says what is wrong with it.
 
 import { plain, type Rich, rich } from "../draw/rich.ts";
+import type { Settings } from "../draw/surface.ts";
 import { element, fill } from "../page/dom.ts";
 import { type Problem, t } from "../page/page.ts";
 import { problemText } from "../page/trouble.ts";
-
-export type Settings = Record<string, string>;
 
 export interface Mark {
   text: string;
@@ -18,7 +17,6 @@ export interface ControlSpec {
   value: string;
   label: Rich;
   help: Rich;
-  views: string[];
   slider?: { min: number; max: number; step: number };
   options?: [value: string, label: string][];
 }
@@ -132,8 +130,7 @@ class Control {
   setProblem(problem?: Problem): void {
     this.#field.ariaInvalid = problem ? "true" : null;
     fill(this.#message, problem && problemText(problem));
-    const folded = problem && this.row.closest("details");
-    if (folded) folded.open = true;
+    if (problem) this.row.hidden = false; // Even if it does not matter in this view, it has to be corrected.
   }
 }
 
@@ -141,32 +138,19 @@ export class Controls {
   readonly panel: HTMLElement;
   readonly defaults: Settings;
   #controls: Control[];
-  #main = element("div", { class: "control-list" });
-  #others = element("div", { class: "control-list" });
-  #fold = element("details", {}, element("summary", {}, t("Other settings")), this.#others);
 
   constructor(specs: ControlSpec[], onInput: OnInput) {
     this.defaults = Object.fromEntries(specs.map(({ name, value }) => [name, value]));
     this.#controls = specs.filter(({ kind }) => kind !== "hidden").map((spec) => new Control(spec, onInput));
-    this.panel = element(
-      "div",
-      { class: "controls", role: "group", "aria-label": t("Settings") },
-      this.#main,
-      this.#fold,
-    );
+    const rows = this.#controls.map(({ row }) => row);
+    this.panel = element("div", { class: "controls", role: "group", "aria-label": t("Settings") }, ...rows);
   }
 
-  /** Fold away the controls that do not affect this view. */
-  arrange(view: string): void {
-    const matters = ({ spec }: Control) => !spec.views.length || spec.views.includes(view);
-    const rows = (wanted: boolean) =>
-      this.#controls.filter((control) => matters(control) === wanted).map(({ row }) => row);
-    for (const [list, wanted] of [[this.#main, rows(true)], [this.#others, rows(false)]] as const) {
-      if (wanted.length !== list.children.length || wanted.some((row, place) => row !== list.children[place])) {
-        fill(list, ...wanted);
-      }
+  /** Show only these controls, and one that the reader is still typing in. */
+  showOnly(names: string[]): void {
+    for (const { row, spec } of this.#controls) {
+      row.hidden = !names.includes(spec.name) && !row.contains(document.activeElement);
     }
-    this.#fold.hidden = !this.#others.children.length;
   }
 
   show(settings: Settings): void {

@@ -1,10 +1,12 @@
-// Bring a page's labs to life.
+// Bring a page's labs and figures to life.
 
-import { warmUpCharts } from "../draw/chart.ts";
-import { each, page } from "../page/page.ts";
+import { each } from "../page/page.ts";
+import { Figure } from "./figure.ts";
 import { Lab } from "./lab.ts";
+import { offerLecture } from "./lecture.ts";
 
 export function startLabs(): void {
+  each("bl-explore", (holder) => new Figure(holder));
   each("bl-lab", (holder) => new Lab(holder));
-  if (page.host.engine.status === "booting" && page.root.querySelector("bl-lab")) setTimeout(warmUpCharts);
+  offerLecture();
 }

@@ -1,0 +1,74 @@
+// A figure in the text: one view of a lab, with the few controls that its author has named.
+
+import type { Settings } from "../draw/surface.ts";
+import { unseal, watchGate } from "../gate/gate.ts";
+import { built, button, element, fill } from "../page/dom.ts";
+import { t } from "../page/page.ts";
+import { presentButton } from "./lecture.ts";
+import { Live } from "./live.ts";
+import type { LabSpec } from "./replies.ts";
+
+/** What a gated figure keeps sealed. `room` is its likely height in rems, on a phone and in the full column. */
+interface Sealed {
+  spec: LabSpec;
+  caption: string;
+  room: [number, number];
+}
+
+export class Figure extends Live {
+  #reset = button(t("Reset"), () => (this.load({}), this.holder.focus({ preventScroll: true })), {
+    class: "subtle",
+    hidden: true,
+    "data-reset": true,
+  });
+  #tools = element("div", { class: "figure-tools" }, this.#reset, presentButton(this.holder));
+  #opened = Promise.resolve();
+
+  constructor(holder: HTMLElement) {
+    super(holder, holder.querySelector(".view")!, holder.querySelector(".lab-status")!);
+    this.pane.holder.after(this.status.run);
+    watchGate(holder, (waiting) => {
+      this.#opened = this.#opened.then(() => waiting.length ? this.#lock(waiting) : this.#open());
+    });
+  }
+
+  protected get waitsForScreen(): boolean {
+    return true;
+  }
+
+  load(settings: Settings): void {
+    this.#opened.then(() => this.locked || this.change(this.over(this.controls!.defaults, settings)));
+  }
+
+  protected settled(): void {
+    this.#reset.hidden = Object.entries(this.controls!.defaults).every(([name, text]) => this.settings[name] === text);
+  }
+
+  #part(name: string): HTMLElement {
+    return this.holder.querySelector(`:scope > .${name}`)!;
+  }
+
+  async #open(): Promise<void> {
+    const sealed = this.holder.dataset.sealed ? await unseal<Sealed>(this.holder) : undefined;
+    if (sealed) {
+      fill(this.#part("caption"), sealed.caption && built(sealed.caption));
+      this.pane.holder.style.cssText = `--narrow:${sealed.room[0]}rem;--wide:${sealed.room[1]}rem`;
+    }
+    this.spec = sealed?.spec ?? JSON.parse(this.holder.dataset.spec!);
+    const controls = this.makeControls(this.spec.controls!);
+    [this.settings, this.view, this.locked] = [{ ...controls.defaults }, this.spec.view, false];
+    controls.show(this.settings);
+    this.#part("controls").replaceWith(controls.panel);
+    this.holder.append(this.#tools, this.pane.announcer);
+    this.status.show();
+    this.settled();
+    this.refresh();
+  }
+
+  #lock(waiting: HTMLElement[]): void {
+    this.#tools.remove();
+    fill(this.#part("controls"));
+    fill(this.#part("caption"));
+    this.lock(t("This figure opens after:"), waiting);
+  }
+}

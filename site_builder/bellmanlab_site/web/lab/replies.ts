@@ -1,0 +1,33 @@
+// What the build and the engine say about a lab. `bellmanlab.labs.operations` writes the replies.
+
+import type { Rich } from "../draw/rich.ts";
+import type { Block, Settings } from "../draw/surface.ts";
+import type { ControlSpec, Mark } from "./controls.ts";
+
+export interface LabSpec {
+  lab: string;
+  module: string | null;
+  view: string;
+  /** Absent in the Studio, whose controls follow from the model that it is given. */
+  controls?: ControlSpec[];
+  /** The controls that are shown at first. */
+  shown?: string[];
+}
+
+export interface Preset {
+  label: string;
+  settings: Settings;
+  view: string | null;
+}
+
+export interface ViewReply {
+  view: string;
+  views: { name: string; title: Rich; group: string }[];
+  blocks: Block[];
+  /** For a view that draws as it goes and has more frames, the share that is done. */
+  unfinished: { done: number | null } | null;
+  shown: string[];
+  presets: Preset[];
+  marks: Record<string, Mark[]>;
+  sliderEnds: Record<string, number>;
+}
