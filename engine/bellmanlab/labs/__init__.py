@@ -47,6 +47,6 @@ __all__ = [
     "Bracketed", "Button", "Buttons", "Cell", "Change", "Chart", "Check", "Checks", "Choice", "Control", "Diagram",
     "Discount", "Drag", "Exact", "Facts", "FieldError", "Frame", "Handle", "Hidden", "Joined", "Lab", "Label", "Line",
     "Mark", "NotApplicable", "Note", "Number", "PerState", "Points", "Preset", "Real", "Region", "Rounded", "Rows",
-    "Rule", "Run", "Series", "SideBySide", "Switch", "Table", "Tapped", "Text", "Tone", "View", "Words", "chances", "deferred",
-    "exact_text", "explain_q", "grid_of", "lab", "picture", "q_formula", "report_progress",
+    "Rule", "Run", "Series", "SideBySide", "Switch", "Table", "Tapped", "Text", "Tone", "View", "Words",
+    "chances", "deferred", "exact_text", "explain_q", "grid_of", "lab", "picture", "q_formula", "report_progress",
 ]  # fmt: skip

@@ -191,7 +191,7 @@ class BoundLab:
     def _kept(self, settings: Mapping[str, object]) -> KeptRun:
         texts = self.completed(settings)
         key = tuple(texts.values())
-        self._runs[key] = self._runs.pop(key, None) or KeptRun(self._call(texts))
+        self._runs[key] = self._runs.pop(key) if key in self._runs else KeptRun(self._call(texts))
         if len(self._runs) > KEPT_RUNS:
             del self._runs[next(iter(self._runs))]
         return self._runs[key]

@@ -5,24 +5,28 @@ from typing import Any
 
 from bellmanlab.labs.operations import LabRequest
 
+GLIMPSE_SECONDS = 0.02
+
 
 def covering_requests(
     lab: Mapping[str, Any], further: Iterable[Mapping[str, object]] = (), only_view: str | None = None
 ) -> Iterator[dict[str, Any]]:
-    """Every view at the lab's own settings, at each preset and at any further settings; then a tap and a download.
+    """Every view, a tap and a download at the lab's own settings; then every view at each preset and further setting.
 
-    A figure shows `only_view`, and has no presets.
+    A view that draws as it goes runs to its last frame only at the lab's own settings. A figure has `only_view`, and
+    neither presets nor downloads.
     """
     bound_lab = LabRequest.read(lab, {}).bound_lab
     start = bound_lab.expanded(lab.get("settings") or {})
-    if only_view:
-        for changes in [{}, *further]:
-            yield {**lab, "operation": "lab.view", "settings": start | bound_lab.expanded(changes), "view": only_view}
-        yield {**lab, "operation": "lab.tap", "view": only_view, "tap": 0}
-        return
-    for changes in [{}, *(preset.settings for preset in bound_lab.presets()), *further]:
-        settings = start | bound_lab.expanded(changes)
-        for view in bound_lab.run(settings).views:
-            yield {**lab, "operation": "lab.view", "settings": settings, "view": view}
-    yield {**lab, "operation": "lab.tap", "tap": 0}
-    yield {**lab, "operation": "lab.download", "format": "json"}
+
+    def views(settings: Mapping[str, str], seconds: float | None) -> Iterator[dict[str, Any]]:
+        for view in [only_view] if only_view else bound_lab.run(settings).views:
+            yield {**lab, "operation": "lab.view", "settings": settings, "view": view, "seconds": seconds}
+
+    yield from views(start, None)
+    yield {**lab, "operation": "lab.tap", "view": only_view, "tap": 0}
+    if not only_view:
+        yield {**lab, "operation": "lab.download", "format": "json"}
+    presets = [] if only_view else [preset.settings for preset in bound_lab.presets()]
+    for changes in [*presets, *further]:
+        yield from views(start | bound_lab.expanded(changes), GLIMPSE_SECONDS)

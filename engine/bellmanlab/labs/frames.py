@@ -30,7 +30,8 @@ class Playback:
         first = next(items, None)
         self._rest = items
         self._blocks: list[Block] | None = None
-        self.finished = not isinstance(first, Frame)
+        self.has_frames = isinstance(first, Frame)
+        self.finished = not self.has_frames
         if isinstance(first, Frame):
             self.frame = first
         else:

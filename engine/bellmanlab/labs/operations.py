@@ -82,6 +82,7 @@ def view(request: LabRequest) -> Data:
     name, _, blocks = request.serialised()
     bound_lab, display = request.bound_lab, request.display
     run, playback = bound_lab.run(request.settings), bound_lab.playback(request.settings, name, 0)
+    done = 1 if playback.finished else playback.frame.done and float(playback.frame.done)
     return {
         "view": name,
         "views": [
@@ -90,7 +91,7 @@ def view(request: LabRequest) -> Data:
             if each.tab
         ],
         "blocks": blocks,
-        "unfinished": None if playback.finished else {"done": playback.frame.done and float(playback.frame.done)},
+        "frames": {"done": done, "finished": playback.finished} if playback.has_frames else None,
         "shown": bound_lab.fields_shown(name, run.views[name]),
         "presets": [
             {

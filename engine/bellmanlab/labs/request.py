@@ -32,7 +32,8 @@ class Request:
     def read(cls, sent: Mapping[str, Any], catalogue: Mapping[str, str]) -> Self:
         """Take this type's fields from the JSON. One that is absent or null has its default."""
         given = {each.name: sent[each.name] for each in fields(cls) if sent.get(each.name) is not None}
-        return cls(**given | {"model_file": sent.get("model"), "catalogue": catalogue})
+        given.update(model_file=sent.get("model"), catalogue=catalogue)
+        return cls(**given)
 
     def as_json(self, operation: str) -> dict[str, Any]:
         """What a page would send to have this request performed by `operation`."""

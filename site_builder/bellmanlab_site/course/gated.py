@@ -82,10 +82,11 @@ def read_explore(directive: Directive, context: CompileContext) -> Explore:
     spec["controls"] = [described.pop(name) for name in spec["shown"]]
     spec["controls"] += [{"kind": "hidden", "name": name, "value": each["value"]} for name, each in described.items()]
     with context.running(f"the lab `{spec['lab']}`", directive.line):
-        still = perform(request | {"operation": "lab.view", "view": spec["view"]}, context.catalogue)["blocks"]
-    register_formulas([still, spec["controls"]], context, directive.line)
+        reply = perform(request | {"operation": "lab.view", "view": spec["view"]}, context.catalogue)
+    register_formulas([reply["blocks"], spec["controls"]], context, directive.line)
     anchor = context.anchor(directive.options.get("label", ""), "explore", directive.line)
-    context.lesson.labs.append(use := Explore(anchor, request, [], spec, caption, still=still))
+    use = Explore(anchor, request, [], spec, caption, still=reply["blocks"], has_frames=bool(reply["frames"]))
+    context.lesson.labs.append(use)
     return use
 
 

@@ -110,7 +110,11 @@ class Board(Block):
         }
         if max(height, width) <= MAX_LABELLED_SIDE:
             data["tiles"] = self._tiles(tiling, states, serialiser)
-            data["remark"] = display.plain(Text("Rounded to fit.")) if self.values and width > MAX_ROOMY_SIDE else ""
+            data["lengths"] = [max(len(tile.get(form, "")) for tile in data["tiles"]) for form in ("text", "brief")]
+            is_rounded = any(
+                "≈" in tile.get("text", "") or tile.get("text") != tile.get("brief") for tile in data["tiles"]
+            )
+            data["remark"] = display.plain(Text("Rounded to fit.")) if is_rounded and width > MAX_ROOMY_SIDE else ""
         elif ends:
             low, high = (tile_text(end, display, 3) for end in ends)
             data["remark"] = display.plain(Text("Values run from @low to @high.", low=low, high=high))

@@ -1,7 +1,7 @@
 """Charts. Points stay exact until they are drawn, so that a chart's table holds the true values."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -92,6 +92,10 @@ class Chart(Block):
         return NameScale({name: place for place, name in enumerate(names)})
 
     def _scale(self, place: int, held: Sequence[float] | None, serialiser: Serialiser) -> Scale:
+        named = [(value, serialiser.display.plain(name)) for value, name in (self._axes[place].ticks or {}).items()]
+        return replace(self._range(place, held, serialiser), named=named)
+
+    def _range(self, place: int, held: Sequence[float] | None, serialiser: Serialiser) -> Scale:
         axis, coordinates, drags = self._axes[place], self._coordinates(place), self._drags(place)
         whole = axis.whole or (bool(coordinates) and not drags and all(type(each) is int for each in coordinates))
         ends = [end for each in held or axis.ends or () if (end := drawable(each, axis.log)) is not None]
@@ -143,9 +147,15 @@ class Chart(Block):
     def _series_table(self) -> Table:
         x, y = (authored(axis.label or fallback) for axis, fallback in zip(self._axes, "xy", strict=True))
         named = [mark for mark in self.marks if isinstance(mark, Series) and mark.name]
-        xs = [[point[0] for point in series.points] for series in named]
+        names = self._axes[0].ticks or {}
+        xs = [[names.get(point[0], point[0]) if names else point[0] for point in series.points] for series in named]
         if not named or any(each != xs[0] for each in xs):
-            rows = [(each.name, point[0], value) for each in named for point in each.points for value in point[1:]]
+            rows = [
+                (series.name, at, value)
+                for series, across in zip(named, xs, strict=True)
+                for at, point in zip(across, series.points, strict=True)
+                for value in point[1:]
+            ]
             return Table([Text("Series"), x, y], rows)
         columns: list[object] = [x]
         for each in named:

@@ -106,7 +106,8 @@ class ChartLayout:
         """The finished plot. To a screen reader it is one image, called `label`; its table holds the numbers."""
         across, up = self.scales[0].ticks(NARROW_DIGITS), self.scales[1].ticks()
         longest = max((text_ems(shortened(text)) for _, text in across), default=0)
-        slanted = isinstance(self.scales[0], NameScale) and (longest + 0.4) * len(across) > NARROW_WIDTH
+        has_names = isinstance(self.scales[0], NameScale) or bool(self.scales[0].named)
+        slanted = has_names and (longest + 0.4) * len(across) > NARROW_WIDTH
         axes = []
         for share, text in up:
             height = percent(1 - share)

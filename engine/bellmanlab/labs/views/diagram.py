@@ -10,14 +10,24 @@ from bellmanlab.labs.numerals import Real
 from bellmanlab.labs.views.block import Block, Data, Reason, Serialiser, Tapped
 from bellmanlab.labs.views.board import Board, actions_in, check_states
 from bellmanlab.labs.views.markup import node
-from bellmanlab.labs.views.placement import BEND, CENTRES, LOOP_BEND, ActionBox, action_centres
+from bellmanlab.labs.views.placement import (
+    BEND,
+    CENTRES,
+    LOOP_BEND,
+    ActionBox,
+    action_centres,
+    arc,
+    chain_order,
+    in_a_column,
+    in_a_row,
+)
 from bellmanlab.labs.views.shapes import Box, Drawing, bowed, shortened
 from bellmanlab.labs.views.state_charts import state_charts
 from bellmanlab.labs.views.tiling import tiling_of
 from bellmanlab.model.mdp import MDP
 from bellmanlab.text import Text
 
-MAX_WHOLE_STATES, MAX_WHOLE_ACTIONS = 5, 10
+MAX_WHOLE_STATES, MAX_WHOLE_ACTIONS, MAX_WHOLE_ARROWS = 5, 10, 16
 MAX_STATES = 24
 STATE_PADDING, ACTION_PADDING = 11 + 10j, 7 + 3j
 TICK = "✓ "
@@ -26,6 +36,13 @@ TICK = "✓ "
 def chances(model: MDP, state: str, action: str) -> dict[str, Fraction]:
     """The probability of each next state."""
     return model.next_states(state, action)
+
+
+def fits_whole(model: MDP) -> bool:
+    if len(model.states) > MAX_WHOLE_STATES:
+        return False
+    pairs = [(state, action) for state in model.states for action in model.actions(state)]
+    return len(pairs) <= MAX_WHOLE_ACTIONS and sum(len(chances(model, *pair)) for pair in pairs) <= MAX_WHOLE_ARROWS
 
 
 @dataclass(frozen=True)
@@ -57,20 +74,19 @@ class Diagram(Block):
 
     def data(self, serialiser: Serialiser) -> Data:
         model, pen = self.model, Pen(self, serialiser)
-        few = len(model.states) <= MAX_WHOLE_STATES
         if not self.lit and tiling_of(model):
             board = Board(
                 model, self.caption, self.values, self.chosen, flows=self.flows, agent=self.agent, act=self.act
             )
             return board.data(serialiser)
-        if few and sum(len(model.actions(state)) for state in model.states) <= MAX_WHOLE_ACTIONS:
+        if fits_whole(model):
             pen.whole()
         elif self.lit and len(chances(model, *self.lit)) <= MAX_STATES:
             pen.fan(*self.lit)
         elif self.act and self.agent:
             pen.menu([self.agent])
         elif len(model.states) <= MAX_STATES:
-            pen.menu(model.nonterminal) if self.act else pen.column()
+            pen.menu(model.nonterminal) if self.act else pen.overview()
         elif charts := state_charts(model, self.values, self.chosen, self.caption):
             return {"kind": "columns", "columns": [serialiser.blocks([chart]) for chart in charts], "narrow": False}
         else:
@@ -134,25 +150,26 @@ class Pen:
                 self._pill(state, action, top + 140 + 150 * (place % 2) + 52j * (place // 2))
             top += 52j * ((len(actions) + 1) // 2) + 18j
 
-    def column(self) -> None:
-        """States only, one to a line. Arrows that go down the list bow to the right, and those that go up to the left."""
-        diagram, display, boxes = self.diagram, self._value_display(), {}
-        for place, state in enumerate(self.model.states):
-            line = shortened(display.plain(state))
-            line += f": {display.plain(diagram.values[state])}" if state in diagram.values else ""
-            ticked = display.plain(list(self._used(state)))
-            lines = (line, TICK + shortened(ticked)) if ticked else (line,)
-            boxes[state] = Box(place * (56j if diagram.chosen or diagram.flows else 44j), lines, 11 + 4j)
-            self._state(state, boxes[state], 12)
+    def overview(self) -> None:
+        """States only: a short chain in a row, and any others one to a line."""
+        diagram, display = self.diagram, self._value_display()
+        chain = chain_order(self.model)
+        lines = {}
+        for state in chain or self.model.states:
+            value = [display.plain(diagram.values[state])] if state in diagram.values else []
+            used = self._used(state) if len(self.model.action_names) > 1 else ()
+            ticked = [TICK + shortened(display.plain(list(used)))] if used else []
+            lines[state] = (shortened(display.plain(state)), *value, *ticked)
+        boxes = (chain and in_a_row(lines)) or in_a_column(lines)
+        for state, box in boxes.items():
+            self._state(state, box, 12)
         widest = max(box.half.real for box in boxes.values())
         for state, origin in boxes.items():
             actions = self._used(state) if diagram.chosen or diagram.flows else self.model.actions(state)
             for target in dict.fromkeys(each for action in actions for each in chances(self.model, state, action)):
-                if rise := (boxes[target].centre - origin.centre).imag:
-                    side = 1 if rise > 0 else -1
-                    tail, tip = (box.centre + side * box.half.real for box in (origin, boxes[target]))
-                    control = (tail + tip).imag / 2 * 1j + side * (widest + min(170, 20 + 4 * abs(rise) ** 0.55))
-                    self.drawing.link((tail, control, tip), "link chosen" if diagram.chosen else "link", 1.2, head=True)
+                if target != state:
+                    curve = arc(origin, boxes[target], widest)
+                    self.drawing.link(curve, "link chosen" if diagram.chosen else "link", 1.2, head=True)
 
     def _used(self, state: str) -> Collection[str]:
         flows = self.diagram.flows.get(state, {})

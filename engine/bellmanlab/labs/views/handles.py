@@ -55,14 +55,15 @@ class PlacedHandle:
         """A track is one control with its stops, each as [text, value, across, up, pull]."""
         drags = [each if isinstance(each, Drag) else None for each in (self.handle.x, self.handle.y)]
         tracks, values = [], []
-        for control in dict.fromkeys(drag.control for drag in drags if drag):
+        controls = dict.fromkeys(drag.control for drag in drags if drag)
+        for control in controls:
             slider = self.serialiser.slider(control)
             own = [drag if drag and drag.control == control else None for drag in drags]
             stops = self._stops(slider, own) if with_stops else []
             tracks.append({"control": control, "value": float(slider.value), "stops": stops})
             values.append(slider.value)
         display = self.serialiser.display
-        label = display.plain(self.handle.label) or ", ".join(track["control"] for track in tracks)
+        label = display.plain(self.handle.label) or ", ".join(controls)
         return {"label": label, "text": display.plain(values), "tracks": tracks}
 
     def _stops(self, slider: Slider, drags: list[Drag | None]) -> list[list[object]]:

@@ -1,12 +1,13 @@
 """What a chart is made of: axes, series, reference lines, labels and handles."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.numerals import Real
 from bellmanlab.labs.views.block import keep
+from bellmanlab.labs.views.scales import drawable
 from bellmanlab.text import Text
 
 Point = Sequence[Any]  # (x, y), or (x, low, high) in a band; None leaves a gap
@@ -21,12 +22,18 @@ class Axis:
         log: Whether it is logarithmic. Values that are not positive then leave gaps.
         ends: Its least and greatest value, to which the marks are clipped. By default it holds every mark.
         whole: Whether ticks stand at whole numbers only.
+        ticks: Names to write at these values, in place of numbers. The chart's table uses them too.
     """
 
     label: Text | str = ""
     log: bool = False
     ends: tuple[Real, Real] | None = None
     whole: bool = False
+    ticks: Mapping[Any, Text | str] | None = None
+
+    def position(self, value: Any) -> float | None:
+        """The value as a float, or None if it cannot be drawn on this axis."""
+        return drawable(value, self.log)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
-"""Where the states and actions of a small model stand, so that the whole diagram fits a phone at a legible size."""
+"""Where the states and actions of a model stand, so that the whole diagram fits a phone at a legible size."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from bellmanlab.labs.views.shapes import Box, along, bowed
+from bellmanlab.model.mdp import MDP
 
 HALF_WIDTH = 180
+MAX_ROW_WIDTH, ROW_GAP = 420, 8
 STEP = 22  # between the places that an action may take
 BEND, LOOP_BEND = 12, 30
 CROSSING_COST = 160
@@ -72,3 +74,54 @@ def best_place(
 def covers(box: Box, point: complex) -> bool:
     apart = point - box.centre
     return abs(apart.real) < box.half.real and abs(apart.imag) < box.half.imag
+
+
+def chain_order(model: MDP) -> list[str] | None:
+    """The states from one end to the other, if each leads only to its neighbours along a line."""
+    beside: dict[str, set[str]] = {state: set() for state in model.states}
+    for state in model.nonterminal:
+        for target in {each for action in model.actions(state) for each in model.next_states(state, action)} - {state}:
+            beside[state].add(target)
+            beside[target].add(state)
+    order = [state for state in model.states if len(beside[state]) == 1][:1]
+    while order and len(onward := beside[order[-1]] - set(order)) == 1:
+        order += onward
+    if len(order) < len(beside) or any(len(each) > 2 for each in beside.values()):
+        return None
+    return order if model.index(order[1]) <= model.index(order[-2]) else order[::-1]
+
+
+def in_a_row(lines: Mapping[str, tuple[str, ...]]) -> dict[str, Box] | None:
+    """None if the row would be too long to read on a phone."""
+    boxes, left = {}, 0.0
+    for state, (name, *details) in lines.items():
+        words = (*(name.split(" ", 1) if len(name) > 6 else [name]), *details)
+        half = Box(0j, words, 9 + 7j).half.real
+        boxes[state] = Box(left + half, words, 9 + 7j)
+        left += 2 * half + ROW_GAP
+    if left > MAX_ROW_WIDTH:
+        return None
+    spare = min(24, (MAX_ROW_WIDTH - left) / len(boxes))
+    return {state: replace(box, centre=box.centre + place * spare) for place, (state, box) in enumerate(boxes.items())}
+
+
+def in_a_column(lines: Mapping[str, tuple[str, ...]]) -> dict[str, Box]:
+    """Boxes of one size, each with its details on a second line."""
+    joined = {state: (name, *filter(None, ["\u2003".join(details)])) for state, (name, *details) in lines.items()}
+    halves = {state: Box(0j, words, 0j).half for state, words in joined.items()}
+    size = complex(max(half.real for half in halves.values()) + 16, max(half.imag for half in halves.values()) + 4)
+    step = 2j * size.imag + 10j
+    return {state: Box(place * step, joined[state], size - halves[state]) for place, state in enumerate(joined)}
+
+
+def arc(origin: Box, target: Box, widest: float) -> tuple[complex, complex, complex]:
+    """A curve outside a row or a column of boxes: above or to the right going forward, and opposite going back."""
+    way = target.centre - origin.centre
+    side = 1 if way.real + way.imag > 0 else -1
+    if way.real:
+        tail = origin.centre + side * (6 - 1j * origin.half.imag)
+        tip = target.centre - side * (6 + 1j * target.half.imag)
+        return tail, (tail + tip) / 2 - 26j * side, tip
+    tail = origin.centre + side * (origin.half.real + 5j)
+    tip = target.centre + side * (target.half.real - 5j)
+    return tail, (tail + tip).imag / 2 * 1j + side * (widest + min(170, 4 * abs(way) ** 0.6)), tip

@@ -37,6 +37,7 @@ class Scale:
     high: float
     log: bool = False
     whole: bool = False
+    named: Sequence[tuple[Any, str]] = ()  # ticks that stand in for the numbers
 
     @classmethod
     def around(cls, values: Sequence[float], log: bool, whole: bool, rounded: bool) -> "Scale":
@@ -64,6 +65,9 @@ class Scale:
 
     def ticks(self, room: int | None = None) -> list[tuple[float, str]]:
         """Shares with their labels: up to seven, and few enough to fit side by side in `room` characters."""
+        if self.named:
+            shares = [(self.share(value), name) for value, name in self.named]
+            return [(share, name) for share, name in shares if share is not None and -1e-9 <= share <= 1 + 1e-9]
         for count in (6, 4, 3, 2):
             ticks = [(self.share(value) or 0.0, tick_text(value)) for value in self._tick_values(count)]
             if room is None or sum(len(text) + 2 for _, text in ticks) <= room:

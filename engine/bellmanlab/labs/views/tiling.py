@@ -1,7 +1,7 @@
 """Which state stands on which tile: from a model's map, or from states that are named by row and column."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -28,7 +28,7 @@ class Tiling:
 
 def grid_of(model: MDP) -> Grid:
     """The model's map. A model without one is refused with a message for the reader."""
-    if model.grid is None:
+    if not isinstance(model.grid, Grid):
         raise no_map()
     return model.grid
 
@@ -68,7 +68,7 @@ def tiling_of(model: MDP) -> Tiling | None:
 
 def usual_step(model: MDP, named: dict[str, complex], direction: str) -> complex | None:
     """The change of one coordinate by one that a move most often makes."""
-    steps: dict[complex, float] = Counter()
+    steps = defaultdict[complex, float](float)
     for state in model.nonterminal:
         for action in (each for each in model.actions(state) if direction_of(each) == direction):
             for target, chance in model.next_states(state, action).items():

@@ -36,6 +36,7 @@ class Explore(LabUse):
     """One view of a lab, as a figure in the text. Its reveal is its caption, and `still` its first state."""
 
     still: list[dict[str, Any]] = field(default_factory=list)
+    has_frames: bool = False  # it draws as it goes, and its still picture is its last frame
 
     @property
     def room(self) -> list[float]:

@@ -23,7 +23,7 @@ function drawTile(board: Board, place: number, symbol: string, key: string, onPi
     onPick ? "button" : "div",
     {
       class: `tile ${KINDS[symbol] ?? ""} ${heat < 0 ? "loss" : "gain"} ${endless ? "endless" : ""}`,
-      style: `--heat:${Math.abs(heat) / 100};--length:${text.length};--brief:${brief.length}`,
+      style: `--heat:${Math.abs(heat) / 100}`,
       "data-state": state,
       "data-arrows": moves.join(" "),
       ...onPick
@@ -79,6 +79,7 @@ function tileBoard(board: Board, key: string, onPick?: OnPick, onAct?: OnPick): 
   const tiles = [...board.rows.join("")].map((symbol, place) => drawTile(board, place, symbol, key, onPick));
   const actsByTile = tiles.map((_, place) => onAct ? drawActs(board, place, key, onAct) : []);
   const acts = actsByTile.flat();
+  const [length, brief] = board.lengths ?? [1, 1];
   const walks = typeof board.agent === "number";
   if (onPick) rove(tiles, (place, event) => tiles[stepped(board, place, event) ?? -1]);
   rove(acts, (place, event) => {
@@ -93,7 +94,7 @@ function tileBoard(board: Board, key: string, onPick?: OnPick, onAct?: OnPick): 
     "div",
     {
       class: `tiles ${board.acting ? "acting" : ""} ${walks ? "" : "turning"}`,
-      style: `--across:${board.rows[0].length};--down:${board.rows.length}`,
+      style: `--across:${board.rows[0].length};--down:${board.rows.length};--length:${length};--brief:${brief}`,
       role: "group",
       "aria-label": board.label,
     },

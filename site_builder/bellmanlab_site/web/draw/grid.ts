@@ -22,6 +22,8 @@ export interface Board {
   arrows?: number[];
   /** Whether actions can be tapped on it, which needs larger tiles. */
   acting?: boolean;
+  /** Of the longest `text` and the longest `brief`, which set the size of them all. */
+  lengths?: [number, number];
   agent?: number | null;
   path?: number[];
   tiles?: Tile[];

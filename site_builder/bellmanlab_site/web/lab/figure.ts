@@ -27,6 +27,7 @@ export class Figure extends Live {
   constructor(holder: HTMLElement) {
     super(holder, holder.querySelector(".view")!, holder.querySelector(".lab-status")!);
     this.pane.holder.after(this.status.run);
+    this.status.run.hidden = !holder.hasAttribute("data-frames");
     watchGate(holder, (waiting) => {
       this.#opened = this.#opened.then(() => waiting.length ? this.#lock(waiting) : this.#open());
     });

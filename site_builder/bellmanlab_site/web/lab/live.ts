@@ -146,21 +146,19 @@ export abstract class Live {
   }
 
   #draw(reply: ViewReply, request: object): void {
-    const { unfinished } = reply;
-    if (reply.view !== this.pane.holder.dataset.shown) this.status.run.hidden = true;
+    const { frames } = reply;
     this.#drawn = { ...request, seconds: 0 };
     this.controls!.setMarks(reply.marks, reply.sliderEnds);
     this.drew(reply);
-    this.pane.draw(reply, this.#dragging || Boolean(unfinished));
-    if (unfinished) this.status.running(unfinished.done, this.#stopped ? "stopped" : "running");
-    else if (!this.status.run.hidden) this.status.running(1, "finished");
+    this.pane.draw(reply, this.#dragging || Boolean(frames));
+    this.status.showRun(frames, this.#stopped);
   }
 
   /** Ask for the next frame or press the playing button, if there is one. Neither goes on off the screen. */
-  #goOn({ unfinished }: ViewReply): void {
+  #goOn({ frames }: ViewReply): void {
     this.status.show();
     this.controls!.placeProblems([]);
-    if (unfinished && !this.#stopped) {
+    if (frames && !frames.finished && !this.#stopped) {
       this.#due = true;
       if (this.onScreen) this.refresh();
       return;

@@ -17,7 +17,7 @@ export class Pane {
   constructor(readonly holder: HTMLElement, private readonly surface: Surface) {}
 
   /** While `steady`, no words get shorter, so that what is being dragged does not bob up and down beneath them. */
-  draw({ view, blocks, unfinished }: ViewReply, steady: boolean): void {
+  draw({ view, blocks, frames }: ViewReply, steady: boolean): void {
     const { holder } = this;
     const isUpdate = "shown" in holder.dataset;
     const active = document.activeElement as HTMLElement;
@@ -36,7 +36,7 @@ export class Pane {
       const twin = holder.querySelector<HTMLElement>(`[data-key="${CSS.escape(active.dataset.key ?? "")}"]`);
       (twin ?? holder.closest<HTMLElement>("[tabindex]"))?.focus({ preventScroll: true });
     }
-    this.#afterPause(isUpdate && !unfinished ? blocks : undefined);
+    this.#afterPause(isUpdate && frames?.finished !== false ? blocks : undefined);
   }
 
   clear(): void {

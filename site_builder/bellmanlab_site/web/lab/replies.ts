@@ -24,8 +24,8 @@ export interface ViewReply {
   view: string;
   views: { name: string; title: Rich; group: string }[];
   blocks: Block[];
-  /** For a view that draws as it goes and has more frames, the share that is done. */
-  unfinished: { done: number | null } | null;
+  /** For a view that draws as it goes, the share that is done. */
+  frames: { done: number | null; finished: boolean } | null;
   shown: string[];
   presets: Preset[];
   marks: Record<string, Mark[]>;

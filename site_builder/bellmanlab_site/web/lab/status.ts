@@ -2,6 +2,7 @@
 
 import { button, type Child, element, fill } from "../page/dom.ts";
 import { t } from "../page/page.ts";
+import type { ViewReply } from "./replies.ts";
 
 export class Status {
   readonly progress = element("progress", { "aria-label": t("Computing…") });
@@ -11,7 +12,7 @@ export class Status {
   #toggle: HTMLButtonElement;
 
   constructor(readonly holder: HTMLElement, toggleRun: () => void) {
-    this.#toggle = button("", toggleRun, { "data-run-toggle": true });
+    this.#toggle = button(t("Stop"), toggleRun, { "data-run-toggle": true });
     fill(this.run, this.#done, this.#toggle);
   }
 
@@ -37,13 +38,13 @@ export class Status {
     );
   }
 
-  /** `done` is null where the view does not know its share. */
-  running(done: number | null, state: "running" | "stopped" | "finished"): void {
-    this.run.hidden = false;
-    if (done === null) this.#done.removeAttribute("value");
-    else this.#done.value = done;
-    const words = { running: t("Stop"), stopped: t("Go on"), finished: t("Finished") }[state];
+  showRun(frames: ViewReply["frames"], stopped: boolean): void {
+    this.run.hidden = !frames;
+    if (!frames) return;
+    if (frames.done === null) this.#done.removeAttribute("value");
+    else this.#done.value = frames.done;
+    const words = frames.finished ? t("Finished") : stopped ? t("Go on") : t("Stop");
     if (this.#toggle.textContent !== words) this.#toggle.textContent = words;
-    this.#toggle.ariaDisabled = state === "finished" ? "true" : null;
+    this.#toggle.ariaDisabled = frames.finished ? "true" : null;
   }
 }
