@@ -6,8 +6,10 @@ from itertools import count, islice
 
 from bellmanlab import (
     MDP,
+    Crossing,
     FlowSolution,
     InfeasibleBudgetError,
+    Occupancy,
     Round,
     Sweep,
     budget_curve,
@@ -20,9 +22,7 @@ from bellmanlab import (
     solve_budget,
     value_plane,
 )
-from bellmanlab.analysis.plane import Crossing
 from bellmanlab.labs import Joined
-from bellmanlab.solvers.lp.flows import Occupancy
 
 GAMMA = Fraction(4, 5)
 EVEN = {"camp": Fraction(1, 2), "mine": Fraction(1, 2)}
@@ -151,12 +151,17 @@ def price_ends(model: MDP, budget: int | str) -> tuple[Fraction, Fraction | floa
     return low, float("inf") if high is None else high
 
 
+def priced_values(model: MDP, price: Fraction) -> Mapping[str, Fraction]:
+    """V_η: the optimal values when each trip costs `price` more."""
+    charged = [reward - price * (model.label(row)[1] == "travel") for row, reward in enumerate(model.row_rewards)]
+    return solve(model.with_rewards(charged), GAMMA).values
+
+
 def price_rows(model: MDP, budget: int) -> list[list[object]]:
     """Four prices, each with V_η and the bound that it gives."""
     rows: list[list[object]] = []
     for price in (Fraction(0), Fraction(1), limited(model, budget).prices["travel"], Fraction(3)):
-        charged = [reward - price * (model.label(row)[1] == "travel") for row, reward in enumerate(model.row_rewards)]
-        values = solve(model.with_rewards(charged), GAMMA).values
+        values = priced_values(model, price)
         rows.append([price, *pair(values), from_start(values) + price * budget])
     return rows
 
@@ -173,7 +178,7 @@ def moved(model: MDP, where: Mapping[str, Fraction], actions: Mapping[str, str])
 def clock(model: MDP, days: Collection[int]) -> Numbers:
     """The spending and reward of travelling only on the given days, and always harvesting at the mine."""
     where, spent, reward = EVEN, Fraction(0), Fraction(0)
-    for day in range(max(days) + 1):
+    for day in range(max(days, default=0) + 1):
         actions = policy("travel/harvest" if day in days else "gather/harvest")
         spent += where["camp"] * (day in days)
         reward += sum(share * model.expected_reward(state, actions[state]) for state, share in where.items())

@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from math import prod
 
-from bellmanlab import MDP, Step, Sweep, evaluate, evaluation_sweeps, policy_iteration, solve, value_iteration
+from bellmanlab import MDP, Grid, Step, Sweep, evaluate, evaluation_sweeps, policy_iteration, solve, value_iteration
 from bellmanlab.labs import Joined, Table, Text
 
 RULES = ("entry", "entry-plus-step", "exit", "repeat")
@@ -13,6 +13,12 @@ RULES = ("entry", "entry-plus-step", "exit", "repeat")
 def swept(model: MDP, k: int, in_place: bool = False) -> Sweep:
     """The uniform policy after k sweeps from zero."""
     return list(evaluation_sweeps(model, None, "uniform", rounds=k, order=model.states if in_place else None))[k]
+
+
+def in_place_after_one(model: MDP) -> Sweep:
+    """The uniform policy after one synchronous sweep and then one in place."""
+    *_, last = evaluation_sweeps(model, None, "uniform", initial=swept(model, 1).values, rounds=1, order=model.states)
+    return last
 
 
 def iterated(model: MDP, k: int, backward: bool = False) -> Step:
@@ -67,7 +73,7 @@ def routes(model: MDP, start: str) -> int:
 
 
 def variant(model: MDP, step_reward: Fraction | int = -1, rule: str = "entry") -> MDP:
-    assert model.grid
+    assert isinstance(model.grid, Grid)
     return replace(model.grid, step_reward=Fraction(step_reward), goal_rule=rule).to_mdp(gamma=model.gamma)
 
 

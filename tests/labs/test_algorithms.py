@@ -90,7 +90,7 @@ def test_floats_keep_the_tie_and_show_the_gain_needed():
 
 @figures("truncated-")
 def test_truncated_evaluation(given, expect):
-    assert tables("truncated", settings_of(given) | {"rounds": expect["first_certified"]})[1] == [
+    assert tables("truncated", settings_of(given) | {"rounds": expect["first_certified"]})[0] == [
         [
             int(row["sweeps"]),
             *row["other_minus_current"].values(),
@@ -192,12 +192,15 @@ def test_the_slider_reaches_and_snaps_to_the_kink():
 def test_every_preset_view_and_tap_works(model):
     first = perform(fields({}, model), {})
     cases = [({"rounds": 2}, view["name"]) for view in first["views"]]
+    tapped, unfolded = set(), {str(table): 0 for table in range(9)}
     for settings, view in cases + [(preset["settings"], preset["view"]) for preset in first["presets"]]:
-        _, name, serialiser, drawn = Request(fields(settings, model, view=view), {}).serialised()
+        _, name, serialiser, drawn = Request(fields(settings, model, view=view, pages=unfolded), {}).serialised()
         assert (name, drawn[0]["kind"]) == (view, "note")
-        for tap in range(30):
-            json.dumps(serialiser.blocks(serialiser.tapped(tap)), allow_nan=False)
+        for tap in range(min(30, serialiser.taps(0, list))):
+            assert json.dumps(serialiser.blocks(serialiser.tapped(tap)), allow_nan=False) != "[]"
+            tapped.add(view)
         json.dumps(drawn, allow_nan=False)
+    assert tapped >= {"rounds", "improvement", "truncated", "flow", "budget"}
     saved = json.loads(perform(fields({}, model, operation="lab.download", format="json"), {})["text"])
     assert all(saved["lp"]["certificate"]["holds"].values())
     assert saved["lp"]["values"] == saved["policy_iteration"][-1]["values"]

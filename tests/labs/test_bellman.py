@@ -64,7 +64,7 @@ def test_one_guess(given, expect):
 
 @figures("first-round-")
 def test_milestones(given, expect):
-    rows = tables("milestones", {"gamma": given["gamma"], "tolerance": given["tolerance"]})[1]
+    rows = tables("milestones", {"gamma": given["gamma"], "tolerance": given["tolerance"]})[0]
     assert [str(row[1]) for row in rows] == [
         expect[key] for key in ("greedy_optimal", "loss_bound", "error", "error_bound")
     ]
@@ -123,6 +123,20 @@ def test_the_action_gap_and_the_mark():
     assert [mark["text"] for mark in perform(fields(), {})["marks"]["gamma"]] == [tie]
 
 
+@pytest.mark.parametrize(
+    ("settings", "notes"),
+    [
+        ({"gamma": "5/8"}, ["tie in camp: gather = travel. The tie is at V^*, which these rounds only approach"]),
+        ({"gamma": "5/8", "v0.camp": "8/3", "v0.mine": "112/15"}, ["tie in camp: gather = travel."]),
+        ({"gamma": "0.626"}, []),
+    ],
+)
+def test_the_opening_view_names_a_tie(settings, notes):
+    _, *shown = (words(block["text"]) for block in perform(fields(settings), {})["blocks"] if block["kind"] == "note")
+    assert [note in text for note, text in zip(notes, shown, strict=True)] == [True] * len(notes)
+    assert any("only approach" in text for text in shown) == (len(settings) == 1 and bool(notes))
+
+
 def preset(label):
     (found,) = (each for each in perform(fields(), {})["presets"] if each["label"] == label)
     return found["view"], found["settings"]
@@ -131,12 +145,12 @@ def preset(label):
 def test_presets_show_what_they_promise():
     assert tables(*preset("A tie at 5/8"))[1][0][9] == "gather = travel"
     assert tables(*preset("Small residual, large error"))[0] == [[0, "1", "1", "1/100", "1"]]
-    assert [row[1] for row in tables(*preset("Just past the tie"))[1][:2]] == [7, 5]
+    assert [row[1] for row in tables(*preset("Just past the tie"))[0][:2]] == [7, 5]
     assert "rounding has broken the guarantee" in headline(*preset("The floating-point floor"))
 
 
 def test_a_tap_shows_the_arithmetic():
-    request = fields({"rounds": 1}, view="rounds")
+    request = fields({"rounds": 1}, view="rounds", pages={"1": 0})
     cell = perform(request, {})["blocks"][-1]["rows"][1][5]
     note, diagram = perform(request | {"operation": "lab.tap", "tap": cell["tap"]}, {})["blocks"]
     assert words(note["text"]).endswith(r"\frac{2}{5}\cdot 1 + \frac{3}{5}\cdot 4\text{)}  = {\frac{156}{25}}")
@@ -148,13 +162,16 @@ def test_a_tap_shows_the_arithmetic():
     "settings", [{"gamma": 0}, {"gamma": 1}, {"rounds": 0}, {"arithmetic": "float"}, {"epsilon": 0, "v0": 7}]
 )
 def test_every_view_explains_itself_and_every_tap_answers(model, settings):
+    tapped, unfolded = set(), {str(table): 0 for table in range(4)}
     for view in VIEWS:
-        serialiser = Request(fields({"rounds": 2} | settings, model, view=view), {}).serialised()
+        serialiser = Request(fields({"rounds": 2} | settings, model, view=view, pages=unfolded), {}).serialised()
         assert serialiser[1] == view
         assert words(serialiser[3][0]["text"])
         assert "@" not in json.dumps(serialiser[3], allow_nan=False)
         for tap in range(serialiser[2].taps(0, list)):
             assert serialiser[2].blocks(serialiser[2].tapped(tap))
+            tapped.add(view)
+    assert tapped >= {"rounds", "error", "envelope", "offset", "perturbed", "policies"}
 
 
 @pytest.mark.parametrize("model", starter_paths())

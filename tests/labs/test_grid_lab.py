@@ -58,6 +58,11 @@ def test_value_iteration(given, expect):
     assert [stage["change"] for stage in stages[1:]] == expect["change"]
 
 
+def test_steps_after_value_sweeps_act_on_the_greedy_policy_on_screen():
+    best = FIGURES["grid-optimum-9-10"]["expect"]["V"]
+    assert [last(steps="vvvv" + step)["V"] for step in "est"] == [best] * 3
+
+
 @figures("grid-pi-from")
 def test_play_runs_policy_iteration_to_its_end(given, expect):
     settings = {"policy": given["policy"].removeprefix("all-"), "steps": ""}

@@ -4,19 +4,24 @@ from fractions import Fraction
 
 from bellmanlab import FlowSolution
 from bellmanlab.certificates.flow import FlowCertificate
-from bellmanlab.labs import Block, Cell, Diagram, Facts, Joined, NotApplicable, Note, Rows, Table, Text
+from bellmanlab.labs import Block, Board, Cell, Diagram, Facts, Joined, NotApplicable, Note, Rows, Table, Text
 from bellmanlab.labs.parts.names import abridged, pairs_of
 from bellmanlab.labs.parts.no_result import why_not
 from bellmanlab.labs.parts.programme import LinearProgramme
 from bellmanlab.labs.parts.slacks import flow_checks, slack_cell
 from bellmanlab.labs.views.diagram import MAX_STATES, MAX_WHOLE_STATES
-from bellmanlab.records import Record, fields
+from bellmanlab.records import Record as Record
+from bellmanlab.records import fields as fields
 
 MAX_TERMS = 12
 
 
 def flow_diagram(solution: FlowSolution) -> list[Block]:
+    """The flow on the model's board or state diagram, or nothing if that would be too large to read."""
     model = solution.model
+    if model.grid:
+        caption = Text("Each state shows its total $z$. A wider arrow carries more flow.")
+        return [Board(model, caption, values=solution.visits, flows=solution.flow)]
     if len(model.states) > MAX_STATES:
         return []
     if len(model.states) > MAX_WHOLE_STATES:

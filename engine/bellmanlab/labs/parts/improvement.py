@@ -20,7 +20,7 @@ from bellmanlab.labs import (
     Rows,
     Table,
     Text,
-    progress,
+    report_progress,
 )
 from bellmanlab.labs.parts.controls import float_caution
 from bellmanlab.labs.parts.names import is_narrow, pairs_of, policy_name, tied
@@ -52,7 +52,7 @@ def _rounds(model: MDP, gamma: Fraction, rows: tuple[int, ...], exact: bool) -> 
     for current in policy_iteration(model, gamma, first, exact=exact):
         rounds.append(current)
         if len(model.states) > MAX_MATRIX_STATES:
-            progress.report(len(rounds) / (len(rounds) + 3))
+            report_progress(len(rounds) / (len(rounds) + 3))
     return rounds
 
 
@@ -153,5 +153,5 @@ def improvement_view(model: MDP, gamma: Fraction, policy: PolicyLike = None, exa
         Facts(facts),
         summary_table(rounds),
         *(round_table(each, folded=True) for each in rounds[-MAX_OPEN_ROUNDS:]),
-        *([systems_table(Text("$k$"), list(enumerate(rounds)), folded=True)] if has_systems(model, gamma) else []),
+        *([systems_table(Text("$k$"), list(enumerate(rounds)))] if has_systems(model, gamma) else []),
     ]

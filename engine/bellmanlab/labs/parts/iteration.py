@@ -1,70 +1,27 @@
-"""What the labs that iterate share: their controls, and runs that are kept from one request to the next."""
+"""Runs of value iteration, and of evaluation by sweeps, that are kept from one request to the next."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from math import lcm
-from typing import Annotated, TypeVar
+from math import ceil, lcm
+from typing import TypeVar
 
-from bellmanlab.labs import Block, Choice, FieldError, NotApplicable, Note, Number, PerState, Text, progress
+import numpy as np
+
+from bellmanlab.labs import FieldError, Text, report_progress
+from bellmanlab.labs.parts.controls import initial_from, is_exact
 from bellmanlab.model.mdp import MDP
+from bellmanlab.model.policy import Policy
+from bellmanlab.solvers.evaluation import Sweep, evaluation_sweeps
 from bellmanlab.solvers.steps import Step
 from bellmanlab.solvers.value_iteration import value_iteration
 
 Item = TypeVar("Item")
 
-MAX_FLOAT_DISCOUNT = Fraction(999, 1000)
-MAX_OWN_CONTROLS = 6  # a model with more states has one initial value for all of them
+MAX_FLOAT_DISCOUNT = Fraction(999, 1000)  # above it, 1/(1−γ) magnifies rounding too much
 MAX_CHART_POINTS = 48
 MAX_WORK = 20_000_000  # in microseconds of native Python, roughly
-
-NEEDS_DISCOUNT = NotApplicable(Text(r"It divides by $1-\gamma$, which is 0 here."))
-
-
-def initial_values(views: Sequence[str] = ()) -> PerState:
-    """The fields `v0.STATE`. Terminal states start at 0."""
-
-    def controls(model: MDP) -> dict[str, Number]:
-        labels = {state: Text("$V_0(@s)$", s=state) for state in model.nonterminal}
-        guess = Text("The first guess that value iteration starts from.")
-        return {
-            key: Number(label, -(10**9), 10**9, step=1, slider=(-100, 100), default=0, views=views, help=guess)
-            for key, label in (labels if len(labels) <= MAX_OWN_CONTROLS else {"all": Text("$V_0$")}).items()
-        }
-
-    return PerState(controls)
-
-
-def arithmetic_choice(views: Sequence[str] = ()) -> Choice:
-    return Choice(
-        Text("Arithmetic"),
-        {"exact": Text("Exact"), "float": Text("Floating point")},
-        views=views,
-        help=Text("Fractions prove what they show. Floating point rounds at every step."),
-    )
-
-
-Rounds = Annotated[int, Number(Text("Rounds $K$"), 0, 1000, slider=(0, 300))]
-
-
-def is_exact(arithmetic: str, gamma: Fraction) -> bool:
-    """Floating point takes a discount up to 0.999, or 1: in between, 1/(1−γ) magnifies rounding too much."""
-    if arithmetic == "float" and MAX_FLOAT_DISCOUNT < gamma < 1:
-        cause = Text("Floating point takes a discount up to 0.999, or 1.")
-        raise FieldError("gamma", cause, Text("Switch to exact arithmetic for this discount."))
-    return arithmetic != "float"
-
-
-def readings(exact: bool) -> list[Block]:
-    """The caution that goes with every view of floating-point figures."""
-    caution = Text("These are floating-point readings, not certificates: rounding is not allowed for.")
-    return [] if exact else [Note(caution, "quiet")]
-
-
-def discounted(value: object) -> object:
-    """A figure that the engine leaves as None at γ = 1."""
-    return NEEDS_DISCOUNT if value is None else value
 
 
 def charted(steps: Sequence[Item]) -> Sequence[Item]:
@@ -72,7 +29,7 @@ def charted(steps: Sequence[Item]) -> Sequence[Item]:
     if len(steps) <= MAX_CHART_POINTS:
         return steps
     early = MAX_CHART_POINTS // 3
-    stride = -(-(len(steps) - early) // (MAX_CHART_POINTS - early))
+    stride = ceil((len(steps) - early) / (MAX_CHART_POINTS - early))
     return [*steps[:early], *steps[early:-1:stride], steps[-1]]
 
 
@@ -89,26 +46,36 @@ class Iteration:
 
     @classmethod
     def of(cls, model: MDP, gamma: Fraction, v0: Mapping[str, Fraction], rounds: int, arithmetic: str) -> "Iteration":
-        """From a lab's arguments."""
-        zero = Fraction(0)
-        initial = tuple(zero if s in model.terminal else v0.get(s, v0.get("all", zero)) for s in model.states)
-        return cls(model, gamma, initial, rounds, is_exact(arithmetic, gamma))
+        """From the arguments that `INITIAL_VALUES`, `Rounds` and `ARITHMETIC` give a lab."""
+        exact = is_exact(model, arithmetic)
+        if not exact and MAX_FLOAT_DISCOUNT < gamma < 1:
+            cause = Text("Floating point takes a discount up to 0.999, or 1.")
+            raise FieldError("gamma", cause, Text("Switch to exact arithmetic for this discount."))
+        return cls(model, gamma, initial_from(model, v0), rounds, exact)
 
     def shifted(self, offset: Fraction) -> "Iteration":
+        """The same run from a first guess that is higher by `offset` in every state."""
         return replace(self, initial=tuple(value + offset for value in self.initial))
 
     @cached_property
     def steps(self) -> list[Step]:
         """k = 0 … K. Moving the rounds slider reuses what is already there."""
+        return self._extended(*_run_so_far(self.model, self.gamma, self.initial, self.exact, self.errors))
+
+    def sweeps(self, policy: Policy) -> list[Sweep]:
+        """k = 0 … K of evaluating a deterministic policy from the same first guess."""
+        rows = tuple(policy.rows.tolist())
+        return self._extended(*_sweeps_so_far(self.model, self.gamma, self.initial, self.exact, rows))
+
+    def _extended(self, done: list[Item], more: Iterator[Item]) -> list[Item]:
         if (work := self.work(self.rounds)) > MAX_WORK:
             cause = Text("So many rounds would take too long on this model.")
             hint = Text("Use fewer rounds, or floating point.") if self.exact else Text("Use fewer rounds.")
             raise FieldError("rounds", cause, hint)
-        done, more = _run_so_far(self.model, self.gamma, self.initial, self.exact, self.errors)
         while len(done) <= self.rounds:
             done.append(next(more))
             if work > 200_000 and len(done) % 20 == 0:
-                progress.report(len(done) / (self.rounds + 1))
+                report_progress(len(done) / (self.rounds + 1))
         return done[: self.rounds + 1]
 
     @property
@@ -154,6 +121,13 @@ def _run_so_far(
     from bellmanlab.analysis.perturbed import perturbed_iteration
 
     return [], perturbed_iteration(model, gamma, errors, initial=initial, exact=exact)
+
+
+@lru_cache(maxsize=4)
+def _sweeps_so_far(
+    model: MDP, gamma: Fraction, initial: tuple[Fraction, ...], exact: bool, rows: tuple[int, ...]
+) -> tuple[list[Sweep], Iterator[Sweep]]:
+    return [], evaluation_sweeps(model, gamma, Policy(model, np.array(rows)), initial=initial, exact=exact)
 
 
 @lru_cache(maxsize=4)

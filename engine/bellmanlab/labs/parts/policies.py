@@ -1,21 +1,13 @@
-"""How the labs write a policy: by its actions, and as a linear system."""
+"""Policies as linear systems."""
 
 from collections.abc import Sequence
 
-from bellmanlab import Evaluation, Policy
-from bellmanlab.labs import Joined, Rows, Table, Text
-
-MAX_NAMED_ACTIONS = 6
+from bellmanlab import Evaluation
+from bellmanlab.labs import Rows, Table, Text
 
 
-def policy_name(policy: Policy) -> Joined:
-    """A deterministic policy's actions, in the order of the states."""
-    states = policy.model.nonterminal
-    return Joined([*(policy[s] for s in states[:MAX_NAMED_ACTIONS]), *["…"] * (len(states) > MAX_NAMED_ACTIONS)], " / ")
-
-
-def systems_table(heading: Text, labelled: Sequence[tuple[object, Evaluation]], folded: bool = False) -> Table:
-    """`heading` names the column that holds each evaluation's label."""
+def systems_table(heading: Text, labelled: Sequence[tuple[object, Evaluation]]) -> Table:
+    """The equations of each evaluation, folded. `heading` names the column that holds their labels."""
     states = labelled[0][1].model.states
 
     def row(index: int) -> list[object]:
@@ -29,4 +21,4 @@ def systems_table(heading: Text, labelled: Sequence[tuple[object, Evaluation]], 
         *(Text(r"$r^\pi$"), Text("Determinant")),
     ]
     caption = Text(r"The linear systems $(I - \gamma P^\pi)V = r^\pi$")
-    return Table(columns, Rows(len(labelled) * len(states), row), caption, folded=folded)
+    return Table(columns, Rows(len(labelled) * len(states), row), caption, folded=True)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import bellmanlab
 from bellmanlab import MDP, InputError
-from bellmanlab.arithmetic.programme import StartLike, programme_of, row_costs, start_of
-from bellmanlab.labs import Block, Button, Buttons, NotApplicable, Note, Text, progress
+from bellmanlab.arithmetic.programme import StartLike, programme_of, start_of
+from bellmanlab.labs import Block, Button, Buttons, NotApplicable, Note, Text, report_progress
 from bellmanlab.labs.parts.controls import fits_field
 from bellmanlab.labs.parts.no_result import undiscounted, why_not
 
@@ -90,11 +90,6 @@ class LinearProgramme:
             return ceil(1 / (1 - self.gamma)) if self.gamma < 1 else len(self.model.states)
         return max(2, ceil(max(self.kinks, default=0) * Fraction(3, 2)))
 
-    def use(self, state: str, action: str) -> Fraction:
-        """u(s, a): how much of the budget the action uses."""
-        costs = row_costs(bellmanlab.bellman_operator(self.model, self.gamma), self.name)
-        return Fraction(costs[self.model.row(state, action)])
-
 
 def why_no_flow(missing: NotApplicable) -> list[Block]:
     """The reason why a programme has no solution, with a button that mends a budget that is too small."""
@@ -108,7 +103,7 @@ def why_no_flow(missing: NotApplicable) -> list[Block]:
 def _solution(model: MDP, gamma: Fraction, start: Pairs, budgets: Pairs) -> "FlowSolution | NotApplicable":
     if gamma == 1 and not model.terminal:
         return undiscounted(model)
-    report = progress.report if len(model.row_action) > SMALL_MODEL_ROWS else lambda _: None
+    report = report_progress if len(model.row_action) > SMALL_MODEL_ROWS else lambda _: None
     try:
         return bellmanlab.solve_budget(model, gamma, dict(budgets), start=dict(start), progress=report)
     except bellmanlab.InfeasibleBudgetError as refusal:
@@ -126,5 +121,5 @@ def _solution(model: MDP, gamma: Fraction, start: Pairs, budgets: Pairs) -> "Flo
 
 @lru_cache(maxsize=8)
 def _curve(model: MDP, gamma: Fraction, start: Pairs, name: str) -> "BudgetCurve":
-    report = progress.report if len(model.row_action) > SMALL_MODEL_ROWS else lambda _: None
+    report = report_progress if len(model.row_action) > SMALL_MODEL_ROWS else lambda _: None
     return bellmanlab.budget_curve(model, gamma, name, start=dict(start), progress=report)

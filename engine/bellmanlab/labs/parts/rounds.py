@@ -1,23 +1,39 @@
 """The view of value iteration round by round, and the cells that show their arithmetic when tapped."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from bellmanlab.labs import Axis, Block, Bracketed, Cell, Chart, Facts, Joined, Line, Note, Rows, Table, Text
-from bellmanlab.labs.parts.iteration import NEEDS_DISCOUNT, Iteration, readings
-from bellmanlab.labs.views.diagram import Diagram
-from bellmanlab.labs.working import explain_q, q_formula
-from bellmanlab.model.mdp import MDP
+from bellmanlab.labs import (
+    Axis,
+    Block,
+    Bracketed,
+    Cell,
+    Chart,
+    Diagram,
+    Facts,
+    Joined,
+    Line,
+    Note,
+    Rows,
+    Table,
+    Text,
+    explain_q,
+    q_formula,
+)
+from bellmanlab.labs.parts.controls import float_caution
+from bellmanlab.labs.parts.iteration import Iteration
+from bellmanlab.labs.parts.names import is_narrow, pairs_of, tied
+from bellmanlab.labs.parts.no_result import NEEDS_DISCOUNT
+from bellmanlab.labs.parts.scan import threshold_ties
 from bellmanlab.solvers.steps import Estimate, Step
 
 MAX_CURVES = 6
-MAX_Q_COLUMNS = 8  # with more, a round's Q values open from its row
 MAX_DOTTED_ROUNDS = 30
 
 ROUND_AXIS = Axis(Text("Round $k$"), whole=True)
 
 
 def q_cell(step: Estimate, state: str, action: str) -> Cell:
-    """Strong where the action is greedy."""
+    """A Q value that opens its arithmetic. It is emphasised where the action is greedy."""
     q = step.q[state][action]
     return Cell(
         q,
@@ -27,6 +43,8 @@ def q_cell(step: Estimate, state: str, action: str) -> Cell:
 
 
 def backup_cell(step: Step, state: str) -> Cell:
+    """(TV)(s), which opens the Q values that it is the largest of."""
+
     def explain() -> list[Block]:
         q, model = step.q[state], step.model
         best = Text(r"$(TV)(@s) = \max\{@all\} = @best$", s=state, all=Joined(q.values(), ", "), best=step.tv[state])
@@ -40,6 +58,8 @@ def backup_cell(step: Step, state: str) -> Cell:
 
 
 def residual_cell(step: Estimate) -> Cell:
+    """‖TV − V‖, which opens the state that attains it."""
+
     def explain() -> list[Block]:
         state = max(step.d, key=lambda each: abs(step.d[each]))
         words = Text(
@@ -55,25 +75,13 @@ def residual_cell(step: Estimate) -> Cell:
 
 
 def error_bound_cell(step: Estimate) -> Cell:
+    """‖d‖/(1−γ), which opens its arithmetic."""
     if (bound := step.error_bound) is None:
         return Cell(NEEDS_DISCOUNT)
     formula = Text(
         r"$\|d\|/(1-\gamma) = @d \div (1 - @g) = @bound$", d=step.residual, g=step.operator.gamma, bound=bound
     )
     return Cell(bound, lambda: [Note(formula)])
-
-
-def tied(actions: Sequence[str]) -> Joined:
-    return Joined(actions, " = ")
-
-
-def pairs_of(model: MDP) -> list[tuple[str, str]]:
-    return [(state, action) for state in model.nonterminal for action in model.actions(state)]
-
-
-def is_narrow(model: MDP) -> bool:
-    """Whether every Q value of a round fits in one row of a table."""
-    return len(model.row_action) - len(model.terminal) <= MAX_Q_COLUMNS
 
 
 def round_table(step: Step) -> Table:
@@ -117,7 +125,7 @@ def rounds_table(steps: Sequence[Step]) -> Table:
         Text("Error bound"),
     ]
     caption = Text("Every round. Tap a figure for its arithmetic.")
-    return Table(columns, Rows(len(steps), row), caption, focus=len(steps) - 1)
+    return Table(columns, Rows(len(steps), row), caption, focus=len(steps) - 1, folded=True)
 
 
 def values_chart(steps: Sequence[Step]) -> Chart:
@@ -147,7 +155,23 @@ def headline(last: Step) -> Text:
     )
 
 
+def tie_notes(run: Iteration) -> Iterator[Note]:
+    """At a discount where the optimal action changes: the tie, or why this round does not show it."""
+    for state, actions in threshold_ties(run.model, run.gamma).items():
+        blanks = {"g": run.gamma, "s": state, "actions": tied(actions)}
+        if set(actions) <= set(run.last.ties[state]):
+            yield Note(Text(r"At $\gamma = @g$ the optimal actions tie in @s: @actions.", **blanks), "strong")
+        else:
+            words = Text(
+                r"At $\gamma = @g$ the optimal actions tie in @s: @actions. The tie is at $V^*$, which these rounds "
+                "only approach, so one action still looks better.",
+                **blanks,
+            )
+            yield Note(words, "strong")
+
+
 def rounds_view(run: Iteration) -> list[Block]:
+    """The values round by round, with the residual and the error bound of the last."""
     last, model = run.last, run.model
     narrow = is_narrow(model)
     facts: list[tuple[object, object]] = []
@@ -157,7 +181,8 @@ def rounds_view(run: Iteration) -> list[Block]:
     facts += [(Text("Residual"), residual_cell(last)), (Text("Error bound"), error_bound_cell(last))]
     return [
         Note(headline(last)),
-        *readings(run.exact),
+        *tie_notes(run),
+        *float_caution(run.exact),
         values_chart(run.steps),
         Facts(facts),
         rounds_table(run.steps),

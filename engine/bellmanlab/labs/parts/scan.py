@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import lru_cache
+from math import ceil, floor
 
 from bellmanlab.analysis.scan import MAX_STATES, SAMPLES, DiscountScan, PolicyChange, scan_discounts
 from bellmanlab.labs import (
@@ -10,15 +11,17 @@ from bellmanlab.labs import (
     Button,
     Buttons,
     Chart,
-    Joined,
     Line,
+    NotApplicable,
     Note,
     Rounded,
     Rule,
     Table,
     Text,
-    progress,
+    report_progress,
 )
+from bellmanlab.labs.parts.names import tied
+from bellmanlab.labs.parts.no_result import why_not
 from bellmanlab.model.mdp import MDP
 
 MAX_MARKED_ROWS = 16  # marks come with the first view of a model, so they must cost next to nothing
@@ -27,28 +30,46 @@ MAX_SHOWN_CHANGES = 4
 
 
 @lru_cache(maxsize=2)
-def scan_of(model: MDP) -> DiscountScan:
+def scan_of(model: MDP) -> DiscountScan | NotApplicable:
+    """Where the optimal policy changes with the discount."""
+    if len(model.states) > MAX_STATES:
+        return NotApplicable(Text("The discount scan takes at most @count states.", count=MAX_STATES))
     if len(model.row_action) <= MAX_MARKED_ROWS:
         return scan_discounts(model)
-    return scan_discounts(model, report=progress.report)
+    return scan_discounts(model, report=report_progress)
+
+
+def _thresholds(model: MDP) -> list[PolicyChange]:
+    """The changes of a small model that are known exactly."""
+    if len(model.row_action) > MAX_MARKED_ROWS or model.scaled or isinstance(scan := scan_of(model), NotApplicable):
+        return []
+    return [change for change in scan.changes if change.exact]
 
 
 def discount_marks(model: MDP) -> list[Fraction]:
     """The exact thresholds of a small model, for `Run.marks["gamma"]`."""
-    if len(model.row_action) > MAX_MARKED_ROWS or model.inexact:
-        return []
-    return [change.low for change in scan_of(model).changes if change.exact]
+    return [change.low for change in _thresholds(model)]
+
+
+def threshold_ties(model: MDP, gamma: Fraction) -> dict[str, list[str]]:
+    """The actions that trade places at this discount, by state. Empty unless it is one of the `discount_marks`."""
+    return {
+        state: [action for action in model.actions(state) if action in (*change.before[state], *change.after[state])]
+        for change in _thresholds(model)
+        if change.low == gamma
+        for state in change.states
+    }
 
 
 def where(change: PolicyChange) -> object:
     if change.exact:
         return change.low
     # The ends are rounded outward, so that the printed bracket holds too.
-    low, high = Fraction(change.low * 10**7 // 1, 10**7), Fraction(-(-change.high * 10**7 // 1), 10**7)
+    low, high = Fraction(floor(change.low * 10**7), 10**7), Fraction(ceil(change.high * 10**7), 10**7)
     return Text("between @low and @high", low=Rounded(low, 7), high=Rounded(high, 7))
 
 
-def rivals(model: MDP, scan: DiscountScan) -> list[tuple[str, str, str]]:
+def compared_actions(model: MDP, scan: DiscountScan) -> list[tuple[str, str, str]]:
     """(state, action, action) to compare: those that trade places, then those of states that have just two."""
     found: dict[tuple[str, frozenset[str]], tuple[str, str, str]] = {}
     for change in scan.changes:
@@ -70,7 +91,7 @@ def gap_chart(model: MDP, scan: DiscountScan, gamma: Fraction) -> list[Block]:
             Text("@s: @a − @b", s=state, a=one, b=other),
             [(at, scan.optima[at].q[state][one] - scan.optima[at].q[state][other]) for at in shown],
         )
-        for state, one, other in rivals(model, scan)[:MAX_CURVES]
+        for state, one, other in compared_actions(model, scan)[:MAX_CURVES]
     ]
     marks: list[Line | Rule] = [*lines, Rule(y=0), Rule(x=gamma, label="γ")]
     caption = Text("Above 0 the first action is the better one, and below 0 the second.")
@@ -88,11 +109,11 @@ def headline(changes: tuple[PolicyChange, ...]) -> Text:
 
 def scan_view(model: MDP, gamma: Fraction) -> list[Block]:
     """`gamma` is the lab's current discount, which the chart marks and the buttons change."""
-    if len(model.states) > MAX_STATES:
-        return [Note(Text("The discount scan takes at most @count states.", count=MAX_STATES), "quiet")]
     scan = scan_of(model)
+    if isinstance(scan, NotApplicable):
+        return why_not(scan)
     rows = [
-        [where(change), state, Joined(change.before[state], " = "), Joined(change.after[state], " = ")]
+        [where(change), state, tied(change.before[state]), tied(change.after[state])]
         for change in scan.changes
         for state in change.states
     ]
@@ -111,7 +132,7 @@ def scan_view(model: MDP, gamma: Fraction) -> list[Block]:
     return [
         Note(headline(scan.changes)),
         *gap_chart(model, scan, gamma),
-        *([Table(columns, rows, Text("Where the optimal actions change"))] if rows else []),
+        *([Table(columns, rows, Text("Where the optimal actions change"), folded=True)] if rows else []),
         *([Buttons(buttons[:MAX_SHOWN_CHANGES])] if buttons else []),
         Note(method, "quiet"),
     ]

@@ -4,6 +4,14 @@ from bellmanlab.labs import Button, Buttons, Text
 
 
 def stepper(name: str, now: int, end: int, *, to_end: bool = False) -> Buttons:
+    """Play, next, back and start again.
+
+    Args:
+        name: The setting that the buttons change.
+        now: Its present value.
+        end: Its last value. The first is 0.
+        to_end: Whether to offer a jump to the last value.
+    """
     return Buttons(
         [
             Button(Text("Play"), {name: now + 1}, now < end, repeat=True, primary=True),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bellmanlab import MDP
-from bellmanlab.labs import Block, Diagram, Note, Text
+from bellmanlab.labs import Block, Diagram, Note, Tapped, Text
 from bellmanlab.labs.parts.names import tied
 from bellmanlab.labs.views.board import grid_of
 from bellmanlab.labs.working import q_formula
@@ -11,10 +11,10 @@ from bellmanlab.model.grid import CLIFF
 from bellmanlab.solvers.steps import Estimate
 
 
-def on_tile(model: MDP, explain: Callable[[str], list[Block]]) -> Callable[[int, int], list[Block]]:
-    """A board's `tap`, from a way to explain a state that has actions."""
+def on_tile(model: MDP, respond: Callable[[str], Tapped]) -> Callable[[int, int], Tapped]:
+    """A board's `tap`, from the response to a state that has actions. Other tiles explain themselves."""
 
-    def tap(row: int, column: int) -> list[Block]:
+    def tap(row: int, column: int) -> Tapped:
         state = grid_of(model).state_at(row, column)
         if grid_of(model).rows[row][column] == CLIFF:
             return [Note(Text("A cliff. A move into it sends you back to the start."))]
@@ -22,7 +22,7 @@ def on_tile(model: MDP, explain: Callable[[str], list[Block]]) -> Callable[[int,
             return [Note(Text("A wall. A move into it leaves you where you are."))]
         if state in model.terminal:
             return [Note(Text("The episode ends in @s. Nothing is paid after that, so its value is 0.", s=state))]
-        return explain(state)
+        return respond(state)
 
     return tap
 

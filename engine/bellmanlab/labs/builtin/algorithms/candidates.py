@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
 
-from bellmanlab import MDP, deterministic_flows
+from bellmanlab import MDP, InputError, count_policies, deterministic_flows
 from bellmanlab.labs import (
     Axis,
     Block,
@@ -21,10 +21,11 @@ from bellmanlab.labs import (
     Table,
     Text,
 )
-from bellmanlab.labs.builtin.algorithms.problem import Problem, Start
-from bellmanlab.labs.builtin.algorithms.refusals import explained
-from bellmanlab.labs.parts.policies import policy_name
-from bellmanlab.solvers.lp.flows import count_policies
+from bellmanlab.labs.parts.names import policy_name
+from bellmanlab.labs.parts.no_result import why_not
+from bellmanlab.labs.parts.programme import LinearProgramme, Pairs, why_no_flow
+
+from .settings import Settings
 
 MAX_POLICIES = 32
 MAX_NAMED = 4
@@ -44,7 +45,7 @@ class Candidate:
 
 
 @lru_cache(maxsize=4)
-def policy_points(model: MDP, gamma: Fraction, start: Start, name: str) -> list[Candidate]:
+def policy_points(model: MDP, gamma: Fraction, start: Pairs, name: str) -> list[Candidate]:
     return [
         Candidate(policy_name(each.policy), each.spent(name), each.reward, frozenset(each.policy.rows.tolist()))
         for each in deterministic_flows(model, gamma, dict(start))
@@ -57,43 +58,49 @@ def edges(policies: list[Candidate]) -> list[tuple[Candidate, Candidate]]:
     return [(low, high) for low, high in combinations(by_spending, 2) if len(low.rows - high.rows) == 1]
 
 
-def candidates(problem: Problem) -> tuple[list[Candidate], list[Candidate]]:
+def candidates(programme: LinearProgramme) -> tuple[list[Candidate], list[Candidate]] | NotApplicable:
     """The policies, and the new vertices: where the budget cuts an edge."""
-    policies, mixtures = policy_points(problem.model, problem.gamma, problem.shares, problem.name), []
+    if count_policies(programme.model) > MAX_POLICIES:
+        words = Text(
+            "This model has more than @count deterministic policies. Listing them is a demonstration, not a method: "
+            "the linear programme finds the optimum without a list.",
+            count=MAX_POLICIES,
+        )
+        return NotApplicable(words)
+    try:
+        policies = policy_points(programme.model, programme.gamma, programme.start_pairs, programme.name)
+    except InputError as refusal:  # at γ = 1, some policy may never end
+        return NotApplicable(refusal.cause)
+    mixtures = []
     for low, high in edges(policies):
-        if low.spent < problem.budget < high.spent:
-            weight = (problem.budget - low.spent) / (high.spent - low.spent)
+        if low.spent < programme.budget < high.spent:
+            weight = (programme.budget - low.spent) / (high.spent - low.spent)
             reward = low.reward + weight * (high.reward - low.reward)
             name = Joined([low.name, high.name], " + ")
-            mixtures.append(Candidate(name, problem.budget, reward, weight=weight))
+            mixtures.append(Candidate(name, programme.budget, reward, weight=weight))
     return policies, mixtures
 
 
-def candidates_table(problem: Problem, everyone: list[Candidate], best: Fraction) -> Table:
+def candidates_table(programme: LinearProgramme, everyone: list[Candidate], best: Fraction) -> Table:
     def verdict(each: Candidate) -> Cell:
-        if each.spent > problem.budget:
+        if each.spent > programme.budget:
             return Cell(Text("overspends"), tone="bad")
         return Cell(Text("optimal"), tone="good") if each.reward == best else Cell(Text("feasible"))
 
-    whole = NotApplicable(Text("A deterministic policy mixes nothing."))
-    rows = [[each.name, each.spent, each.reward, verdict(each), each.weight or whole] for each in everyone]
+    unmixed = NotApplicable(Text("A deterministic policy mixes nothing."))
+    rows = [[each.name, each.spent, each.reward, verdict(each), each.weight or unmixed] for each in everyone]
     columns = [Text("Policy"), Text("Spent"), Text("Earned"), Text("Verdict"), Text("Weight of the second")]
     return Table(columns, rows, Text("Every candidate"))
 
 
-@explained
-def candidates_view(problem: Problem) -> list[Block]:
-    solution = problem.limited
-    if count_policies(problem.model) > MAX_POLICIES:
-        words = Text(
-            "This model has more than @count deterministic policies. Listing them is a demonstration, not a method: "
-            "the linear programme finds the optimum, @j, without a list.",
-            count=MAX_POLICIES,
-            j=solution.objective,
-        )
-        return [Note(words, "quiet")]
-    policies, mixtures = candidates(problem)
-    plain = max(each.reward for each in policies if each.spent <= problem.budget)
+def candidates_view(settings: Settings) -> list[Block]:
+    programme = settings.programme
+    if isinstance(solution := programme.limited, NotApplicable):
+        return why_no_flow(solution)
+    if isinstance(found := candidates(programme), NotApplicable):
+        return why_not(found)
+    policies, mixtures = found
+    plain = max(each.reward for each in policies if each.spent <= programme.budget)
     best = max([plain, *(each.reward for each in mixtures)])
     if best > plain:
         words = Text(
@@ -112,15 +119,15 @@ def candidates_view(problem: Problem) -> list[Block]:
             else [Points(Text("Deterministic policy"), [each.point for each in policies], style=0)]
         ),
         *([Points(Text("Mixture"), [each.point for each in mixtures], style=0, hollow=True)] if mixtures else []),
-        Points(Text("Optimum"), [(solution.spent[problem.name], solution.objective)], style=4, large=True),
+        Points(Text("Optimum"), [(solution.spent[programme.name], solution.objective)], style=4, large=True),
     ]
-    across = Axis(Text("Spent on @name", name=problem.name), ends=(cheapest - margin, dearest + margin))
-    line = [Rule(x=problem.budget, label=Text("$B$"))] if problem.budget <= dearest + margin else []
-    table = candidates_table(problem, [*policies, *mixtures], best)
+    across = Axis(Text("Spent on @name", name=programme.name), ends=(cheapest - margin, dearest + margin))
+    line = [Rule(x=programme.budget, label=Text("$B$"))] if programme.budget <= dearest + margin else []
+    table = candidates_table(programme, [*policies, *mixtures], best)
     facts = [
         (Text("Best deterministic stationary"), plain),
         (Text("Best candidate"), best),
         (Text("Linear programme"), solution.objective),
     ]
     caption = "" if line else Text("The budget lies to the right of every policy.")
-    return [Note(words), Chart([*marks, *line], across, Text("Earned"), caption), Facts(facts), table]
+    return [Note(words), Chart([*marks, *line], across, Text("Earned"), caption, table), Facts(facts)]

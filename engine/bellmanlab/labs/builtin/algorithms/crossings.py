@@ -1,17 +1,18 @@
 """Every crossing of two constraint lines, with its slacks. No policy is improved on the way."""
 
-from bellmanlab import value_plane
-from bellmanlab.analysis.plane import Crossing, Plane
+from bellmanlab import Crossing, Plane, value_plane
 from bellmanlab.labs import Block, Cell, Facts, Joined, NotApplicable, Note, Table, Text
-from bellmanlab.labs.builtin.algorithms.cells import slack_cell
-from bellmanlab.labs.builtin.algorithms.problem import Problem, pair_name
-from bellmanlab.labs.builtin.algorithms.refusals import explained, undiscounted
+from bellmanlab.labs.parts.names import pair_name
+from bellmanlab.labs.parts.no_result import undiscounted, why_not
+from bellmanlab.labs.parts.slacks import slack_cell
+
+from .settings import Settings
 
 PARALLEL = NotApplicable(Text("The two lines are parallel: their determinant is 0."))
 
 
-def crossings_table(problem: Problem, plane: Plane) -> Table:
-    model, face = problem.model, plane.face
+def crossings_table(settings: Settings, plane: Plane) -> Table:
+    model, face = settings.model, plane.face
     names = {half: pair_name(model, half.state, half.action) for half in plane.half_planes}
 
     def row(crossing: Crossing) -> list[object]:
@@ -26,7 +27,7 @@ def crossings_table(problem: Problem, plane: Plane) -> Table:
         else:
             verdict = Cell(Text("feasible"))
         slacks = (
-            slack_cell(model, problem.gamma, values, (half.state, half.action), slack)
+            slack_cell(model, settings.gamma, values, (half.state, half.action), slack)
             for half, slack in zip(plane.half_planes, crossing.slacks, strict=True)
         )
         return [name, verdict, *crossing.point, crossing.objective, *slacks, crossing.determinant]
@@ -43,11 +44,10 @@ def crossings_table(problem: Problem, plane: Plane) -> Table:
     )
 
 
-@explained
-def crossings_view(problem: Problem) -> list[Block]:
-    if problem.gamma == 1:
-        return undiscounted(problem.model)
-    plane = value_plane(problem.model, problem.gamma, problem.start)
+def crossings_view(settings: Settings) -> list[Block]:
+    if settings.gamma == 1:
+        return why_not(undiscounted(settings.model))
+    plane = value_plane(settings.model, settings.gamma, settings.programme.start)
     assert plane.face
     met = [crossing for crossing in plane.crossings if crossing.point]
     words = Text(
@@ -60,4 +60,4 @@ def crossings_view(problem: Problem) -> list[Block]:
         (Text("Feasible crossings"), sum(bool(crossing.feasible) for crossing in met)),
         (Text("Distinct vertices"), len(plane.vertices)),
     ]
-    return [Note(words), Facts(facts), crossings_table(problem, plane)]
+    return [Note(words), Facts(facts), crossings_table(settings, plane)]

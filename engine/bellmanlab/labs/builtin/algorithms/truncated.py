@@ -1,44 +1,37 @@
 """Evaluation stopped after K sweeps, and whether a gain that it shows can be trusted."""
 
-from collections.abc import Iterator
-from fractions import Fraction
-from functools import lru_cache
+from bellmanlab import Sweep, evaluate
+from bellmanlab.labs import (
+    Axis,
+    Block,
+    Cell,
+    Chart,
+    Facts,
+    Line,
+    Note,
+    Real,
+    Rows,
+    Rule,
+    Table,
+    Text,
+    explain_q,
+    q_formula,
+)
+from bellmanlab.labs.parts.controls import float_caution
+from bellmanlab.labs.parts.iteration import charted
+from bellmanlab.labs.parts.names import is_narrow, pair_name, pairs_of, policy_name
+from bellmanlab.labs.parts.no_result import undiscounted, why_not
+from bellmanlab.labs.parts.rounds import MAX_DOTTED_ROUNDS
 
-import numpy as np
-
-from bellmanlab import MDP, Policy, Sweep, evaluate, evaluation_sweeps
-from bellmanlab.arithmetic.operator import Scalar
-from bellmanlab.labs import Axis, Block, Cell, Chart, Facts, FieldError, Line, Note, Rows, Rule, Table, Text
-from bellmanlab.labs.builtin.algorithms.problem import pair_name
-from bellmanlab.labs.builtin.algorithms.refusals import undiscounted
-from bellmanlab.labs.parts.iteration import MAX_WORK, Iteration, charted, readings
-from bellmanlab.labs.parts.policies import policy_name
-from bellmanlab.labs.parts.rounds import MAX_DOTTED_ROUNDS, is_narrow, pairs_of
-from bellmanlab.labs.working import explain_q, q_formula
-
-
-def sweeps_of(run: Iteration, policy: Policy) -> list[Sweep]:
-    """k = 0 … K. Moving the rounds slider reuses what is already there."""
-    if run.work(run.rounds) > MAX_WORK:
-        raise FieldError("rounds", Text("So many rounds would take too long on this model."), Text("Use fewer rounds."))
-    done, more = _so_far(run.model, run.gamma, run.initial, run.exact, tuple(policy.rows.tolist()))
-    while len(done) <= run.rounds:
-        done.append(next(more))
-    return done[: run.rounds + 1]
-
-
-@lru_cache(maxsize=4)
-def _so_far(
-    model: MDP, gamma: Fraction, initial: tuple[Fraction, ...], exact: bool, rows: tuple[int, ...]
-) -> tuple[list[Sweep], Iterator[Sweep]]:
-    return [], evaluation_sweeps(model, gamma, Policy(model, np.array(rows)), initial=initial, exact=exact)
+from .settings import Settings
 
 
-def largest_gain(sweep: Sweep) -> Scalar:
-    return max(sweep.advantage.array.tolist())
+def largest_gain(sweep: Sweep) -> Real:
+    gain: Real = max(sweep.advantage.values())
+    return gain
 
 
-def first_proof(sweeps: list[Sweep], true_gain: Scalar) -> int | None:
+def first_proof(sweeps: list[Sweep], true_gain: Real) -> int | None:
     """No sweep can prove a gain that is not there, so an optimal policy needs no search."""
     return next((sweep.k for sweep in sweeps if sweep.proven.array.any()), None) if true_gain > 0 else None
 
@@ -55,9 +48,9 @@ def gain_cell(sweep: Sweep, state: str, action: str) -> Cell:
 
 def threshold_cell(sweep: Sweep) -> Cell:
     formula = Text(
-        r"$2\gamma\delta/(1-\gamma) = 2 \cdot @g \cdot @delta \div (1 - @g) = @threshold$",
+        r"$2\gamma\rho/(1-\gamma) = 2 \cdot @g \cdot @rho \div (1 - @g) = @threshold$",
         g=sweep.operator.gamma,
-        delta=sweep.residual,
+        rho=sweep.residual,
         threshold=sweep.threshold,
     )
     return Cell(sweep.threshold, lambda: [Note(formula)])
@@ -75,10 +68,11 @@ def headline(last: Sweep) -> Text:
     )
 
 
-def truncated_view(run: Iteration, policy: Policy) -> list[Block]:
+def truncated_view(settings: Settings) -> list[Block]:
+    run, policy = settings.run, settings.first_policy
     if run.gamma == 1:
-        return undiscounted(run.model)
-    model, sweeps = run.model, sweeps_of(run, policy)
+        return why_not(undiscounted(run.model))
+    model, sweeps = run.model, run.sweeps(policy)
     truth = evaluate(model, run.gamma, policy, exact=run.exact)
     last, first = sweeps[-1], first_proof(sweeps, largest_gain(truth))
     states = model.nonterminal if is_narrow(model) else ()
@@ -95,7 +89,7 @@ def truncated_view(run: Iteration, policy: Policy) -> list[Block]:
     columns = [
         Text("$k$"),
         *(gain_columns if states else [Text("Best apparent gain")]),
-        *(Text(r"$2\gamma b$"), Text("Proved"), Text(r"$\delta$"), Text("$b$"), Text("True error")),
+        *(Text(r"$2\gamma b$"), Text("Proved"), Text(r"$\rho$"), Text("$b$"), Text("True error")),
         *(Text("$V_k(@s)$", s=state) for state in states),
     ]
     shown, dots = charted(sweeps), len(sweeps) <= MAX_DOTTED_ROUNDS
@@ -103,6 +97,7 @@ def truncated_view(run: Iteration, policy: Policy) -> list[Block]:
         Line(Text("Best apparent gain"), [(each.k, largest_gain(each)) for each in shown], dots=dots),
         Line(Text(r"Threshold $2\gamma b$"), [(each.k, each.threshold) for each in shown], dots=dots),
     ]
+    table = Table(columns, Rows(len(sweeps), row), Text("Every sweep. Tap a gain for its arithmetic."), focus=last.k)
     proof = [] if first is None else [Rule(x=first, label=Text("proved"))]
     facts = [
         (Text("Policy"), policy_name(policy)),
@@ -111,8 +106,7 @@ def truncated_view(run: Iteration, policy: Policy) -> list[Block]:
     ]
     return [
         Note(headline(last)),
-        *readings(run.exact),
-        Chart([*marks, *proof], Axis(Text("Sweep $k$"), whole=True), Text("Gain")),
+        *float_caution(run.exact),
+        Chart([*marks, *proof], Axis(Text("Sweep $k$"), whole=True), Text("Gain"), table=table),
         Facts(facts),
-        Table(columns, Rows(len(sweeps), row), Text("Every sweep. Tap a gain for its arithmetic."), focus=last.k),
     ]

@@ -3,39 +3,38 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from bellmanlab import InfeasibleBudgetError, check_flow
-from bellmanlab.arithmetic.programme import programme_of
-from bellmanlab.certificates.flow import FlowCertificate
-from bellmanlab.labs import Block, Button, Buttons, Cell, Facts, Note, Table, Text
-from bellmanlab.labs.builtin.algorithms.cells import checks, slack_cell, some
-from bellmanlab.labs.builtin.algorithms.controls import flow_key, value_key
-from bellmanlab.labs.builtin.algorithms.problem import Problem, fits_field
-from bellmanlab.labs.builtin.algorithms.refusals import explained
-from bellmanlab.labs.parts.rounds import MAX_Q_COLUMNS, pairs_of
+from bellmanlab import FlowCertificate, bellman_step, check_flow
+from bellmanlab.labs import Block, Button, Buttons, Cell, Facts, NotApplicable, Note, Table, Text
+from bellmanlab.labs.parts.controls import fits_field
+from bellmanlab.labs.parts.names import MAX_Q_COLUMNS, abridged, pairs_of
+from bellmanlab.labs.parts.no_result import why_not
+from bellmanlab.labs.parts.programme import Infeasible, LinearProgramme
+from bellmanlab.labs.parts.slacks import flow_checks, slack_cell
+
+from .controls import flow_key, value_key
+from .settings import Settings
 
 
-def own_values(problem: Problem, own: Mapping[str, Fraction]) -> dict[str, Fraction]:
-    return {state: own.get(value_key(problem.model, state), Fraction(0)) for state in problem.model.states}
+def own_values(programme: LinearProgramme, own: Mapping[str, Fraction]) -> dict[str, Fraction]:
+    return {state: own.get(value_key(programme.model, state), Fraction(0)) for state in programme.model.states}
 
 
-def own_verdict(problem: Problem, own: Mapping[str, Fraction]) -> FlowCertificate:
-    model, name = problem.model, problem.name
+def own_verdict(programme: LinearProgramme, own: Mapping[str, Fraction]) -> FlowCertificate:
+    model, name = programme.model, programme.name
     flow = [own[flow_key(model, *pair)] for pair in pairs_of(model)]
-    budgets, prices, values = {name: problem.budget}, {name: own["price"]}, own_values(problem, own)
-    return check_flow(model, problem.gamma, values, flow, start=problem.start, budgets=budgets, prices=prices)
+    budgets, prices, values = {name: programme.budget}, {name: own["price"]}, own_values(programme, own)
+    return check_flow(model, programme.gamma, values, flow, start=programme.start, budgets=budgets, prices=prices)
 
 
-def solver_fields(problem: Problem) -> dict[str, Fraction]:
+def solver_fields(programme: LinearProgramme) -> dict[str, Fraction]:
     """The solver's certificate as settings, or none if it has none that the fields can hold."""
-    model = problem.model
-    try:
-        solution = problem.limited
-    except InfeasibleBudgetError:
+    model = programme.model
+    if isinstance(solution := programme.limited, NotApplicable):
         return {}
     fields = {
         **{value_key(model, state): solution.priced_values[state] for state in model.nonterminal},
         **{flow_key(model, state, action): solution.flow[state][action] for state, action in pairs_of(model)},
-        "price": solution.prices[problem.name],
+        "price": solution.prices[programme.name],
     }
     return {f"own.{key}": value for key, value in fields.items()} if all(map(fits_field, fields.values())) else {}
 
@@ -52,21 +51,23 @@ def headline(certificate: FlowCertificate) -> Note:
     return Note(Text(r"Not a proof yet. Enter $V$, $x$ and $\eta$, and see which conditions hold."))
 
 
-@explained
-def verdict_view(problem: Problem, own: Mapping[str, Fraction]) -> list[Block]:
-    model = problem.model
+def verdict_view(settings: Settings) -> list[Block]:
+    model, programme, own = settings.model, settings.programme, settings.own
+    # A budget that cannot be kept still lets the reader see which condition fails.
+    if isinstance(best := programme.limited, NotApplicable) and not isinstance(best, Infeasible):
+        return why_not(best)
     if not own:
         words = Text(
             "This form takes up to @count state-action pairs. In Python, check_flow takes any number.",
             count=MAX_Q_COLUMNS,
         )
-        return [Note(words, "quiet")]
-    certificate, values, filled = own_verdict(problem, own), own_values(problem, own), solver_fields(problem)
-    programme = programme_of(model, problem.gamma, problem.start, {problem.name: problem.budget})
-    charges = programme.charges({problem.name: own["price"]})
+        return why_not(NotApplicable(words))
+    certificate, values, filled = own_verdict(programme, own), own_values(programme, own), solver_fields(programme)
+    q = bellman_step(model, programme.gamma, values).q
 
     def slack(s: str, a: str) -> Cell:
-        return slack_cell(model, problem.gamma, values, (s, a), certificate.slacks[s][a], charges[model.row(s, a)])
+        charge = certificate.slacks[s][a] - (values[s] - q[s][a])
+        return slack_cell(model, programme.gamma, values, (s, a), certificate.slacks[s][a], charge)
 
     slacks = [[s, a, own[flow_key(model, s, a)], slack(s, a)] for s, a in pairs_of(model)]
     balances = [[state, certificate.arrivals[state], certificate.visits[state]] for state in model.states]
@@ -77,7 +78,7 @@ def verdict_view(problem: Problem, own: Mapping[str, Fraction]) -> list[Block]:
     ]
     loose = Text(
         "Your $V$ has slack in every action of: @states. It is only an upper bound there.",
-        states=some(certificate.every_state.fails_in),
+        states=abridged(certificate.every_state.fails_in),
     )
     buttons = [
         Button(Text("Fill in the solver's"), filled, enabled=bool(filled)),
@@ -85,10 +86,10 @@ def verdict_view(problem: Problem, own: Mapping[str, Fraction]) -> list[Block]:
     ]
     return [
         headline(certificate),
-        checks(certificate),
+        flow_checks(certificate),
         *([Note(loose, "quiet")] if certificate.holds and not certificate.every_state.holds else []),
         Facts(facts),
         Buttons(buttons),
-        Table([Text("State"), Text("Action"), Text("$x$"), Text("Slack")], slacks, Text("Your slacks")),
-        Table([Text("State"), Text("Inflow"), Text("Outflow $z$")], balances, Text("Your flow balance")),
+        Table([Text("State"), Text("Action"), Text("$x$"), Text("Slack")], slacks, Text("Your slacks"), folded=True),
+        Table([Text("State"), Text("Inflow"), Text("Outflow $z$")], balances, Text("Your flow balance"), folded=True),
     ]

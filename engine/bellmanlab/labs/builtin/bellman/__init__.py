@@ -2,61 +2,27 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import partial
 from typing import Annotated
 
 from bellmanlab import MDP
-from bellmanlab.labs import Choice, Discount, Number, Run, Switch, Text, View, lab
-from bellmanlab.labs.builtin.bellman.presets import presets
-from bellmanlab.labs.builtin.bellman.study import Study
-from bellmanlab.labs.definition import deferred
-from bellmanlab.labs.parts.iteration import Iteration, Rounds, arithmetic_choice, initial_values
+from bellmanlab.labs import Discount, Run, Text, View, lab
+from bellmanlab.labs.parts.controls import ARITHMETIC, INITIAL_VALUES, Rounds
+from bellmanlab.labs.parts.iteration import Iteration
 from bellmanlab.labs.parts.rounds import rounds_view
 from bellmanlab.labs.parts.scan import discount_marks, scan_view
 
-ITERATING = ("rounds", "error", "envelope", "loss", "milestones", "offset", "perturbed")
+from .bounds import error_view, loss_view
+from .controls import EPSILON, LOG, OFFSET, PATTERN, TOLERANCE
+from .envelope import envelope_view
+from .milestones import milestones_view
+from .offset import offset_view
+from .perturbed import perturbed_view
+from .policies import policies_view
+from .presets import presets
+from .record import record
+from .settings import Settings
 
-TOLERANCE = Number(
-    Text(r"Tolerance $\tau$"),
-    "1e-12",
-    10**6,
-    step="0.01",
-    slider=("0.01", 1),
-    views=["milestones"],
-    help=Text("The largest error, or loss, that you will accept."),
-)
-OFFSET = Number(
-    Text("Offset $c$"),
-    -(10**6),
-    10**6,
-    step=1,
-    slider=(-50, 50),
-    views=["offset"],
-    help=Text("A second run starts this much higher in every state."),
-)
-EPSILON = Number(
-    Text(r"Error $\varepsilon$"),
-    0,
-    10**6,
-    step="0.01",
-    slider=(0, 1),
-    views=["perturbed"],
-    help=Text("The size of the error that each update makes."),
-)
-PATTERN = Choice(
-    Text("Error pattern"),
-    {
-        "constant": Text("Constant bias"),
-        "alternating": Text("Alternating, opposed"),
-        "alternating-common": Text("Alternating, together"),
-    },
-    views=["perturbed"],
-    help=Text("Alternating errors change sign every round; opposed ones also differ in sign from state to state."),
-)
-LOG = Switch(Text("Log scale"), views=["error", "perturbed"], help=Text("Equal ratios become equal distances."))
-
-
-later = partial(deferred, __name__)
+ITERATING = ["gamma", "rounds", "v0", "arithmetic"]
 
 
 @lab(title=Text("The Bellman operator"), presets=presets)
@@ -65,26 +31,53 @@ def bellman(
     *,
     gamma: Discount = Fraction(4, 5),
     rounds: Rounds = 12,
-    v0: Annotated[Mapping[str, Fraction], initial_values(ITERATING)],
+    v0: Annotated[Mapping[str, Fraction], INITIAL_VALUES],
     tolerance: Annotated[Fraction, TOLERANCE] = Fraction(1, 20),
     offset: Annotated[Fraction, OFFSET] = Fraction(25),
     epsilon: Annotated[Fraction, EPSILON] = Fraction(1, 10),
     pattern: Annotated[str, PATTERN] = "constant",
     log: Annotated[bool, LOG] = True,
-    arithmetic: Annotated[str, arithmetic_choice((*ITERATING, "policies"))] = "exact",
+    arithmetic: Annotated[str, ARITHMETIC] = "exact",
 ) -> Run:
-    run = Iteration.of(model, gamma, v0, rounds, arithmetic)
-    study = Study(run, tolerance, offset, epsilon, pattern, log)
+    settings = Settings(Iteration.of(model, gamma, v0, rounds, arithmetic), tolerance, offset, epsilon, pattern, log)
+    views = run_views(settings) | bound_views(settings) | policy_views(settings)
+    return Run(views, record=lambda: record(settings), marks={"gamma": discount_marks(model)})
 
-    views = {
-        "rounds": View(Text("Each round"), lambda: rounds_view(run)),
-        "error": View(Text("Value error"), later("bounds", "error_view", study)),
-        "envelope": View(Text("Envelope"), later("envelope", "envelope_view", study)),
-        "loss": View(Text("Policy loss"), later("bounds", "loss_view", study)),
-        "milestones": View(Text("When to stop"), later("milestones", "milestones_view", study)),
-        "offset": View(Text("Offset"), later("offset", "offset_view", study)),
-        "perturbed": View(Text("Faulty updates"), later("perturbed", "perturbed_view", study)),
-        "policies": View(Text("Policies"), later("policies", "policies_view", study)),
-        "gap": View(Text("Action gap"), lambda: scan_view(model, gamma)),
+
+def run_views(settings: Settings) -> dict[str, View]:
+    group = Text("Iterations")
+    return {
+        "rounds": View(Text("Each round"), lambda: rounds_view(settings.run), group=group, controls=ITERATING),
+        "offset": View(Text("Offset"), lambda: offset_view(settings), group=group, controls=[*ITERATING, "offset"]),
+        "perturbed": View(
+            Text("Faulty updates"),
+            lambda: perturbed_view(settings),
+            group=group,
+            controls=[*ITERATING, "epsilon", "pattern", "log"],
+        ),
     }
-    return Run(views, record=later("record", "record", study), marks={"gamma": discount_marks(model)})
+
+
+def bound_views(settings: Settings) -> dict[str, View]:
+    group = Text("Bounds")
+    return {
+        "error": View(Text("Value error"), lambda: error_view(settings), group=group, controls=[*ITERATING, "log"]),
+        "envelope": View(Text("Envelope"), lambda: envelope_view(settings), group=group, controls=ITERATING),
+        "loss": View(Text("Policy loss"), lambda: loss_view(settings), group=group, controls=ITERATING),
+        "milestones": View(
+            Text("When to stop"),
+            lambda: milestones_view(settings),
+            group=group,
+            controls=["gamma", "v0", "tolerance", "arithmetic"],
+        ),
+    }
+
+
+def policy_views(settings: Settings) -> dict[str, View]:
+    group, run = Text("Decisions"), settings.run
+    return {
+        "policies": View(
+            Text("Policies"), lambda: policies_view(settings), group=group, controls=["gamma", "arithmetic"]
+        ),
+        "gap": View(Text("Action gap"), lambda: scan_view(run.model, run.gamma), group=group, controls=["gamma"]),
+    }

@@ -1,43 +1,47 @@
 """Two views that hold a bound against the truth: the error of the values, and the loss of the greedy policy."""
 
 from bellmanlab import Step
-from bellmanlab.arithmetic.operator import Scalar
-from bellmanlab.labs import Block, Bracketed, Cell, Facts, NotApplicable, Note, Rows, Table, Text
-from bellmanlab.labs.builtin.bellman.charts import Figure, round_chart
-from bellmanlab.labs.builtin.bellman.study import Study
-from bellmanlab.labs.parts.iteration import NEEDS_DISCOUNT, readings
-from bellmanlab.labs.parts.policies import policy_name
-from bellmanlab.labs.parts.rounds import error_bound_cell, residual_cell
+from bellmanlab.labs import Block, Bracketed, Cell, Facts, NotApplicable, Note, Real, Rows, Table, Text
+from bellmanlab.labs.parts.controls import float_caution
+from bellmanlab.labs.parts.names import policy_name
+from bellmanlab.labs.parts.no_result import NEEDS_DISCOUNT
+from bellmanlab.labs.parts.rounds import (
+    error_bound_cell,
+    residual_cell,
+)
+
+from .charts import Curve, round_chart
+from .settings import Settings
 
 NO_CONTRACTION = NotApplicable(Text(r"At $\gamma = 1$ the operator need not contract, so this bound is not proved."))
 
 
-def error_view(study: Study) -> list[Block]:
-    run, last = study.run, study.run.last
-    first_error = study.error(run.steps[0])
+def error_view(settings: Settings) -> list[Block]:
+    run, last = settings.run, settings.run.last
+    first_error = settings.error(run.steps[0])
 
-    def geometric(step: Step) -> Scalar:
+    def geometric(step: Step) -> Real | NotApplicable:
         return NO_CONTRACTION if run.gamma == 1 else step.operator.gamma**step.k * first_error
 
     def row(k: int) -> list[object]:
         step = run.steps[k]
-        return [k, study.error(step), geometric(step), residual_cell(step), error_bound_cell(step)]
+        return [k, settings.error(step), geometric(step), residual_cell(step), error_bound_cell(step)]
 
     true, rate, checkable = Text("True error"), Text(r"$\gamma^k\|V_0 - V^*\|$"), Text(r"$\|d\|/(1-\gamma)$")
-    figures: list[Figure] = [(true, study.error), (rate, geometric), (checkable, lambda step: step.error_bound)]
+    curves: list[Curve] = [(true, settings.error), (rate, geometric), (checkable, lambda step: step.error_bound)]
     if run.gamma == 1 or not run.rounds:
-        figures.append((Text("Residual"), lambda step: step.residual))
+        curves.append((Text("Residual"), lambda step: step.residual))
     columns = [Text("$k$"), true, rate, Text("Residual"), checkable]
     table = Table(columns, Rows(len(run.steps), row), Text("The error and its bounds"), focus=last.k)
     return [
-        Note(error_headline(last, study.error(last))),
-        *readings(run.exact),
-        *round_chart(run.steps, figures, Text("Distance"), study.log, table),
+        Note(error_headline(last, settings.error(last))),
+        *float_caution(run.exact),
+        *round_chart(run.steps, curves, Text("Distance"), settings.log, table),
         Facts(list(zip(columns[1:], row(last.k)[1:], strict=True))),
     ]
 
 
-def error_headline(last: Step, error: Scalar) -> Text:
+def error_headline(last: Step, error: Real | NotApplicable) -> Text:
     bound = last.error_bound
     if bound is None:
         return Text(r"At $\gamma = 1$ neither bound applies: the residual, now @d, proves nothing.", d=last.residual)
@@ -69,23 +73,23 @@ def loss_bound_cell(step: Step) -> Cell:
     return Cell(bound, lambda: [Note(formula)])
 
 
-def loss_view(study: Study) -> list[Block]:
-    run, last = study.run, study.run.last
+def loss_view(settings: Settings) -> list[Block]:
+    run, last = settings.run, settings.run.last
 
     def row(k: int) -> list[object]:
         step = run.steps[k]
-        return [k, policy_name(step.greedy), study.loss(step.greedy), step.span, loss_bound_cell(step)]
+        return [k, policy_name(step.greedy), settings.loss(step.greedy), step.span, loss_bound_cell(step)]
 
     true, bound = Text("True loss"), Text("Loss bound")
-    figures: list[Figure] = [(true, lambda step: study.loss(step.greedy)), (bound, lambda step: step.loss_bound)]
+    curves: list[Curve] = [(true, lambda step: settings.loss(step.greedy)), (bound, lambda step: step.loss_bound)]
     if run.gamma == 1:
-        figures.append((Text("Span $M-m$"), lambda step: step.span))
+        curves.append((Text("Span $M-m$"), lambda step: step.span))
     columns = [Text("$k$"), Text("Greedy policy"), true, Text("Span $M-m$"), bound]
     table = Table(columns, Rows(len(run.steps), row), Text("The greedy policy's loss"), focus=last.k)
     return [
-        Note(loss_headline(last, study.loss(last.greedy))),
-        *readings(run.exact),
-        *round_chart(run.steps, figures, Text("Value given up"), False, table),
+        Note(loss_headline(last, settings.loss(last.greedy))),
+        *float_caution(run.exact),
+        *round_chart(run.steps, curves, Text("Value given up"), False, table),
         Facts(list(zip(columns[1:], row(last.k)[1:], strict=True))),
         Note(
             Text(r"The loss is $\|V^* - V^\pi\|$ for the greedy $\pi$, which takes the first action in a tie."), "quiet"
@@ -93,7 +97,7 @@ def loss_view(study: Study) -> list[Block]:
     ]
 
 
-def loss_headline(last: Step, loss: Scalar) -> Text:
+def loss_headline(last: Step, loss: Real | NotApplicable) -> Text:
     if last.loss_bound is None:
         return Text(r"At $\gamma = 1$ there is still a greedy policy, but the span no longer bounds its loss.")
     if last.loss_bound == 0 and last.operator.exact:

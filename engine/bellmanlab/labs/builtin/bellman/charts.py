@@ -1,21 +1,23 @@
-"""What the lab's views share: figures drawn against the round."""
+"""What the lab's views share: quantities drawn against the round."""
 
 from collections.abc import Callable, Sequence
 
 from bellmanlab import Step
-from bellmanlab.arithmetic.operator import Scalar
-from bellmanlab.labs import Axis, Block, Chart, Line, NotApplicable, Note, Table, Text
+from bellmanlab.labs import Axis, Block, Chart, Line, NotApplicable, Note, Real, Table, Text
 from bellmanlab.labs.parts.iteration import charted
-from bellmanlab.labs.parts.rounds import MAX_DOTTED_ROUNDS, ROUND_AXIS
+from bellmanlab.labs.parts.rounds import (
+    MAX_DOTTED_ROUNDS,
+    ROUND_AXIS,
+)
 
-Figure = tuple[Text, Callable[[Step], Scalar]]
+Curve = tuple[Text, Callable[[Step], Real | NotApplicable | None]]  # a name, and its height in a round
 
 
-def round_chart(steps: Sequence[Step], figures: Sequence[Figure], label: Text, log: bool, table: Table) -> list[Block]:
-    """A curve for each figure that applies. A log scale cannot show 0, and says so where that matters."""
+def round_chart(steps: Sequence[Step], curves: Sequence[Curve], label: Text, log: bool, table: Table) -> list[Block]:
+    """Each curve that applies. A log scale cannot show 0, and says so where that matters."""
     lines, names = [], []
-    for style, (name, figure) in enumerate(figures):
-        points = [(step.k, figure(step)) for step in charted(steps)]
+    for style, (name, height) in enumerate(curves):
+        points = [(step.k, height(step)) for step in charted(steps)]
         if points := [(k, y) for k, y in points if y is not None and not isinstance(y, NotApplicable)]:
             lines.append(Line(name, points, style=style, dots=len(steps) <= MAX_DOTTED_ROUNDS))
             names.append(name)

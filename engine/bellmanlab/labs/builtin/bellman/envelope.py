@@ -2,9 +2,16 @@
 
 from bellmanlab import Step
 from bellmanlab.labs import Band, Block, Bracketed, Cell, Chart, Line, NotApplicable, Note, Rows, Table, Text
-from bellmanlab.labs.builtin.bellman.study import Study
-from bellmanlab.labs.parts.iteration import NEEDS_DISCOUNT, charted, readings
-from bellmanlab.labs.parts.rounds import MAX_DOTTED_ROUNDS, ROUND_AXIS, values_chart
+from bellmanlab.labs.parts.controls import float_caution
+from bellmanlab.labs.parts.iteration import charted
+from bellmanlab.labs.parts.no_result import NEEDS_DISCOUNT
+from bellmanlab.labs.parts.rounds import (
+    MAX_DOTTED_ROUNDS,
+    ROUND_AXIS,
+    values_chart,
+)
+
+from .settings import Settings
 
 MAX_CHARTS = 2
 
@@ -36,12 +43,12 @@ def headline(last: Step) -> Text:
     return Text(r"At round @k, $m \le 0 \le M$, so the envelope contains $V_k$ as well as $V^*$.", k=last.k)
 
 
-def envelope_view(study: Study) -> list[Block]:
-    run, last, optimum = study.run, study.run.last, study.optimum
+def envelope_view(settings: Settings) -> list[Block]:
+    run, last, optimum = settings.run, settings.run.last, settings.optimum
     states, lower, upper = run.model.nonterminal, Text("Lower end"), Text("Upper end")
 
     def best(state: str) -> object:
-        return optimum if isinstance(optimum, NotApplicable) else study.reading(optimum[state])
+        return optimum if isinstance(optimum, NotApplicable) else settings.rounded(optimum[state])
 
     def chart(state: str) -> Chart:
         def row(k: int) -> list[object]:
@@ -68,7 +75,7 @@ def envelope_view(study: Study) -> list[Block]:
     columns = [Text("State"), Text("$V_k$"), Text("$d$"), lower, Text("$V^*$"), upper]
     return [
         Note(headline(last)),
-        *readings(run.exact),
+        *float_caution(run.exact),
         *([values_chart(run.steps)] if run.gamma == 1 else map(chart, states[:MAX_CHARTS])),
         Table(columns, Rows(len(states), state_row), Text("Round @k, state by state", k=last.k)),
     ]

@@ -1,10 +1,11 @@
 """The rounds at which the policy is right, the policy is certified, and the value is certified."""
 
-from bellmanlab import first_rounds
-from bellmanlab.analysis.milestones import FirstRound, FirstRounds
-from bellmanlab.labs import Bars, Block, Chart, Note, Table, Text
-from bellmanlab.labs.builtin.bellman.study import Study
-from bellmanlab.labs.parts.iteration import NEEDS_DISCOUNT, readings
+from bellmanlab import FirstRound, FirstRounds, first_rounds
+from bellmanlab.labs import Bars, Block, Chart, NotApplicable, Note, Table, Text
+from bellmanlab.labs.parts.controls import float_caution
+from bellmanlab.labs.parts.no_result import why_not
+
+from .settings import Settings
 
 LIMITS = (1000, 300, 100, 30, 10)
 SEARCH_WORK = 300_000  # in the units of `Iteration.work`
@@ -18,12 +19,14 @@ MILESTONES = {
 }
 
 
-def search(study: Study) -> FirstRounds | None:
-    run = study.run
+def search(settings: Settings) -> FirstRounds | NotApplicable:
+    run = settings.run
     if run.gamma == 1:
-        return None
+        return NotApplicable(
+            Text(r"At $\gamma = 1$ nothing can be certified this way, so there is no round at which to stop.")
+        )
     limit = next((rounds for rounds in LIMITS if run.work(rounds) <= SEARCH_WORK), LIMITS[-1])
-    return first_rounds(run.model, run.gamma, study.tolerance, initial=run.initial, exact=run.exact, limit=limit)
+    return first_rounds(run.model, run.gamma, settings.tolerance, initial=run.initial, exact=run.exact, limit=limit)
 
 
 def round_text(first: FirstRound) -> object:
@@ -34,36 +37,28 @@ def round_text(first: FirstRound) -> object:
     return Text("between @low and @high", low=first.earliest, high=first.latest)
 
 
-def milestones_view(study: Study) -> list[Block]:
-    found = search(study)
-    rows = [
-        [name, round_text(getattr(found, key)) if found else NEEDS_DISCOUNT, *details]
-        for key, (name, *details) in MILESTONES.items()
-    ]
+def milestones_view(settings: Settings) -> list[Block]:
+    found = search(settings)
+    if isinstance(found, NotApplicable):
+        return why_not(found)
+    rows = [[name, round_text(getattr(found, key)), *details] for key, (name, *details) in MILESTONES.items()]
     columns = [Text("Milestone"), Text("First round"), Text("Condition"), Text("Checkable without $V^*$")]
-    if found is None:
-        words = Text(r"At $\gamma = 1$ nothing can be certified this way, so there is no round at which to stop.")
-        return [Note(words), Table(columns, [row for row in rows if row[-1]])]
     firsts = [(name, getattr(found, key)) for key, (name, *_) in MILESTONES.items()]
     headline = Text(
         r"With $\tau = @tau$, the first round for an optimal greedy policy is @right, for a certified policy @policy, "
         "and for a certified value @value.",
-        tau=study.tolerance,
+        tau=settings.tolerance,
         right=round_text(found.greedy_optimal),
         policy=round_text(found.loss_bound),
         value=round_text(found.error_bound),
     )
-    scope = Text(
-        r"A certified policy loses at most $\tau$; it need not be optimal. The search runs past $K$, so the rounds "
-        "control does not affect this view."
-    )
+    scope = Text(r"A certified policy loses at most $\tau$; it need not be optimal.")
     cut_short = Text("The search was cut short. A range is what the contraction proves, and its bar shows the least.")
     bars = Bars(Text("First round"), [(name, first.earliest) for name, first in firsts])
     return [
         Note(headline),
-        *readings(study.run.exact),
-        Chart([bars], Text("Milestone"), Text("First round")),
-        Table(columns, rows, Text("Four milestones")),
+        *float_caution(settings.run.exact),
+        Chart([bars], Text("Milestone"), Text("First round"), table=Table(columns, rows, Text("Four milestones"))),
         Note(scope, "quiet"),
         *([Note(cut_short, "quiet")] if any(first.k is None for _, first in firsts) else []),
     ]

@@ -1,23 +1,25 @@
 """A second run that starts c higher in every state, beside the prediction γ^k c."""
 
 from bellmanlab.labs import Block, Chart, Line, Note, Points, Rows, Table, Text
-from bellmanlab.labs.builtin.bellman.study import Study
-from bellmanlab.labs.parts.iteration import charted, readings
-from bellmanlab.labs.parts.policies import policy_name
+from bellmanlab.labs.parts.controls import float_caution
+from bellmanlab.labs.parts.iteration import charted
+from bellmanlab.labs.parts.names import policy_name
 from bellmanlab.labs.parts.rounds import ROUND_AXIS, residual_cell
+
+from .settings import Settings
 
 MAX_STATES = 3
 
 
-def offset_view(study: Study) -> list[Block]:
-    run = study.run
-    plain, shifted = run.steps, run.shifted(study.offset).steps
+def offset_view(settings: Settings) -> list[Block]:
+    run = settings.run
+    plain, shifted = run.steps, run.shifted(settings.offset).steps
     states, last = run.model.nonterminal[:MAX_STATES], run.rounds
     predicted_name = Text(r"$\gamma^k c$")
     apart_names = [Text("$U_k - V_k$ in @s", s=state) for state in states]
 
     def predicted(k: int) -> object:
-        return study.reading(run.gamma**k * study.offset)
+        return settings.rounded(run.gamma**k * settings.offset)
 
     def apart(k: int, state: str) -> object:
         return shifted[k].values[state] - plain[k].values[state]
@@ -53,18 +55,18 @@ def offset_view(study: Study) -> list[Block]:
             (Text("Greedy policy"), lambda step: policy_name(step.greedy)),
             (Text("Span $M-m$"), lambda step: step.span),
             (Text("Residual"), residual_cell),
-            (Text("True error"), study.error),
+            (Text("True error"), settings.error),
         )
     ]
     headline = Text(
         r"The run $U$ starts at $V_0 + c$, with $c = @c$. At round @k the offset left, $\gamma^k c$, is @left.",
-        c=study.offset,
+        c=settings.offset,
         k=last,
         left=predicted(last),
     )
     return [
         Note(headline),
-        *readings(run.exact),
+        *float_caution(run.exact),
         Chart(marks, ROUND_AXIS, Text("Difference between the runs"), table=table),
         Table([Text("Quantity"), Text("$V_k$"), Text("$U_k$")], comparison, Text("The two runs at round @k", k=last)),
     ]

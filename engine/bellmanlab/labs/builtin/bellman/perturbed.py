@@ -3,46 +3,51 @@
 from dataclasses import replace
 
 from bellmanlab import Step, drift_bound, error_pattern, perturbed_limit
-from bellmanlab.arithmetic.operator import Scalar
-from bellmanlab.labs import Band, Block, Chart, Facts, Line, NotApplicable, Note, Rows, Table, Text
-from bellmanlab.labs.builtin.bellman.charts import Figure, round_chart
-from bellmanlab.labs.builtin.bellman.study import Study
-from bellmanlab.labs.parts.iteration import MAX_CHART_POINTS, NEEDS_DISCOUNT, Iteration, charted, readings
-from bellmanlab.labs.parts.policies import policy_name
-from bellmanlab.labs.parts.rounds import ROUND_AXIS, residual_cell
+from bellmanlab.labs import Band, Block, Chart, Facts, Line, NotApplicable, Note, Real, Rows, Table, Text
+from bellmanlab.labs.parts.controls import float_caution
+from bellmanlab.labs.parts.iteration import MAX_CHART_POINTS, Iteration, charted
+from bellmanlab.labs.parts.names import policy_name
+from bellmanlab.labs.parts.no_result import NEEDS_DISCOUNT
+from bellmanlab.labs.parts.rounds import (
+    ROUND_AXIS,
+    residual_cell,
+)
+
+from .charts import Curve, round_chart
+from .settings import Settings
 
 MAX_STATES = 3
 NO_INCREMENT = NotApplicable(Text("Round 0 has no round before it."))
 
 
-def perturbed_run(study: Study) -> Iteration:
-    return replace(study.run, errors=error_pattern(study.run.model, study.pattern, study.epsilon))
+def perturbed_run(settings: Settings) -> Iteration:
+    return replace(settings.run, errors=error_pattern(settings.run.model, settings.pattern, settings.epsilon))
 
 
 def limit_of(run: Iteration) -> list[Step]:
     return [] if run.gamma == 1 else perturbed_limit(run.model, run.gamma, run.errors)
 
 
-def measures(study: Study, run: Iteration) -> list[Block]:
-    first_error = study.error(run.steps[0])
+def measures(settings: Settings, run: Iteration) -> list[Block]:
+    first_error = settings.error(run.steps[0])
 
-    def error_bound(step: Step) -> Scalar:
-        if run.gamma == 1:
+    def error_bound(step: Step) -> Real | NotApplicable:
+        if run.gamma == 1 or isinstance(first_error, NotApplicable):
             return NEEDS_DISCOUNT
-        return run.gamma**step.k * first_error + drift_bound(run.gamma, study.epsilon, step.k)
+        return run.gamma**step.k * first_error + drift_bound(run.gamma, settings.epsilon, step.k)
 
     def row(k: int) -> list[object]:
         step = run.steps[k]
         increment = step.change if k else NO_INCREMENT
-        return [k, increment, residual_cell(step), study.error(step), error_bound(step)]
+        return [k, increment, residual_cell(step), settings.error(step), error_bound(step)]
 
-    figures: list[Figure] = [
+    curves: list[Curve] = [
         (Text("Increment"), lambda step: step.change),
         (Text("Residual"), lambda step: step.residual),
-        (Text("True error"), study.error),
+        (Text("True error"), settings.error),
         (Text("Error bound"), error_bound),
     ]
-    names = [name for name, _ in figures]
+    names = [name for name, _ in curves]
     table = Table([Text("$k$"), *names], Rows(run.rounds + 1, row), Text("Three measures"), focus=run.rounds)
     key = Text(r"Increment: $\|W_k - W_{k-1}\|$. Residual: $\|TW_k - W_k\|$. True error: $\|W_k - V^*\|$.")
     shown, label = run.steps, Text("Distance")
@@ -50,25 +55,25 @@ def measures(study: Study, run: Iteration) -> list[Block]:
     if len(run.errors) > 1 and len(shown) > MAX_CHART_POINTS:
         shown, label = shown[::2], Text("Distance, in even rounds")
     return [
-        *round_chart(shown, figures, label, study.log, table),
+        *round_chart(shown, curves, label, settings.log, table),
         Facts(list(zip(names, row(run.rounds)[1:], strict=True))),
         Note(key, "quiet"),
     ]
 
 
-def drift_chart(study: Study, run: Iteration) -> Chart:
+def drift_chart(settings: Settings, run: Iteration) -> Chart:
     faulty, states = run.steps, run.model.nonterminal[:MAX_STATES]
 
-    def bound(k: int) -> Scalar:
-        return study.reading(drift_bound(run.gamma, study.epsilon, k))
+    def bound(k: int) -> Real:
+        return settings.rounded(drift_bound(run.gamma, settings.epsilon, k))
 
     def row(k: int) -> list[object]:
         step = faulty[k]
         values = [step.values[state] for state in states]
-        return [k, *values, policy_name(step.greedy), step.distance(study.run.steps[k].v), bound(k)]
+        return [k, *values, policy_name(step.greedy), step.distance(settings.run.steps[k].v), bound(k)]
 
     # Every round is drawn, to keep a zigzag whole, and floats are precise enough for that on a linear scale.
-    clean = replace(study.run, exact=False).steps
+    clean = replace(settings.run, exact=False).steps
     lines = [
         Line(state, [(w.k, float(w.v[index]) - v.v[index]) for w, v in zip(faulty, clean, strict=True)])
         for state, index in zip(states, map(run.model.index, states), strict=True)
@@ -83,25 +88,28 @@ def drift_chart(study: Study, run: Iteration) -> Chart:
     return Chart([*lines, band], ROUND_AXIS, Text("Drift $W_k - V_k$"), table=table)
 
 
-def limit_table(study: Study, cycle: list[Step]) -> list[Block]:
-    if isinstance(optimum := study.optimum, NotApplicable) or not cycle:
+def limit_table(settings: Settings, cycle: list[Step]) -> list[Block]:
+    if isinstance(optimum := settings.optimum, NotApplicable) or not cycle:
         return []
     phases = [Text("Even $k$"), Text("Odd $k$")] if len(cycle) > 1 else [Text("Every $k$")]
     rows = [
         [phase, state, step.values[state], step.values[state] - optimum[state], step.d[state], step.greedy[state]]
         for phase, step in zip(phases, cycle, strict=True)
-        for state in study.run.model.nonterminal
+        for state in settings.run.model.nonterminal
     ]
     columns = [Text("Along"), Text("State"), Text("$W$"), Text("${W - V^*}$"), Text("${TW - W}$"), Text("Greedy")]
     return [Table(columns, rows, Text("The limit, solved exactly"))]
 
 
-def headline(study: Study, cycle: list[Step]) -> Text:
-    if study.epsilon == 0:
-        return Text(r"With $\varepsilon = 0$ this is plain value iteration.")
-    if not cycle:
-        return Text(r"At $\gamma = 1$ old errors need not fade: after $k$ rounds the drift can reach $k\varepsilon$.")
-    distance, bound = max(map(study.error, cycle)), study.epsilon / (1 - study.run.gamma)
+def headline(settings: Settings, cycle: list[Step]) -> Text:
+    if settings.epsilon == 0:
+        return Text(r"With $\zeta = 0$ this is plain value iteration.")
+    if not cycle or isinstance(optimum := settings.optimum, NotApplicable):
+        return Text(r"At $\gamma = 1$ old errors need not fade: after $k$ rounds the drift can reach $k\zeta$.")
+    distance, bound = (
+        settings.rounded(max(step.distance(optimum) for step in cycle)),
+        settings.epsilon / (1 - settings.run.gamma),
+    )
     if len(cycle) == 1:
         return Text("The faulty run comes to rest @distance above $V^*$ in every state.", distance=distance)
     return Text(
@@ -111,13 +119,13 @@ def headline(study: Study, cycle: list[Step]) -> Text:
     )
 
 
-def perturbed_view(study: Study) -> list[Block]:
-    run = perturbed_run(study)
+def perturbed_view(settings: Settings) -> list[Block]:
+    run = perturbed_run(settings)
     cycle = limit_of(run)
     return [
-        Note(headline(study, cycle)),
-        *readings(run.exact),
-        *measures(study, run),
-        drift_chart(study, run),
-        *limit_table(study, cycle),
+        Note(headline(settings, cycle)),
+        *float_caution(run.exact),
+        *measures(settings, run),
+        drift_chart(settings, run),
+        *limit_table(settings, cycle),
     ]

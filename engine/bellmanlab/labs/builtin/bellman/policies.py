@@ -2,28 +2,32 @@
 
 from itertools import islice, product
 
-from bellmanlab import Evaluation, evaluate
+from bellmanlab import Evaluation, count_policies, evaluate
 from bellmanlab.labs import Block, Cell, Chart, Diagram, Joined, NotApplicable, Note, Points, Rows, Table, Text
-from bellmanlab.labs.builtin.bellman.study import Study
-from bellmanlab.labs.parts.iteration import readings
-from bellmanlab.labs.parts.policies import policy_name, systems_table
-from bellmanlab.labs.parts.rounds import is_narrow, pairs_of, q_cell
-from bellmanlab.solvers.lp.flows import count_policies
+from bellmanlab.labs.parts.controls import float_caution
+from bellmanlab.labs.parts.names import is_narrow, pairs_of, policy_name
+from bellmanlab.labs.parts.no_result import why_not
+from bellmanlab.labs.parts.policies import systems_table
+from bellmanlab.labs.parts.rounds import (
+    q_cell,
+)
+
+from .settings import Settings
 
 MAX_POLICIES = 16
 MAX_STATES = 12
 
 
-def evaluations(study: Study) -> list[Evaluation]:
-    run, states = study.run, study.run.model.nonterminal
+def evaluations(settings: Settings) -> list[Evaluation]:
+    run, states = settings.run, settings.run.model.nonterminal
     if len(run.model.states) > MAX_STATES:
         return []
     choices = islice(product(*map(run.model.actions, states)), MAX_POLICIES)
     return [evaluate(run.model, run.gamma, dict(zip(states, each, strict=True)), exact=run.exact) for each in choices]
 
 
-def is_optimal(study: Study, each: Evaluation) -> bool | NotApplicable:
-    loss = study.loss(each.policy)
+def is_optimal(settings: Settings, each: Evaluation) -> bool | NotApplicable:
+    loss = settings.loss(each.policy)
     return loss if isinstance(loss, NotApplicable) else bool(loss == 0)
 
 
@@ -38,7 +42,9 @@ def policy_cell(each: Evaluation) -> Cell:
         model, gamma = each.model, each.operator.discount
         equations = []
         for state, action in each.policy.items():
-            terms = [Text("$@p V(@s)$", p=gamma * p, s=target) for target, p, _ in model.outcomes(state, action)]
+            terms = [
+                Text("$@p V(@s)$", p=gamma * p, s=target) for target, p in model.next_states(state, action).items()
+            ]
             equation = Text("$V(@s) = @r + @rest$", s=state, r=each.rewards[state], rest=Joined(terms, " + "))
             equations.append(Note(equation))
         chosen = {state: [action] for state, action in each.policy.items()}
@@ -47,14 +53,14 @@ def policy_cell(each: Evaluation) -> Cell:
     return Cell(policy_name(each.policy), explain)
 
 
-def summary_table(study: Study, policies: list[Evaluation]) -> Table:
-    model = study.run.model
+def summary_table(settings: Settings, policies: list[Evaluation]) -> Table:
+    model = settings.run.model
     pairs = pairs_of(model) if is_narrow(model) else []
 
     def row(index: int) -> list[object]:
         each = policies[index]
         missing = [NotApplicable(endless.reason) for endless in each.endless.values()]
-        optimal = is_optimal(study, each)
+        optimal = is_optimal(settings, each)
         return [
             policy_cell(each),
             Cell(optimal, tone="good" if optimal is True else "plain"),
@@ -70,14 +76,14 @@ def summary_table(study: Study, policies: list[Evaluation]) -> Table:
     return Table(columns, Rows(len(policies), row), Text("Each policy's values, put back into $Q$"))
 
 
-def plane(study: Study, policies: list[Evaluation]) -> list[Block]:
+def plane(settings: Settings, policies: list[Evaluation]) -> list[Block]:
     """The policies as points, when there are two states. An optimal one is furthest both right and up."""
-    states, finite = study.run.model.nonterminal, [each for each in policies if not each.endless]
+    states, finite = settings.run.model.nonterminal, [each for each in policies if not each.endless]
     if len(states) != 2 or not 0 < len(finite) <= 6:
         return []
 
     def point(each: Evaluation) -> Points:
-        best = is_optimal(study, each) is True
+        best = is_optimal(settings, each) is True
         return Points(policy_name(each.policy), [[each.values[state] for state in states]], hollow=not best, large=best)
 
     marks = list(map(point, finite))
@@ -87,13 +93,15 @@ def plane(study: Study, policies: list[Evaluation]) -> list[Block]:
     return [Chart(marks, across, up, caption, Table([Text("Policy"), across, up], rows))]
 
 
-def policies_view(study: Study) -> list[Block]:
-    model, policies = study.run.model, evaluations(study)
+def policies_view(settings: Settings) -> list[Block]:
+    model, policies = settings.run.model, evaluations(settings)
     if not policies:
-        return [Note(Text("Policies are listed for models of at most @count states.", count=MAX_STATES), "quiet")]
+        return why_not(
+            NotApplicable(Text("Policies are listed for models of at most @count states.", count=MAX_STATES))
+        )
     count = count_policies(model)
-    best = [policy_name(each.policy) for each in policies if is_optimal(study, each) is True]
-    if study.run.gamma == 1:
+    best = [policy_name(each.policy) for each in policies if is_optimal(settings, each) is True]
+    if settings.run.gamma == 1:
         headline = Text(r"At $\gamma = 1$ every system is singular, and a policy need not have a finite value.")
     elif count > MAX_POLICIES:
         headline = Text("These are the first @shown of @count policies.", shown=len(policies), count=count)
@@ -104,8 +112,8 @@ def policies_view(study: Study) -> list[Block]:
         )
     return [
         Note(headline),
-        *readings(study.run.exact),
-        *plane(study, policies),
-        summary_table(study, policies),
+        *float_caution(settings.run.exact),
+        *plane(settings, policies),
+        summary_table(settings, policies),
         systems_table(Text("Policy"), [(policy_name(each.policy), each) for each in policies]),
     ]

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from bellmanlab import MDP, solve
 from bellmanlab.labs import Preset, Text
-from bellmanlab.labs.parts.iteration import MAX_OWN_CONTROLS
+from bellmanlab.labs.parts.controls import MAX_OWN_CONTROLS
 from bellmanlab.labs.parts.scan import discount_marks
 
 PATIENT = Fraction(99, 100)

@@ -3,28 +3,29 @@
 from dataclasses import asdict
 
 from bellmanlab import drift_bound
-from bellmanlab.analysis.scan import MAX_STATES
-from bellmanlab.labs.builtin.bellman.milestones import search
-from bellmanlab.labs.builtin.bellman.perturbed import limit_of, perturbed_run
-from bellmanlab.labs.builtin.bellman.policies import evaluations, is_optimal
-from bellmanlab.labs.builtin.bellman.study import Study
+from bellmanlab.labs import NotApplicable
 from bellmanlab.labs.parts.scan import scan_of
 
+from .milestones import search
+from .perturbed import limit_of, perturbed_run
+from .policies import evaluations, is_optimal
+from .settings import Settings
 
-def record(study: Study) -> dict[str, object]:
-    run, faulty, milestones = study.run, perturbed_run(study), search(study)
-    changes = scan_of(run.model).changes if len(run.model.states) <= MAX_STATES else None
+
+def record(settings: Settings) -> dict[str, object]:
+    run, faulty, milestones = settings.run, perturbed_run(settings), search(settings)
+    scan = scan_of(run.model)
     return {
         "figures": "exact" if run.exact else "floating-point readings, not certificates",
-        "optimum": study.optimum,
+        "optimum": settings.optimum,
         "rounds": [
-            row | {"error": study.error(step), "policy_loss": study.loss(step.greedy)}
+            row | {"error": settings.error(step), "policy_loss": settings.loss(step.greedy)}
             for row, step in zip(run.record(), run.steps, strict=True)
         ],
-        "first_rounds": asdict(milestones) if milestones else None,
+        "first_rounds": milestones if isinstance(milestones, NotApplicable) else asdict(milestones),
         "offset_rounds": [
             {"k": step.k, "U": step.values, "residual": step.residual, "span": step.span, "greedy": step.greedy}
-            for step in run.shifted(study.offset).steps
+            for step in run.shifted(settings.offset).steps
         ],
         "perturbed_rounds": [
             {
@@ -32,9 +33,9 @@ def record(study: Study) -> dict[str, object]:
                 "W": step.values,
                 "increment": step.change,
                 "residual": step.residual,
-                "error": study.error(step),
+                "error": settings.error(step),
                 "distance": step.distance(clean.v),
-                "distance_bound": drift_bound(run.gamma, study.epsilon, step.k),
+                "distance_bound": drift_bound(run.gamma, settings.epsilon, step.k),
             }
             for step, clean in zip(faulty.steps, run.steps, strict=True)
         ],
@@ -46,9 +47,9 @@ def record(study: Study) -> dict[str, object]:
                 "determinant": each.determinant,
                 "V": each.values,
                 "Q": None if each.endless else each.q,
-                "optimal": is_optimal(study, each),
+                "optimal": is_optimal(settings, each),
             }
-            for each in evaluations(study)
+            for each in evaluations(settings)
         ],
-        "policy_changes": changes and [vars(change) for change in changes],
+        "policy_changes": scan if isinstance(scan, NotApplicable) else [vars(change) for change in scan.changes],
     }

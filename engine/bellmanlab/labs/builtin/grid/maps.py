@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from bellmanlab import MDP, Grid, InputError
 from bellmanlab.labs import Block, Button, Change, FieldError, Note, Text
-from bellmanlab.model.grid import FLOOR, GOAL, PIT, START, WALL
 
 MAX_EDITED_SIDE = 12
 MAX_CELLS = 900
-BRUSHES = {"wall": WALL, "goal": GOAL, "pit": PIT, "start": START, "floor": FLOOR}
+FLOOR, WALL, START = ".", "#", "S"  # as a map writes them
+BRUSHES = {"wall": WALL, "goal": "G", "pit": "P", "start": START, "floor": FLOOR}
 
 
 def map_text(rows: tuple[str, ...]) -> str:

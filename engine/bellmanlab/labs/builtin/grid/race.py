@@ -15,27 +15,30 @@ from bellmanlab.labs import (
     SideBySide,
     Table,
     Text,
-    progress,
+    report_progress,
 )
-from bellmanlab.labs.builtin.grid.stages import MAX_SWEEPS, SWEEP, VALUE_SWEEP, Setup, Stage, first_run, optimum
-from bellmanlab.labs.builtin.grid.tiles import stage_board
-from bellmanlab.labs.parts.iteration import readings
+from bellmanlab.labs.parts.controls import float_caution
+from bellmanlab.labs.parts.no_result import why_not
 from bellmanlab.labs.parts.stepper import stepper
+
+from .settings import Settings, optimum
+from .stages import MAX_SWEEPS, SWEEP, VALUE_SWEEP, Stage, first_run
+from .tiles import stage_board
 
 MAX_RACE = 3 * MAX_SWEEPS
 BY_POLICY, BY_VALUE = Text("Policy iteration"), Text("Value iteration")
 
 
 @lru_cache(maxsize=2)
-def policy_run(setup: Setup) -> list[Stage]:
+def policy_run(settings: Settings) -> list[Stage]:
     """Evaluate to the tolerance, improve, and go on from the same values. The stage at k has had k sweeps."""
-    stages = list(first_run(setup, SWEEP))
+    stages = list(first_run(settings, SWEEP))
     while stages[-1].settled and len(stages) < MAX_RACE:
         stages.append(stages[-1].improved())
         if not stages[-1].switched:
             break
         stages += stages[-1].until_settled(SWEEP)
-        progress.report(len(stages) / (MAX_RACE + MAX_SWEEPS))
+        report_progress(len(stages) / (MAX_RACE + MAX_SWEEPS))
     return stages
 
 
@@ -45,9 +48,11 @@ def has_stopped(run: list[Stage]) -> bool:
 
 
 @lru_cache(maxsize=2)
-def exact_evaluations(setup: Setup) -> int | NotApplicable:
+def exact_evaluations(settings: Settings) -> int | NotApplicable:
     try:
-        return sum(1 for _ in policy_iteration(setup.model, setup.gamma, setup.first_policy, exact=setup.exact))
+        return sum(
+            1 for _ in policy_iteration(settings.model, settings.gamma, settings.first_policy, exact=settings.exact)
+        )
     except InputError as error:
         return NotApplicable(error.cause)
 
@@ -63,20 +68,22 @@ def headline(by_policy: list[Stage], by_value: list[Stage]) -> Text:
     )
 
 
-def error_chart(runs: list[list[Stage]], best: Solution | InputError, sweeps: int) -> Block:
-    if isinstance(best, InputError):
-        return Note(Text("There is no optimum to measure the error against. @reason", reason=best.cause), "quiet")
+def error_chart(runs: list[list[Stage]], best: Solution | NotApplicable, sweeps: int) -> list[Block]:
+    if isinstance(best, NotApplicable):
+        return why_not(
+            NotApplicable(Text("There is no optimum to measure the error against. @reason", reason=best.reason))
+        )
     target = best.values.array.astype(float)
     marks: list[Line | Rule] = [
         Line(name, [(stage.backups, float(abs(stage.v.astype(float) - target).max())) for stage in run])
         for name, run in zip((BY_POLICY, BY_VALUE), runs, strict=True)
     ]
     marks.append(Rule(x=sweeps * len(best.model.nonterminal)))
-    return Chart(marks, Axis(Text("Backups"), whole=True), Text(r"Distance $\|V - V^*\|$"))
+    return [Chart(marks, Axis(Text("Backups"), whole=True), Text(r"Distance $\|V - V^*\|$"))]
 
 
-def race_view(setup: Setup, sweeps: int) -> list[Block]:
-    runs = [policy_run(setup), first_run(setup, VALUE_SWEEP)]
+def race_view(settings: Settings, sweeps: int) -> list[Block]:
+    runs = [policy_run(settings), first_run(settings, VALUE_SWEEP)]
     end = max(map(len, runs)) - 1
     sweeps = min(sweeps, end)
     now = [run[min(sweeps, len(run) - 1)] for run in runs]
@@ -101,7 +108,7 @@ def race_view(setup: Setup, sweeps: int) -> list[Block]:
         SideBySide([[board] for board in boards]),
         Table([Text("Work"), BY_POLICY, BY_VALUE], totals, Text("The whole run")),
         Note(counting, "quiet"),
-        error_chart(runs, optimum(setup.model, setup.gamma), sweeps),
-        Facts([(Text("Linear solves, if each evaluation is exact"), exact_evaluations(setup))]),
-        *readings(all(stage.operator.exact for stage in ends)),
+        *error_chart(runs, optimum(settings.model, settings.gamma), sweeps),
+        Facts([(Text("Linear solves, if each evaluation is exact"), exact_evaluations(settings))]),
+        *float_caution(all(stage.operator.exact for stage in ends)),
     ]

@@ -2,80 +2,48 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from functools import cached_property, lru_cache
+from typing import Any
 
-from bellmanlab import MDP, InputError, Policy, Round, Solution, Sweep, as_policy, bellman_operator, solve
-from bellmanlab.arithmetic.operator import Operator, Scalar
-from bellmanlab.model.columns import Array
-from bellmanlab.model.structure import mask
-from bellmanlab.model.views import ActionSets, ByState
-from bellmanlab.solvers.evaluation import evaluate_with
-from bellmanlab.solvers.total.divergence import Endless
+import numpy as np
+
+from bellmanlab import Endless, Operator, Policy, Round, Sweep, as_policy, evaluate
+
+from .settings import Settings
 
 # The letters by which a link lists the steps taken.
 SWEEP, SWEEPS, EVALUATE, IMPROVE, VALUE_SWEEP = LETTERS = "s", "t", "e", "i", "v"
 
 MAX_SWEEPS = 1000  # in one evaluation, or one run of value iteration
-MAX_EXACT_STATES = 50
 MAX_EXACT_BITS = 640  # every sweep lengthens the fractions; past this a run goes on in floats
 
 
-@dataclass(frozen=True)
-class Setup:
-    model: MDP
-    gamma: Fraction
-    first_policy: str
-    tolerance: Fraction
-    order: str
-
-    @property
-    def exact(self) -> bool:
-        return len(self.model.states) <= MAX_EXACT_STATES
-
-    @cached_property
-    def operator(self) -> Operator:
-        return bellman_operator(self.model, self.gamma, self.exact)
-
-    @cached_property
-    def floats(self) -> Operator:
-        return bellman_operator(self.model, self.gamma, exact=False)
-
-    @cached_property
-    def indices(self) -> list[int]:
-        """The order in which a sweep in place visits the states. Empty if sweeps are synchronous."""
-        forward = list(range(len(self.model.states)))
-        return {"synchronous": [], "forward": forward, "backward": forward[::-1]}[self.order]
-
-    @property
-    def start(self) -> "Stage":
-        return Stage(self, self.operator, self.operator.vector(), as_policy(self.model, self.first_policy))
-
-
-@lru_cache(maxsize=8)
-def optimum(model: MDP, gamma: Fraction) -> Solution | InputError:
-    """At γ = 1 a board may have no optimum, and the error then says why."""
-    try:
-        return solve(model, gamma, exact=len(model.states) <= MAX_EXACT_STATES)
-    except InputError as error:
-        return error
+Vector = np.ndarray[Any, Any]  # a value for each state, in fractions or in floats
 
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    setup: Setup
+    """The values and the policy after some steps, with the work that they took."""
+
+    settings: Settings
     operator: Operator
-    v: Array
+    v: Vector
     policy: Policy
     step: str = ""  # the letter of the last step
     written_by: str = ""  # the letter of the step that wrote `v`
-    before: Array | None = None  # the values that the last sweep started from
+    before: Vector | None = None  # the values that the last sweep started from
     run: int = 0  # sweeps of the same kind in a row
     switched: int = 0  # states whose action the last improvement changed
     endless: dict[str, Endless] = field(default_factory=dict)
     sweeps: int = 0  # passes over the board, improvements included
     lookaheads: int = 0  # Q values that those passes need
     improvements: int = 0  # that changed the policy
+
+    @classmethod
+    def first(cls, settings: Settings) -> "Stage":
+        """Zero values, and the first policy."""
+        policy = as_policy(settings.model, settings.first_policy)
+        return cls(settings, settings.operator, settings.operator.vector(), policy)
 
     @property
     def view(self) -> Sweep:
@@ -84,29 +52,35 @@ class Stage:
         return kind(self.operator, self.v, self.run, self.before, policy=self.policy)
 
     @property
-    def values(self) -> ByState:
-        values = self.v.astype(object)
-        values[[self.setup.model.index(state) for state in self.endless]] = None
-        return ByState(self.setup.model, values)
+    def values(self) -> dict[str, Any]:
+        """None where the value is not finite."""
+        return dict(zip(self.settings.model.states, self.v.tolist(), strict=True)) | dict.fromkeys(self.endless)
 
     @property
-    def actions(self) -> ActionSets:
-        return ActionSets(self.setup.model, mask(len(self.setup.model.row_action), self.policy.rows))
+    def followed(self) -> Policy:
+        """The policy on screen. Value iteration keeps none of its own, so after its sweep it is the greedy one."""
+        return self.view.greedy if self.step == VALUE_SWEEP else self.policy
+
+    @property
+    def actions(self) -> dict[str, list[str]]:
+        """Every action that the policy on screen may take."""
+        policy = self.followed
+        return {state: list(policy.probabilities(state)) for state in policy}
 
     @property
     def backups(self) -> int:
-        return self.sweeps * len(self.setup.model.nonterminal)
+        return self.sweeps * len(self.settings.model.nonterminal)
 
     @cached_property
-    def change(self) -> Scalar:
+    def change(self) -> Any:
         return self.view.change
 
     @property
     def settled(self) -> bool:
-        return self.change is not None and self.change < self.setup.tolerance
+        return self.change is not None and self.change < self.settings.tolerance
 
     @property
-    def bound(self) -> Scalar:
+    def bound(self) -> Any:
         """After a sweep the fixed point is within γΔ/(1−γ), in place or not."""
         gamma = self.operator.gamma
         return None if gamma == 1 else gamma * self.change / (1 - gamma)
@@ -115,10 +89,10 @@ class Stage:
         """One sweep of evaluation, or of value iteration."""
         operator, v = self.operator, self.v
         if operator.exact and max(value.denominator for value in v).bit_length() > MAX_EXACT_BITS:
-            operator, v = self.setup.floats, v.astype(float)
+            operator, v = self.settings.float_operator, v.astype(float)
         policy = self.policy if letter == SWEEP else None
-        if self.setup.indices:
-            new = operator.sweep_in_place(v, self.setup.indices, policy)
+        if self.settings.indices:
+            new = operator.sweep_in_place(v, self.settings.indices, policy)
         else:
             new = operator.backup(v) if policy is None else operator.average(operator.lookahead(v), policy)
         run = self.run + 1 if self.step == letter else 1
@@ -132,7 +106,7 @@ class Stage:
                 return
 
     def evaluated(self) -> "Stage":
-        result = evaluate_with(self.setup.operator, self.policy)
+        result = evaluate(self.settings.model, self.settings.gamma, self.policy, exact=self.settings.exact)
         found = replace(self, operator=result.operator, v=result.v, before=None, endless=result.endless)
         return replace(found, step=EVALUATE, written_by=EVALUATE)
 
@@ -144,25 +118,31 @@ class Stage:
         return self._after_pass(None, policy=new, step=IMPROVE, switched=switched, improvements=count)
 
     def after(self, letter: str) -> "Stage":
+        """The stage after one more step, which acts on the policy on screen."""
+        if letter == VALUE_SWEEP:
+            return self.swept(letter)
+        stage = replace(self, policy=self.followed)
         if letter == SWEEPS:
-            *_, last = self.until_settled(SWEEP)
+            *_, last = stage.until_settled(SWEEP)
             return last
-        return self.evaluated() if letter == EVALUATE else self.improved() if letter == IMPROVE else self.swept(letter)
+        if letter == SWEEP:
+            return stage.swept(letter)
+        return stage.evaluated() if letter == EVALUATE else stage.improved()
 
-    def _after_pass(self, followed: Policy | None, /, **changes: Scalar) -> "Stage":
-        model = self.setup.model
-        rows = len(model.row_action if followed is None else followed.rows) - len(model.terminal)
+    def _after_pass(self, policy: Policy | None, /, **changes: Any) -> "Stage":
+        model = self.settings.model
+        rows = len(model.row_action if policy is None else policy.rows) - len(model.terminal)
         return replace(self, sweeps=self.sweeps + 1, lookaheads=self.lookaheads + rows, **changes)
 
 
 @lru_cache(maxsize=2)
-def _last_trail(setup: Setup) -> list[tuple[str, Stage]]:
-    return [("", setup.start)]
+def _last_trail(settings: Settings) -> list[tuple[str, Stage]]:
+    return [("", Stage.first(settings))]
 
 
-def trail(setup: Setup, letters: str) -> list[Stage]:
+def trail(settings: Settings, letters: str) -> list[Stage]:
     """The start, and the stage after each step. It ends early at a policy with no finite value."""
-    known = _last_trail(setup)
+    known = _last_trail(settings)
     for place, letter in enumerate(letters, 1):
         stage = known[place - 1][1]
         if stage.endless:
@@ -174,6 +154,7 @@ def trail(setup: Setup, letters: str) -> list[Stage]:
 
 
 @lru_cache(maxsize=4)
-def first_run(setup: Setup, letter: str) -> list[Stage]:
+def first_run(settings: Settings, letter: str) -> list[Stage]:
     """From zero values, sweeps of one kind until the change is below the tolerance."""
-    return [setup.start, *setup.start.until_settled(letter)]
+    start = Stage.first(settings)
+    return [start, *start.until_settled(letter)]

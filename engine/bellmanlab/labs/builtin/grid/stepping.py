@@ -1,27 +1,28 @@
 """The view in which the reader takes the steps."""
 
-from dataclasses import replace
-
-from bellmanlab import Policy, Solution
-from bellmanlab.labs import Block, Board, Button, Buttons, Facts, FieldError, Note, Rows, SideBySide, Table, Text
-from bellmanlab.labs.builtin.grid.stages import (
-    EVALUATE,
-    IMPROVE,
-    LETTERS,
-    MAX_SWEEPS,
-    SWEEP,
-    SWEEPS,
-    VALUE_SWEEP,
-    Setup,
-    Stage,
-    optimum,
-    trail,
+from bellmanlab import Policy, Solution, evaluate
+from bellmanlab.labs import (
+    DIRECTIONS,
+    Block,
+    Board,
+    Button,
+    Buttons,
+    Facts,
+    FieldError,
+    Note,
+    Rows,
+    SideBySide,
+    Table,
+    Text,
 )
-from bellmanlab.labs.builtin.grid.tiles import stage_board
-from bellmanlab.labs.parts.iteration import discounted, readings
-from bellmanlab.labs.parts.rounds import q_cell, tied
-from bellmanlab.labs.views.board import DIRECTIONS
-from bellmanlab.solvers.evaluation import evaluate_with
+from bellmanlab.labs.parts.controls import float_caution
+from bellmanlab.labs.parts.names import tied
+from bellmanlab.labs.parts.no_result import if_discounted
+from bellmanlab.labs.parts.rounds import q_cell
+
+from .settings import Settings, optimum
+from .stages import EVALUATE, IMPROVE, LETTERS, MAX_SWEEPS, SWEEP, SWEEPS, VALUE_SWEEP, Stage, trail
+from .tiles import stage_board
 
 MAX_STEPS = 500
 
@@ -88,25 +89,25 @@ def buttons(stage: Stage, letters: str) -> list[Block]:
     return [Buttons(steps), Buttons(moves)]
 
 
-def is_optimal(setup: Setup, best: Solution, policy: Policy) -> bool:
+def is_optimal(settings: Settings, best: Solution, policy: Policy) -> bool:
     """At γ = 1 a policy of optimal actions may still never arrive, and so never collect its value."""
     if not best.optimal_actions.array[policy.rows].all():
         return False
-    own = evaluate_with(best.operator, policy) if setup.gamma == 1 else None
+    own = evaluate(settings.model, 1, policy, exact=best.exact) if settings.gamma == 1 else None
     return own is None or (not own.endless and own.distance(best.values) <= 2 * best.error_bound)
 
 
 def facts(stage: Stage, policy: Policy) -> Facts:
     pairs: list[tuple[object, object]] = [(Text("Backups"), stage.backups), (Text("Improvements"), stage.improvements)]
     if stage.step in (SWEEP, VALUE_SWEEP):
-        pairs += [(Text(r"Change $\Delta$"), stage.change), (Text("Error at most"), discounted(stage.bound))]
-    if isinstance(best := optimum(stage.setup.model, stage.setup.gamma), Solution):
-        pairs.append((Text("Policy is optimal"), is_optimal(stage.setup, best, policy)))
+        pairs += [(Text(r"Change $\Delta$"), stage.change), (Text("Error at most"), if_discounted(stage.bound))]
+    if isinstance(best := optimum(stage.settings.model, stage.settings.gamma), Solution):
+        pairs.append((Text("Policy is optimal"), is_optimal(stage.settings, best, policy)))
     return Facts(pairs)
 
 
 def values_table(stage: Stage) -> Table:
-    model, view, values = stage.setup.model, stage.view, stage.values
+    model, view, values = stage.settings.model, stage.view, stage.values
     states, caption = model.nonterminal, Text("Values and Q values")
     if stage.endless:
         rows = [[s, stage.endless[s].reason if s in stage.endless else values[s]] for s in states]
@@ -121,21 +122,21 @@ def values_table(stage: Stage) -> Table:
     return Table(columns, Rows(len(states), row), caption, folded=True)
 
 
-def stepping_view(setup: Setup, letters: str) -> list[Block]:
-    stages = trail(setup, letters)
+def stepping_view(settings: Settings, letters: str) -> list[Block]:
+    stages = trail(settings, letters)
     stage, letters = stages[-1], letters[: len(stages) - 1]
     caption = Text("The policy's values and its arrows") if stage.endless else Text("Values, with every greedy arrow")
-    followed, words = stage, Text(r"The policy $\pi$ that is being evaluated")
+    words = Text(r"The policy $\pi$ that is being evaluated")
     if stage.step == VALUE_SWEEP:
-        followed, words = replace(stage, policy=stage.view.greedy), Text("A greedy policy for these values")
+        words = Text("A greedy policy for these values")
     may_stall = Text(r"At $\gamma = 1$ a move can tie and yet never arrive, so a greedy policy can even be worse.")
     # The buttons come first, so that they stay under the finger while the sentence changes its length.
     return [
         *buttons(stage, letters),
         Note(headline(stage)),
-        SideBySide([[stage_board(stage, caption)], [Board(setup.model, words, chosen=followed.actions)]]),
-        facts(stage, followed.policy),
-        *([Note(may_stall, "quiet")] if setup.gamma == 1 and IMPROVE in letters else []),
-        *readings(stage.operator.exact),
+        SideBySide([[stage_board(stage, caption)], [Board(settings.model, words, chosen=stage.actions)]]),
+        facts(stage, stage.followed),
+        *([Note(may_stall, "quiet")] if settings.gamma == 1 and IMPROVE in letters else []),
+        *float_caution(stage.operator.exact),
         values_table(stage),
     ]

@@ -1,8 +1,12 @@
 """What a small change says about the error of an evaluation."""
 
 from bellmanlab.labs import Axis, Block, Chart, Facts, Line, NotApplicable, Note, Rows, Rule, Table, Text
-from bellmanlab.labs.builtin.grid.stages import SWEEP, Setup, Stage, first_run
-from bellmanlab.labs.parts.iteration import charted, discounted, readings
+from bellmanlab.labs.parts.controls import float_caution
+from bellmanlab.labs.parts.iteration import charted
+from bellmanlab.labs.parts.no_result import if_discounted
+
+from .settings import Settings
+from .stages import SWEEP, Stage, first_run
 
 CHANGE, ERROR, BOUND = Text(r"Change $\Delta$"), Text("True error"), Text(r"Bound $\gamma\Delta/(1-\gamma)$")
 
@@ -17,8 +21,8 @@ def headline(last: Stage, error: object) -> Text:
     )
 
 
-def stopping_view(setup: Setup) -> list[Block]:
-    stages, truth = first_run(setup, SWEEP)[1:], setup.start.evaluated()
+def stopping_view(settings: Settings) -> list[Block]:
+    stages, truth = first_run(settings, SWEEP)[1:], Stage.first(settings).evaluated()
     reason = next((each.reason for each in truth.endless.values()), None)
 
     def error(stage: Stage) -> object:
@@ -26,17 +30,17 @@ def stopping_view(setup: Setup) -> list[Block]:
 
     def row(index: int) -> list[object]:
         stage = stages[index]
-        return [stage.run, stage.change, NotApplicable(reason) if reason else error(stage), discounted(stage.bound)]
+        return [stage.run, stage.change, NotApplicable(reason) if reason else error(stage), if_discounted(stage.bound)]
 
     last, shown = stages[-1], charted(stages)
     marks: list[Line | Rule] = [Line(CHANGE, [(stage.run, stage.change) for stage in shown])]
     if not reason:
         marks.append(Line(ERROR, [(stage.run, error(stage)) for stage in shown]))
-    if setup.gamma < 1:
+    if settings.gamma < 1:
         marks.append(Line(BOUND, [(stage.run, stage.bound) for stage in shown]))
-    marks.append(Rule(y=setup.tolerance, label="τ"))
+    marks.append(Rule(y=settings.tolerance, label="τ"))
     table = Table([Text("$k$"), CHANGE, ERROR, BOUND], Rows(len(stages), row), Text("Every sweep"))
-    promise = None if setup.gamma == 1 else setup.gamma * setup.tolerance / (1 - setup.gamma)
+    promise = None if settings.gamma == 1 else settings.gamma * settings.tolerance / (1 - settings.gamma)
     labels = [Text("Sweeps"), CHANGE, ERROR, Text(r"Promised: $\gamma\tau/(1-\gamma)$")]
     return [
         Note(
@@ -45,6 +49,6 @@ def stopping_view(setup: Setup) -> list[Block]:
             else headline(last, error(last))
         ),
         Chart(marks, Axis(Text("Sweep $k$"), whole=True), Axis(Text("Size"), log=True), table=table),
-        Facts(list(zip(labels, [*row(len(stages) - 1)[:3], discounted(promise)], strict=True))),
-        *readings(last.operator.exact),
+        Facts(list(zip(labels, [*row(len(stages) - 1)[:3], if_discounted(promise)], strict=True))),
+        *float_caution(last.operator.exact),
     ]

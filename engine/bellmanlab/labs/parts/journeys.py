@@ -3,13 +3,13 @@
 from bisect import bisect
 from dataclasses import dataclass
 from itertools import accumulate
-from math import ceil, fsum, log, sqrt
+from math import ceil, fsum, inf, log, sqrt
 from random import Random
 
 from bellmanlab import FlowSolution
-from bellmanlab.labs import Axis, Block, Chart, Facts, Line, Note, Rounded, Rows, Rule, Table, Text
-from bellmanlab.labs.builtin.algorithms.problem import Problem
-from bellmanlab.labs.builtin.algorithms.refusals import explained
+from bellmanlab.labs import Axis, Block, Chart, Facts, Line, NotApplicable, Note, Rounded, Rows, Rule, Table, Text
+from bellmanlab.labs.parts.no_result import why_not
+from bellmanlab.labs.parts.programme import LinearProgramme, why_no_flow
 
 TAIL = 1e-3  # a journey stops once γ^t is below this
 MAX_STEPS = 7000  # of one journey: enough for γ = 0.999
@@ -38,7 +38,10 @@ class Sample:
 
 
 def length_of(gamma: float) -> float:
-    return 1 if gamma <= TAIL else log(TAIL) / log(gamma) if gamma < 1 else float("inf")
+    """The steps after which γ^t is below `TAIL`."""
+    if gamma == 1:
+        return inf
+    return 1 if gamma <= TAIL else log(TAIL) / log(gamma)
 
 
 def moves(solution: FlowSolution) -> list[tuple[list[float], list[tuple[float, int]]]]:
@@ -55,7 +58,10 @@ def moves(solution: FlowSolution) -> list[tuple[list[float], list[tuple[float, i
     return table
 
 
-def sample(solution: FlowSolution, seed: int) -> Sample:
+def sample(solution: FlowSolution, seed: int) -> Sample | NotApplicable:
+    """As many journeys as are quick to draw. The same seed gives the same ones."""
+    if length_of(float(solution.gamma)) > MAX_STEPS:
+        return NotApplicable(Text("Above a discount of 0.999 a journey is too long to sample here."))
     gamma, draw, table = float(solution.gamma), Random(seed).random, moves(solution)
     length = ceil(length_of(gamma))
     stride = ceil(length / MAX_POINTS)
@@ -74,20 +80,20 @@ def sample(solution: FlowSolution, seed: int) -> Sample:
     return Sample([0, *accumulate(map(len, legs))], running)
 
 
-@explained
-def journeys_view(problem: Problem, seed: int = 1) -> list[Block]:
-    solution = problem.limited
-    if length_of(float(problem.gamma)) > MAX_STEPS:
-        return [Note(Text("Above a discount of 0.999 a journey is too long to sample here."), "quiet")]
-    drawn = sample(solution, seed)
-    totals, means, count, limit = drawn.totals, drawn.means, len(drawn.running), float(problem.budget)
+def journeys_view(programme: LinearProgramme, seed: int) -> list[Block]:
+    """The spending of single journeys under the best policy within the budget, and their mean."""
+    if isinstance(solution := programme.limited, NotApplicable):
+        return why_no_flow(solution)
+    if isinstance(drawn := sample(solution, seed), NotApplicable):
+        return why_not(drawn)
+    totals, means, count, limit = drawn.totals, drawn.means, len(drawn.running), float(programme.budget)
     over = [total > limit + 1e-12 * abs(limit) for total in totals]
     words = Text(
         "Samples, not a proof: @over of @count journeys overspend $B = @b$, and the mean of all is about @mean.",
         over=sum(over),
         count=count,
         mean=Rounded(means[-1]),
-        b=problem.budget,
+        b=programme.budget,
     )
     paths = [
         Line("" if place else Text("One journey"), list(zip(drawn.times, journey, strict=True)), style=0, faint=True)
@@ -96,9 +102,9 @@ def journeys_view(problem: Problem, seed: int = 1) -> list[Block]:
     mean = Line(
         Text("Mean of all @count", count=count), list(zip(drawn.times, means, strict=True)), style=1, dashed=False
     )
-    line = [Rule(y=problem.budget, label=Text("$B$"))] if limit <= 3 * max(*totals, 1) else []
+    line = [Rule(y=programme.budget, label=Text("$B$"))] if limit <= 3 * max(*totals, 1) else []
     facts = [
-        (Text("Exact expectation"), solution.spent[problem.name]),
+        (Text("Exact expectation"), solution.spent[programme.name]),
         (Text("Sample mean"), Rounded(means[-1], 3)),
         (Text("Standard error"), Rounded(drawn.standard_error, 3)),
         (Text("Most spent"), Rounded(max(totals), 3)),

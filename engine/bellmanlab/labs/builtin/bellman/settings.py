@@ -1,14 +1,12 @@
-"""The lab's settings, and the truth that its bounds are held against."""
+"""The lab's controls, parsed, and the truth that its bounds are held against."""
 
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 
-from bellmanlab import MDP, InputError, Policy, Step, evaluate, solve
-from bellmanlab.arithmetic.operator import Scalar
-from bellmanlab.labs import NotApplicable, Text
+from bellmanlab import MDP, ByState, InputError, Policy, Step, evaluate, solve
+from bellmanlab.labs import NotApplicable, Real, Text
 from bellmanlab.labs.parts.iteration import Iteration
-from bellmanlab.model.views import ByState
 
 
 @lru_cache(maxsize=8)
@@ -23,35 +21,37 @@ def optimal_values(model: MDP, gamma: Fraction) -> ByState | NotApplicable:
 
 
 @dataclass(frozen=True)
-class Study:
+class Settings:
+    """What every view is a function of."""
+
     run: Iteration
     tolerance: Fraction
     offset: Fraction
     epsilon: Fraction
     pattern: str
     log: bool
-    _losses: dict[bytes, Scalar] = field(default_factory=dict)
+    _losses: dict[bytes, Real | NotApplicable] = field(default_factory=dict)
 
     @property
     def optimum(self) -> ByState | NotApplicable:
         return optimal_values(self.run.model, self.run.gamma)
 
-    def reading(self, figure: Fraction) -> Scalar:
+    def rounded(self, figure: Fraction) -> Real:
         """An exact figure, in the run's own arithmetic."""
         return figure if self.run.exact else float(figure)
 
-    def error(self, step: Step) -> Scalar:
+    def error(self, step: Step) -> Real | NotApplicable:
         """‖V − V*‖. Floats are subtracted exactly, so an error that rounding hides from the residual still shows."""
         if isinstance(optimum := self.optimum, NotApplicable):
             return optimum
-        return self.reading(max(abs(Fraction(own) - best) for own, best in zip(step.v, optimum.array, strict=True)))
+        return self.rounded(max(abs(Fraction(own) - best) for own, best in zip(step.v, optimum.array, strict=True)))
 
-    def loss(self, policy: Policy) -> Scalar:
+    def loss(self, policy: Policy) -> Real | NotApplicable:
         """‖V* − V^π‖."""
         if isinstance(optimum := self.optimum, NotApplicable):
             return optimum
         if (key := policy.rows.tobytes()) not in self._losses:
             evaluation = evaluate(self.run.model, self.run.gamma, policy)
             endless = [NotApplicable(each.reason) for each in evaluation.endless.values()]
-            self._losses[key] = endless[0] if endless else self.reading(evaluation.distance(optimum))
+            self._losses[key] = endless[0] if endless else self.rounded(evaluation.distance(optimum))
         return self._losses[key]

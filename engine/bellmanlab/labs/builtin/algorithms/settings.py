@@ -1,0 +1,36 @@
+"""The lab's controls, parsed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bellmanlab import MDP, Policy
+from bellmanlab.labs.parts.iteration import Iteration
+from bellmanlab.labs.parts.programme import LinearProgramme
+
+MAX_PLANE_LINES = 8
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What every view is a function of."""
+
+    run: Iteration
+    programme: LinearProgramme
+    first_policy: Policy
+    zoom: bool
+    seed: int
+    own: Mapping[str, Fraction]  # the reader's certificate, by the keys of `controls.OWN`
+
+    @property
+    def model(self) -> MDP:
+        return self.run.model
+
+    @property
+    def gamma(self) -> Fraction:
+        return self.run.gamma
+
+
+def has_plane(model: MDP) -> bool:
+    """Whether the value programme can be drawn."""
+    return len(model.states) == 2 and len(model.row_action) <= MAX_PLANE_LINES
