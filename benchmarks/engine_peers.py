@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 import scipy.sparse
 import stormpy
-from quantecon.markov import DiscreteDP
 from stormpy import Rational
 from stormpy.datastructures import SparseMatrixBuilder
 from stormpy.models import SparseMdp, SparseModelComponents, SparseRewardModel, StateLabeling
@@ -21,22 +21,26 @@ print(result.v.tolist())
 """
 
 
-def storm(model: MDP) -> Callable[[], Timed]:
-    """Storm's exact mode, with the discount as an exit to a sink."""
+def storm_model(model: MDP, kind: type, gamma: Fraction = Fraction(1)) -> Any:
+    """The model for Storm, in `Rational` or `float`. A discount is an exit to an added state, labelled "sink"."""
     sink = len(model.states)
-    builder = SparseMatrixBuilder[Rational](force_dimensions=False, has_custom_row_grouping=True)
+    builder = SparseMatrixBuilder[kind](force_dimensions=False, has_custom_row_grouping=True)
     rewards = []
+
+    def number(fraction: Fraction) -> Any:
+        return float(fraction) if kind is float else Rational(str(fraction))
 
     def add_row(chances: dict[int, Fraction], reward: Fraction) -> None:
         for target in sorted(chances):
-            builder.add_next_value(len(rewards), target, Rational(str(chances[target])))
-        rewards.append(Rational(str(reward)))
+            if chances[target]:
+                builder.add_next_value(len(rewards), target, number(chances[target]))
+        rewards.append(number(reward))
 
     for state in model.states:
         builder.new_row_group(len(rewards))
         for action in model.actions(state):
-            chances = {model.index(target): model.gamma * p for target, p, _ in model.outcomes(state, action)}
-            add_row(chances | {sink: 1 - model.gamma}, model.expected_reward(state, action))
+            chances = {model.index(target): gamma * p for target, p in model.next_states(state, action).items()}
+            add_row(chances | {sink: 1 - gamma}, model.expected_reward(state, action))
         if state in model.terminal:
             add_row({sink: Fraction(1)}, Fraction(0))
     builder.new_row_group(len(rewards))
@@ -46,12 +50,17 @@ def storm(model: MDP) -> Callable[[], Timed]:
     for label, state in (("init", 0), ("sink", sink)):
         labels.add_label(label)
         labels.add_label_to_state(label, state)
-    parts = SparseModelComponents[Rational](
+    parts = SparseModelComponents[kind](
         transition_matrix=builder.build(),
         state_labeling=labels,
-        reward_models={"": SparseRewardModel[Rational](optional_state_action_reward_vector=rewards)},
+        reward_models={"": SparseRewardModel[kind](optional_state_action_reward_vector=rewards)},
     )
-    built = SparseMdp[Rational](parts)
+    return SparseMdp[kind](parts)
+
+
+def storm(model: MDP) -> Callable[[], Timed]:
+    """Storm's exact mode on a discounted model."""
+    built, sink = storm_model(model, Rational, model.gamma), len(model.states)
     (question,) = stormpy.parse_properties('Rmax=? [F "sink"]')
 
     def run() -> Timed:
@@ -63,6 +72,8 @@ def storm(model: MDP) -> Callable[[], Timed]:
 
 def quantecon(model: MDP, tolerance: float) -> dict[str, Callable[[], Timed]]:
     """QuantEcon's methods, compiled and warm. Its values are within ε/2, so it gets ε = 2 × the tolerance."""
+    from quantecon.markov import DiscreteDP
+
     layout = model.probability.floats.copy(), model.next_state.astype(np.int32), model.first_outcome.astype(np.int32)
     matrix = scipy.sparse.csr_matrix(layout, shape=(len(model.row_action), len(model.states)))
     matrix.sum_duplicates()

@@ -62,7 +62,7 @@ def inverse(gamma, policy):
 def test_the_starter_is_the_model():
     for action, expect in FIGURES["model"]["expect"].items():
         state = expect["state"]
-        chances = {"camp": 0, "mine": 0} | {target: chance for target, chance, _ in MODEL.outcomes(state, action)}
+        chances = {"camp": 0, "mine": 0} | MODEL.next_states(state, action)
         assert plain({"state": state, "reward": MODEL.expected_reward(state, action), "next": chances}) == expect
 
 
@@ -162,7 +162,7 @@ def test_condition_numbers(given, expect):
 def test_growth_at_discount_one(given, expect):
     step = bellman_step(MODEL, given["gamma"], expect["h"])
     assert plain([step.tv, step.extremes]) == [expect["Th"], [expect["gain"]] * 2]
-    with pytest.raises(InputError, match="“camp” is on a loop"):
+    with pytest.raises(InputError, match="through “camp” for ever, gaining"):
         solve(MODEL, given["gamma"])
 
 

@@ -12,17 +12,17 @@ from quantecon.markov import DiscreteDP
 from scipy.optimize import linprog
 
 from bellmanlab import MDP, Grid, InputError, evaluate, from_arrays, from_gymnasium, load, solve
-from bellmanlab.arithmetic import sparse
-from bellmanlab.solvers import solve as solving
+from bellmanlab.model import optional
+from bellmanlab.solvers import precision
 from tests.engine.support import distance
 
 
 @pytest.fixture(params=["SciPy", "NumPy alone"])
 def floats_only(request, monkeypatch):
     """With no exact solver to fall back on."""
-    monkeypatch.setattr(solving, "ROUND_EXACT_UP_TO", 0)
+    monkeypatch.setattr(precision, "RESCUE_STATES", 0)
     if request.param != "SciPy":
-        monkeypatch.setattr(sparse, "scipy_sparse", lambda: None)
+        monkeypatch.setattr(optional, "scipy_sparse", lambda: None)
 
 
 def random_arrays(states, actions, successors, seed=0):
@@ -111,11 +111,11 @@ def test_a_small_model_is_rounded_from_its_exact_answer_when_floats_fall_short()
     assert distance(solution.values, {"camp": Fraction(90, 11), "mine": Fraction(140, 11)}) <= solution.error_bound
 
 
-def test_computed_probabilities_are_fit_for_floats_only():
+def test_computed_probabilities_are_solved_in_floats_unless_one_insists():
     model = from_arrays(*random_arrays(20, 2, [5]), axes="sat")
-    assert solve(model, 0.9, exact=False).certified
-    with pytest.raises(InputError, match="close enough for floats"):
-        solve(model, 0.9)
+    floats, exact = solve(model, 0.9), solve(model, 0.9, exact=True)
+    assert (floats.exact, exact.exact) == (False, True)
+    assert distance(floats.values, exact.values) <= floats.error_bound
 
 
 def test_huge_and_tiny_rewards():

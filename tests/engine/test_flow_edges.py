@@ -11,6 +11,7 @@ from bellmanlab import (
     MDP,
     InfeasibleBudgetError,
     InputError,
+    PrecisionError,
     check_flow,
     deterministic_flows,
     load,
@@ -19,7 +20,8 @@ from bellmanlab import (
     solve_lp,
     value_plane,
 )
-from bellmanlab.solvers.lp import budgets, highs
+from bellmanlab.solvers import precision
+from bellmanlab.solvers.lp import budgets
 from tests.engine.support import REPO
 
 MODEL = load(REPO / "seeds/camp-mine.toml")
@@ -40,8 +42,8 @@ def ring(size, gain=1):
         (lambda: solve_budget(MODEL, None, {"travel": -1}, exact=False), "least feasible budget is 0"),
         (lambda: solve_lp(MODEL, 1), "discount below 1"),
         (lambda: solve_lp(MODEL, start={"camp": "1/3"}), "add up to 1"),
-        (lambda: solve_lp(MODEL, exact=False, tolerance=1e-17), "cannot be met within the tolerance"),
-        (lambda: solve_lp(ring(601), "1/2"), "up to 600 states"),
+        (lambda: solve_lp(MODEL, exact=False, tolerance=1e-17), "misses the tolerance"),
+        (lambda: solve_lp(ring(601), "1/2", exact=True), "up to 600 states"),
         (lambda: check_flow(MODEL, None, 0, [1, 2]), "2 occupancies for 4 actions"),
         (lambda: check_flow(MODEL, None, 0, {"camp": {"harvest": 1}}), "has no action"),
         (lambda: check_flow(MODEL, None, 0, {}, prices={"travel": 1}), "price but no budget"),
@@ -73,16 +75,30 @@ def test_numbers_beyond_floats_stay_exact(gamma, gain):
     assert (solution.objective, solution.prices) == (gain * Fraction(3, 2), {"go": gain})
 
 
-def test_errors_left_by_highs_are_polished_away(monkeypatch):
-    """On large grids it leaves errors of about this size, which 1/(1−γ) would magnify past the tolerance."""
+@pytest.mark.parametrize("rescue", [True, False])
+@pytest.mark.parametrize("rare", ["1e-40", "9e-10"])
+def test_a_rare_cost_still_breaks_a_budget_of_zero(monkeypatch, rare, rescue):
+    """Going on pays 1 more than stopping, but may lead to a repair."""
+    if not rescue:
+        monkeypatch.setattr(precision, "RESCUE_STATES", 0)
+    rows = [("s", "stop", "end", 1, -2), ("s", "go", "end", 1 - Fraction(rare), -1), ("s", "go", "broken", rare, -1)]
+    model = MDP.from_outcomes([*rows, ("broken", "repair", "end", 1, 0)], ["end"], start="s")
+    try:
+        best = solve_budget(model, "1/2", {"repair": 0}, exact=False)
+    except PrecisionError:
+        assert not rescue
+    else:
+        assert abs(best.objective + 2) <= best.error_bound <= 1e-3 and best.policy["s"] == "stop" and not best.exact
 
-    def rough(*given, maximise=highs._maximise):
-        x, v, prices = maximise(*given)
-        return x * (1 + 1e-7), v - [1e-7, 0], prices
 
-    monkeypatch.setattr(highs, "_maximise", rough)
-    solution = solve_lp(MODEL, "99/100", exact=False)
-    assert solution.values["camp"] == pytest.approx(78700 / 349, abs=1e-9)
+def test_a_rare_event_and_a_huge_limit_are_solved_in_floats(monkeypatch):
+    monkeypatch.setattr(precision, "RESCUE_STATES", 0)
+    assert solve_budget(MODEL, None, {"travel": 1, "gather": 1e9}, exact=False).objective == pytest.approx(9.5)
+    rare = Fraction(9, 10**10)
+    rows = [("s", "wait", "s", 1, 0), ("s", "dig", "s", 1 - rare, 0), ("s", "dig", "gold", rare, 0)]
+    model = MDP.from_outcomes([*rows, ("gold", "sell", "s", 1, 10**6)], start="s")
+    best = solve_budget(model, "1/2", {"dig": 1}, exact=False)
+    assert abs(best.objective - rare / 2 * 10**6) <= best.error_bound <= 1e-6
 
 
 def test_a_wrong_answer_is_never_returned(monkeypatch):
@@ -90,7 +106,8 @@ def test_a_wrong_answer_is_never_returned(monkeypatch):
         return lambda *given: replace(answer := solver(*given), x=answer.x[::-1])
 
     monkeypatch.setattr(budgets, "solve_exactly", spoiled(budgets.solve_exactly))
-    monkeypatch.setattr(highs, "solve_in_floats", spoiled(highs.solve_in_floats))
+    monkeypatch.setattr(budgets, "solve_in_floats", spoiled(budgets.solve_in_floats))
+    monkeypatch.setattr(precision, "RESCUE_STATES", 0)
     with pytest.raises(ArithmeticError, match="flow"):
         solve_budget(MODEL, None, {"travel": 1})
     with pytest.raises(InputError, match="flow"):

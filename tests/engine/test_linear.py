@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bellmanlab.arithmetic import linear
-from bellmanlab.arithmetic.lifting import lift
+from bellmanlab.arithmetic.lifting import IntegerMatrix, lift
 from bellmanlab.arithmetic.linear import SingularError, solve_linear, transpose
+from bellmanlab.arithmetic.work import Work
 from bellmanlab.errors import InputError
 from tests.engine.support import gauss, seeded
 
@@ -48,8 +48,8 @@ def test_against_dense_elimination(size, draw):
 @pytest.mark.parametrize("right_bits", [0, 70, 3000])
 def test_lifting_takes_numbers_of_any_size(entry_bits, right_bits):
     rows, right = random_system(12, entry_bits, right_bits)
-    tops, bottom = lift(rows, right)
-    assert bottom > 0 and times(rows, tops) == [side * bottom for side in right]
+    numerators, denominator = lift(IntegerMatrix.from_rows(rows), right)
+    assert denominator > 0 and times(rows, numerators) == [side * denominator for side in right]
 
 
 def test_lifting_finds_denominators_that_the_first_unknown_lacks():
@@ -84,7 +84,8 @@ def test_long_entries_are_refused_before_the_work_starts():
         solve_linear(*random_system(300, 1000, 0))
 
 
-def test_work_is_limited(monkeypatch):
-    monkeypatch.setattr(linear, "MAX_WORK", 10**8)
+def test_work_is_limited():
     with pytest.raises(InputError, match="too large to solve exactly"):
-        solve_linear([{i: 1} | ({i - 1: Fraction(-99, 100)} if i else {}) for i in range(1000)], [1] * 1000)
+        solve_linear(
+            [{i: 1} | ({i - 1: Fraction(-99, 100)} if i else {}) for i in range(1000)], [1] * 1000, Work(10**8)
+        )

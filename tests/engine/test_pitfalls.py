@@ -53,8 +53,9 @@ def test_no_silent_cap_on_rounds(exact, horizon):
     if exact or horizon < 2**53:
         assert_solves(model, gamma, exact, {"s": horizon})
     else:
+        assert solve(model, gamma, exact).values["s"] == pytest.approx(horizon, rel=1e-15)
         with pytest.raises(InputError, match="misses the tolerance"):
-            solve(model, gamma, exact)
+            solve(model, gamma, exact, tolerance=1e-6)
 
 
 @pytest.mark.parametrize("name", ["Taxi-v4", "FrozenLake8x8-v1"])
@@ -95,7 +96,7 @@ def test_a_free_loop_beats_a_loss(exact):
     assert assert_solves(stay_or_exit(0), 1, exact, {"s": 0}).policy == {"s": "stay"}
     assert [each.values["s"] for each in policy_iteration(stay_or_exit(0), 1, "exit", exact=exact)] == [-5, 0]
     verdict = check_optimal(stay_or_exit(0), 1, {"s": -5}, "exit")
-    assert [each.name for each in verdict.requirements if not each.holds] == ["free loops"]
+    assert [each.name for each in verdict.conditions if not each.holds] == ["free loops"]
 
 
 @both
@@ -105,7 +106,8 @@ def test_a_free_loop_beats_a_loss(exact):
         ([("b", "on", "b", 1, 1)], "loop through “b” for ever, gaining"),
         ([("b", "on", "b", 1, "1e-400")], "loop through “b” for ever, gaining"),
         ([("b", "on", "c", 1, 1), ("c", "on", "b", 1, -1)], "loop through “b” for ever, with a total that never"),
-        ([("c", "on", "d", 1, 0), ("d", "on", "d", 1, -1)], "“d” is on a loop that cannot be left"),
+        ([("c", "on", "d", 1, 2), ("d", "on", "c", 1, -1)], "loop through “c” for ever, gaining"),
+        ([("c", "on", "d", 1, 1), ("d", "on", "c", 1, -1)], "loop through “c” for ever, with a total that never"),
     ],
 )
 def test_an_endless_total_is_refused_with_its_loop(exact, rows, message):
@@ -201,4 +203,4 @@ def test_gaps_far_below_float_precision_take_few_exact_evaluations():
 def test_a_model_too_large_for_fractions_is_refused():
     model = Grid(("." * 69 + "G", *["." * 70] * 69), slip=0.2).to_mdp()
     with pytest.raises(InputError, match=r"too large to solve exactly(.|\n)*--float"):
-        evaluate(model, 0.9, "uniform")
+        evaluate(model, 0.9, "uniform", exact=True)

@@ -1,6 +1,8 @@
 """On random models: the methods agree with brute force, every bound holds, and the checker catches tampering."""
 
 from fractions import Fraction
+from itertools import product
+from math import inf
 
 import pytest
 from hypothesis import given, settings
@@ -17,9 +19,9 @@ from bellmanlab import (
     solve,
     value_iteration,
 )
-from bellmanlab.arithmetic.operator import bellman_operator
-from bellmanlab.certificates.plan import plan_error
-from tests.engine.support import discounts, distance, models, seeded, true_optimum, true_value
+from bellmanlab.arithmetic.choice import bellman_operator
+from bellmanlab.certificates.plan import check_plan
+from tests.engine.support import discounts, distance, gauss, models, seeded, true_optimum, true_value
 
 NEARLY_ONE = 1 - Fraction(1, 10**15)
 episodic = models(st.sampled_from([0, 0, 0, 0, -1, -1, -2, 1]), st.sampled_from([True, True, True, False]))
@@ -104,18 +106,58 @@ def test_total_reward_is_the_limit_of_discounting(model):
     try:
         solution = solve(model, 1)
     except InputError as error:
-        diverges = max(map(abs, limit.values())) > 10**6
-        assert diverges or "never settles" in str(error) or "cannot be left" in str(error)
+        assert max(limit.values()) > 10**6 or "never settles" in str(error) or "gaining" in str(error)
         with pytest.raises(InputError):
             solve(model, 1, exact=False)
         return
-    assert distance(solution.values, limit) < 1e-8
-    assert distance(solution.values, true_value(model, NEARLY_ONE, solution.policy)) < 1e-8
+    assert solution.dead_ends == tuple(state for state in model.states if limit[state] < -(10**6))
+    finite = {state: value for state, value in limit.items() if state not in solution.dead_ends}
+    attained = true_value(model, NEARLY_ONE, solution.policy)
+    assert all(abs(value - solution.values[s]) + abs(value - attained[s]) < 1e-8 for s, value in finite.items())
     floats = solve(model, 1, exact=False)
-    assert distance(floats.values, solution.values) <= floats.error_bound <= 1e-6
-    for shift in (-1, 1):
+    assert floats.dead_ends == solution.dead_ends
+    assert all(abs(solution.values[s] - Fraction(floats.values[s])) <= floats.error_bound <= 1e-6 for s in finite)
+    assert check_optimal(model, 1, dict(solution.values), dict(solution.policy))
+    for shift in (-1, 1) if finite else ():
         assert not check_optimal(model, 1, solution.values.array + shift)
-        assert not check_optimal(model, 1, solution.values.array + shift * ~model.is_terminal, solution.policy)
+    for state in model.states:
+        for wrong in (inf, -inf, -(10**9), solution.values[state] + 1):
+            claim = {**solution.values, state: wrong}
+            assert bool(check_optimal(model, 1, claim, solution.policy)) == (claim == solution.values)
+
+
+def arriving_value(model, policy, start):
+    """The policy's total from the start, or −∞ unless it is sure to reach a terminal state."""
+    met = [start] if start in policy else []
+    for state in met:
+        met += [each for each in model.next_states(state, policy[state]) if each in policy and each not in met]
+    chances = [model.next_states(state, policy[state]) for state in met]
+    rows = [
+        [(state == other) - ways.get(other, 0) for other in met] + [model.expected_reward(state, policy[state])]
+        for state, ways in zip(met, chances, strict=True)
+    ]
+    return -inf if (values := gauss(rows)) is None else [*values, 0][0]
+
+
+@settings(seeded, max_examples=100)
+@given(episodic)
+def test_must_arrive_gives_the_best_policy_that_is_sure_to_end(model):
+    states = model.nonterminal
+    policies = [dict(zip(states, each, strict=True)) for each in product(*map(model.actions, states))]
+    best = {state: max(arriving_value(model, policy, state) for policy in policies) for state in model.states}
+    try:
+        solution = solve(model, 1, must_arrive=True)
+    except InputError as error:
+        assert "gaining" in str(error) and max(true_optimum(model, NEARLY_ONE).values()) > 10**6
+        return
+    assert solution.values == best == {state: arriving_value(model, solution.policy, state) for state in model.states}
+    floats = solve(model, 1, exact=False, must_arrive=True)
+    assert floats.values == pytest.approx(best, abs=floats.error_bound)
+    assert check_optimal(model, 1, best, must_arrive=True)
+    for state in model.states:
+        for wrong in (-inf, -(10**9), best[state] + 1):
+            claim = {**best, state: wrong}
+            assert bool(check_optimal(model, 1, claim, must_arrive=True)) == (claim == best)
 
 
 @settings(seeded, max_examples=150)
@@ -157,6 +199,7 @@ def test_a_plan_is_bounded_in_floats_and_tampering_shows(model, gamma, horizon):
     assert max(map(distance, truth.values_at, rough.values_at)) <= rough.error_bound <= 1e-6
     values = [each.array.copy() for each in truth.values_at]
     values[horizon // 2][0] += Fraction(1, 10**30)
-    assert plan_error(bellman_operator(model, gamma), values, truth.policy_at) >= Fraction(1, 10**30)
+    verdict = check_plan([bellman_operator(model, gamma)] * horizon, values[:-1], values[1:], truth.policy_at, None)
+    assert not verdict and verdict.error_bound >= Fraction(1, 10**30)
     with pytest.raises(InputError, match="misses the tolerance"):
         finite_horizon(model, gamma, horizon, exact=False, tolerance=rough.error_bound / 2)

@@ -87,7 +87,7 @@ def test_encoding(hall):
         ("--gamma 0.5 --budget laeve=1", "leave"),
         ("--gamma 0.5 --start porch", "no state “porch”"),
         ("--gamma 0.5 --horizon 2 --steps value", "do not combine"),
-        ("--gamma 0.5 --rounds 2", "needs --steps value"),
+        ("--gamma 0.5 --rounds 2", "needs --steps"),
         ("--gamma 0.5 --steps value --rounds 999999999", "at most"),
     ],
 )

@@ -11,7 +11,7 @@ import pytest
 import sympy
 
 from bellmanlab import MDP, InputError, load, optimal_ranges, scan_discounts, switch_points
-from bellmanlab.analysis.scan import simplest_between
+from bellmanlab.analysis.scan import simplest_inside
 from tests.engine.support import FIGURES, REPO
 
 
@@ -119,7 +119,7 @@ def test_the_simplest_fraction_against_a_search():
     ordered = sorted({Fraction(top, bottom) for bottom in range(1, 9) for top in range(bottom + 1)})
     for low, high in ((low, high) for low in ordered for high in ordered if low < high):
         inside = (Fraction(top, bottom) for bottom in range(1, 20) for top in range(bottom))
-        assert simplest_between(low, high) == next(number for number in inside if low < number < high)
+        assert simplest_inside(low, high) == next(number for number in inside if low < number < high)
 
 
 def test_the_scan_states_its_limits():

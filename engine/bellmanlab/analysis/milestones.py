@@ -56,7 +56,7 @@ def first_rounds(
         raise InputError(Text("At γ = 1 the residual bounds neither the error nor the loss."))
     if allowed <= 0:
         raise InputError(Text("The tolerance must be above 0."))
-    optimum = solve(model, discount)
+    optimum = solve(model, discount, exact=True)
     found: dict[str, FirstRound] = {}
     for step in value_iteration(model, discount, initial=initial, rounds=limit, exact=exact):
         pending = {name for name in FirstRounds.__annotations__ if name not in found or found[name].k is None}

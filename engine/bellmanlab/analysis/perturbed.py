@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from bellmanlab.arithmetic.operator import ValuesLike, bellman_operator
+from bellmanlab.arithmetic.choice import bellman_operator
+from bellmanlab.arithmetic.operator import ValuesLike
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
@@ -80,7 +81,7 @@ def perturbed_limit(model: MDP, gamma: Written | None, errors: Sequence[ValuesLi
         for action in model.actions(state) or ["stay"]
         for target, chance, reward in ([(state, 1, 0)] if state in model.terminal else model.outcomes(state, action))
     ]
-    values = solve(MDP.from_outcomes(outcomes), origin.operator.discount).values
+    values = solve(MDP.from_outcomes(outcomes), origin.operator.discount, exact=True).values
     return [
         Step(origin.operator, origin.operator.vector(values[f"{phase} {state}"] for state in model.states), phase)
         for phase in range(len(period))

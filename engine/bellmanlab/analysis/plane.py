@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 
-from bellmanlab.arithmetic.operator import bellman_operator
+from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.programme import Programme, StartLike, start_of
 from bellmanlab.errors import InputError
 from bellmanlab.model.mdp import MDP

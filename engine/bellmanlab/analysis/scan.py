@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby, pairwise
-from math import floor
 
 import numpy as np
 
@@ -12,11 +11,12 @@ from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.errors import InputError
 from bellmanlab.model.mdp import MDP
-from bellmanlab.model.numbers import Written, parse_number
+from bellmanlab.model.numbers import Written, parse_number, simplest_between
 from bellmanlab.model.policy import as_policy
 from bellmanlab.model.views import ActionSets
+from bellmanlab.solvers.discounted.optimum import optimum_from
 from bellmanlab.solvers.evaluation import evaluate_with
-from bellmanlab.solvers.solve import Solution, optimum_from
+from bellmanlab.solvers.solution import Solution
 from bellmanlab.text import Text
 
 SAMPLES = (*(Fraction(step, 20) for step in range(20)), Fraction(49, 50), Fraction(99, 100), Fraction(999, 1000))
@@ -73,14 +73,11 @@ def scan_discounts(
     return DiscountScan({optimum.gamma: optimum for optimum in optima}, tuple(_changes(optima)))
 
 
-def simplest_between(low: Fraction, high: Fraction) -> Fraction:
+def simplest_inside(low: Fraction, high: Fraction) -> Fraction:
     """The fraction with the least denominator strictly between two others, which are not negative."""
-    whole = floor(low)
-    if whole + 1 < high:
-        return Fraction(whole + 1)
-    if low == whole:
-        return whole + Fraction(1, floor(1 / (high - whole)) + 1)
-    return whole + 1 / simplest_between(1 / (high - whole), 1 / (low - whole))
+    # Its denominator is at most the sum of theirs, which keeps it at least this far from both.
+    margin = Fraction(1, (low.denominator + high.denominator) ** 2)
+    return simplest_between(low + margin, high - margin)
 
 
 def _optimum(model: MDP, gamma: Fraction, near: Solution | None) -> Solution:
@@ -106,20 +103,20 @@ def _next_discount(left: Solution, right: Solution, width: Fraction, depth: int)
     low, high = left.gamma, right.gamma
     aims = len(left.model.states) >= AIM_FROM and width >= FINEST_AIM
     if depth % 4 == 3 or (depth % 2 and not aims):
-        return simplest_between((2 * low + high) / 3, (low + 2 * high) / 3)
+        return simplest_inside((2 * low + high) / 3, (low + 2 * high) / 3)
     # Extra actions at one end suggest a tie at just that discount: look right beside it.
     if _includes(left, right):
         return low + width
     if _includes(right, left):
         return high - width
     if not (aims and _seems_beaten(left, high)):
-        return simplest_between(low, high)
+        return simplest_inside(low, high)
     below, above = _bracket_in_floats(left, high, width / 4)
     if above < low + width:
-        return simplest_between(above, low + width)
+        return simplest_inside(above, low + width)
     if high - width < below:
-        return simplest_between(high - width, below)
-    return simplest_between(below - width / 8, above + width / 8)
+        return simplest_inside(high - width, below)
+    return simplest_inside(below - width / 8, above + width / 8)
 
 
 def _bracket_in_floats(optimum: Solution, high: Fraction, width: Fraction) -> tuple[Fraction, Fraction]:

@@ -5,16 +5,25 @@ from functools import cached_property
 
 import numpy as np
 
-from bellmanlab.arithmetic.linear import over_common_denominator, solve_whole
-from bellmanlab.arithmetic.operator import Operator
+from bellmanlab.arithmetic.lifting import IntegerMatrix
+from bellmanlab.arithmetic.linear import over_common_denominator, solve_integers
+from bellmanlab.arithmetic.operator import LinearSolver, Operator
+from bellmanlab.arithmetic.work import Work
 from bellmanlab.model.columns import Array, gather_runs, objects
+from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written, parse_number
 from bellmanlab.model.policy import Policy
 
 
 class ExactOperator(Operator):
+    """The Bellman operator on arrays of fractions."""
+
     exact = True
     dtype = object
+
+    def __init__(self, model: MDP, gamma: Fraction, work: Work | None = None) -> None:
+        super().__init__(model, gamma)
+        self.work = work
 
     def number(self, value: Written) -> Fraction:
         return parse_number(value)
@@ -25,62 +34,94 @@ class ExactOperator(Operator):
 
     @cached_property
     def probabilities(self) -> Array:
-        whole = self.model.whole
-        return objects(map(Fraction, whole.weight, whole.scale[self.model.outcome_row]))
+        rows = self.model.integer_rows
+        return objects(map(Fraction, rows.weight, rows.scale[self.model.outcome_row]))
 
-    def tie_margin(self, q: Array) -> int:
+    def tie_margin(self, best: Array) -> int:
         return 0
 
     def lookahead(self, v: Array) -> Array:
-        tops, bottom = over_common_denominator(v)
-        bottoms = self.model.whole.scale * (bottom * self.discount.denominator)
-        return objects(map(Fraction, self._scaled_lookahead(objects(tops), bottom), bottoms))
+        numerators, denominator = over_common_denominator(v)
+        denominators = self.model.integer_rows.scale * (denominator * self.discount.denominator)
+        return objects(map(Fraction, self._scaled_lookahead(objects(numerators), denominator), denominators))
 
-    def whole_gains(self, v: Array) -> tuple[Array, int]:
-        """Integers g and b for which Q(s, a) − V(s) = g / (b · the row's scale): signs at no cost in gcds."""
-        numerators, bottom = over_common_denominator(v)
-        tops = objects(numerators)
-        own = (tops * self.discount.denominator)[self.model.row_state] * self.model.whole.scale
-        return self._scaled_lookahead(tops, bottom) - own, bottom * self.discount.denominator
+    def expected(self, v: Array) -> Array:
+        numerators, denominator = over_common_denominator(v)
+        sums = self._weighted_sums(objects(numerators))
+        return objects(map(Fraction, sums, self.model.integer_rows.scale * denominator))
 
-    def _scaled_lookahead(self, tops: Array, bottom: int) -> Array:
-        model, whole = self.model, self.model.whole
-        future = whole.weight * (tops * self.discount.numerator)[model.next_state]
-        now = whole.reward * (bottom * self.discount.denominator)
-        return np.asarray(now + np.add.reduceat(future, model.first_outcome[:-1]))
+    def integer_advantages(self, v: Array) -> tuple[Array, int]:
+        """Integers n and d for which Q(s, a) − V(s) = n / (d · the row's scale). Their signs cost no gcd."""
+        listed, denominator = over_common_denominator(v)
+        numerators = objects(listed)
+        own = (numerators * self.discount.denominator)[self.model.row_state] * self.model.integer_rows.scale
+        return self._scaled_lookahead(numerators, denominator) - own, denominator * self.discount.denominator
+
+    def expected_signs(self, v: Array, level: Array, *, with_rewards: bool = False) -> Array:
+        """For each row, the sign of Σ P(t | s, a) V(t) − level(s), with or without its reward. It costs no gcd."""
+        listed, denominator = over_common_denominator([*v, *level])
+        numerators, rows = objects(listed), self.model.integer_rows
+        gaps = self._weighted_sums(numerators[: len(v)]) - numerators[len(v) :][self.model.row_state] * rows.scale
+        if with_rewards:
+            gaps += rows.reward * denominator
+        return np.asarray((gaps > 0).astype(int) - (gaps < 0))
+
+    def _weighted_sums(self, numerators: Array) -> Array:
+        model = self.model
+        return np.add.reduceat(model.integer_rows.weight * numerators[model.next_state], model.first_outcome[:-1])
+
+    def _scaled_lookahead(self, numerators: Array, denominator: int) -> Array:
+        now = self.model.integer_rows.reward * (denominator * self.discount.denominator)
+        return np.asarray(now + self._weighted_sums(numerators * self.discount.numerator))
+
+    def linear_solver(self, rows: Array, columns: Array, entries: Array, size: int) -> LinearSolver:
+        order = np.argsort(rows, kind="stable")
+        first = np.searchsorted(rows[order], np.arange(size + 1))
+        numerators, denominators = _ratios(entries[order])
+        scales = np.lcm.reduceat(denominators, first[:-1])
+        matrix = IntegerMatrix(first, columns[order], numerators * (scales[rows[order]] // denominators))
+
+        def solve(right: Array) -> Array:
+            sides, denominator = over_common_denominator(right)
+            solution = objects(solve_integers(matrix, (objects(sides) * scales).tolist(), self.work))
+            return solution if denominator == 1 else solution / denominator
+
+        return solve
 
     def policy_values(self, policy: Policy, zero: Array | None = None) -> Array:
-        matrix, right, _ = self._whole_system(policy)
-        for state in () if zero is None else np.flatnonzero(zero).tolist():
-            matrix[state], right[state] = {state: 1}, 0
-        return objects(solve_whole(matrix, right))
+        matrix, right, _ = self._integer_system(policy, zero)
+        return objects(solve_integers(matrix, right.tolist(), self.work))
 
     def policy_system(self, policy: Policy) -> tuple[list[dict[int, Fraction]], list[Fraction]]:
         """I − γ P_π as sparse rows, and r_π."""
-        matrix, right, scales = self._whole_system(policy)
-        rows = [{j: Fraction(entry, by) for j, entry in row.items()} for row, by in zip(matrix, scales, strict=True)]
+        matrix, right, scales = self._integer_system(policy, None)
+        rows = [
+            {column: Fraction(entry, scale) for column, entry in row.items()}
+            for row, scale in zip(matrix.rows(), scales, strict=True)
+        ]
         return rows, list(map(Fraction, right, scales))
 
-    def _whole_system(self, policy: Policy) -> tuple[list[dict[int, int]], list[int], list[int]]:
+    def _integer_system(self, policy: Policy, zero: Array | None) -> tuple[IntegerMatrix, Array, Array]:
         """The same with each equation multiplied up to integers, and those multipliers."""
-        model, whole = self.model, self.model.whole
+        model, rows = self.model, self.model.integer_rows
         first, outcomes = gather_runs(model.first_outcome, policy.rows)
-        weight, reward, scale = whole.weight[outcomes], whole.reward[policy.rows], whole.scale[policy.rows]
+        weight, reward, scale = rows.weight[outcomes], rows.reward[policy.rows], rows.scale[policy.rows]
         if policy.chances is not None:
-            tops, bottoms = (
-                objects(part) for part in zip(*(c.as_integer_ratio() for c in policy.chances), strict=True)
-            )
-            common = np.lcm.reduceat(bottoms * scale, policy.first[:-1])
-            share = tops * (common[model.row_state[policy.rows]] // (bottoms * scale))
+            numerators, denominators = _ratios(policy.chances)
+            common = np.lcm.reduceat(denominators * scale, policy.first[:-1])
+            share = numerators * (common[model.row_state[policy.rows]] // (denominators * scale))
             weight, scale = weight * np.repeat(share, np.diff(first)), common
             reward, first = np.add.reduceat(reward * share, policy.first[:-1]), first[policy.first]
-        scales = (scale * self.discount.denominator).tolist()
-        matrix = [{state: diagonal} for state, diagonal in enumerate(scales)]
-        sources = np.repeat(np.arange(len(scales)), np.diff(first)).tolist()
-        entries = (weight * self.discount.numerator).tolist()
-        for source, target, entry in zip(sources, model.next_state[outcomes].tolist(), entries, strict=True):
-            row = matrix[source]
-            row[target] = row.get(target, 0) - entry
-            if not row[target]:
-                del row[target]
-        return matrix, (reward * self.discount.denominator).tolist(), scales
+        moves, scale = weight * -self.discount.numerator, scale * self.discount.denominator
+        reward = reward * self.discount.denominator
+        if zero is not None:
+            moves[np.repeat(zero, np.diff(first))] = 0
+            reward[zero] = 0
+        states = np.arange(len(scale))
+        columns = np.insert(model.next_state[outcomes], first[:-1], states)
+        return IntegerMatrix(first + np.arange(len(first)), columns, np.insert(moves, first[:-1], scale)), reward, scale
+
+
+def _ratios(numbers: Array) -> tuple[Array, Array]:
+    """The numerators and the denominators."""
+    return objects(number.numerator for number in numbers), objects(number.denominator for number in numbers)

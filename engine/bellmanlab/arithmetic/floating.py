@@ -1,21 +1,21 @@
 """Floating-point arithmetic, with a bound on what rounding can do to one Bellman step."""
 
-from fractions import Fraction
 from functools import cached_property, reduce
 
 import numpy as np
 
-from bellmanlab.arithmetic.operator import Operator
+from bellmanlab.arithmetic.factorisation import factorise
+from bellmanlab.arithmetic.operator import LinearSolver, Operator, Scalar
 from bellmanlab.arithmetic.sparse import Sparse
 from bellmanlab.model.columns import Array
-from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written, parse_number
 from bellmanlab.model.policy import Policy
 
-EPSILON = 2.0**-52
-TIE_STEPS = 64
+EPSILON = 2.0**-52  # the gap between 1 and the next float
+UNDERFLOW = 1e-300  # more than all that a sum of products can lose to numbers too small for floats
+TIE_MARGIN = 64 * EPSILON  # relative to the size of the values
 FEW_ACTIONS = 12
-UNDERFLOW = 1e-300
+PENALTY_FROM = 16  # times the typical reward
 
 
 def largest(array: Array) -> float:
@@ -24,12 +24,10 @@ def largest(array: Array) -> float:
 
 
 class FloatOperator(Operator):
+    """The Bellman operator on arrays of floats."""
+
     exact = False
     dtype = float
-
-    def __init__(self, model: MDP, gamma: Fraction, tie_steps: int = TIE_STEPS) -> None:
-        super().__init__(model, gamma)
-        self.tie_steps = tie_steps
 
     def number(self, value: Written) -> float:
         return float(value) if isinstance(value, float) and np.isfinite(value) else float(parse_number(value))
@@ -54,6 +52,9 @@ class FloatOperator(Operator):
         q: Array = self.transitions @ (self.gamma * v)
         q += self.rewards
         return q
+
+    def expected(self, v: Array) -> Array:
+        return self.transitions @ v
 
     def best(self, q: Array) -> Array:
         return reduce(np.maximum, (q[slot] for slot in self._slots)) if self._slots else super().best(q)
@@ -93,28 +94,57 @@ class FloatOperator(Operator):
             return [slice(slot, None, most) for slot in range(most)]
         return [np.minimum(first[:-1] + slot, self._last_rows) for slot in range(most)]
 
-    def tie_margin(self, q: Array) -> float:
-        return self.tie_steps * EPSILON * max(1.0, largest(q))
+    def tie_margin(self, best: Array) -> float:
+        size = largest(best)
+        if size == np.inf:
+            size = largest(self.split_infinite(best)[0])
+        return TIE_MARGIN * max(1.0, size)
 
-    def rounding(self, v: Array, paid: bool = True) -> float:
-        """A bound on the error of each computed Q(s, a) − V(s), against the exact model and discount.
+    @cached_property
+    def typical_reward(self) -> float:
+        """The size of the states' best rewards. A huge penalty on an action that can be avoided does not count."""
+        return largest(self.best(self.rewards))
 
-        With k outcomes, the sum of products errs by k half-steps. Storing γ, P and r and the other operations add six
-        more. Probabilities that only add up to 1 in floats are within 3k + 2 half-steps of ones that do so exactly.
+    @cached_property
+    def reward_sizes(self) -> Scalar:
+        """A bound on Σ P |r| in each row: one number for all, unless some rewards are far larger than is typical."""
+        model = self.model
+        if model.largest_reward <= PENALTY_FROM * self.typical_reward:
+            return model.largest_reward
+        return np.add.reduceat(np.abs(model.reward.floats) * self.probabilities, model.first_outcome[:-1])
+
+    def rounding(self, v: Array, reward_size: Scalar = 0.0) -> Scalar:
+        """A bound on the error of a computed Q(s, a) − V(s), against the exact model and discount.
+
+        With k outcomes, a sum of products errs by k unit roundoffs (Higham, Accuracy and Stability of Numerical
+        Algorithms, section 3.1). Storing γ, P and r, and the other operations, add fewer than eight. Probabilities
+        that were scaled in floats are within 3k + 2 of those that are scaled exactly.
         """
         outcomes = self.model.most_outcomes
-        half_steps = outcomes + 8 + (3 * outcomes + 2 if self.model.inexact else 0)
-        return half_steps * EPSILON / 2 * (paid * self.model.largest_reward + largest(v)) + UNDERFLOW
+        roundoffs = outcomes + 8 + (3 * outcomes + 2 if self.model.scaled else 0)
+        lost = UNDERFLOW * (1 + self.model.largest_reward)
+        return roundoffs * EPSILON / 2 * (reward_size + largest(v)) + lost
 
-    def chain(self, policy: Policy) -> tuple[Sparse, Array]:
-        """P_π and r_π."""
+    def row_rounding(self, v: Array) -> Scalar:
+        """`rounding` for the model's own rewards: an array over rows, or one number for all of them."""
+        return self.rounding(v, self.reward_sizes)
+
+    def linear_solver(self, rows: Array, columns: Array, entries: Array, size: int) -> LinearSolver:
+        return factorise(rows, columns, entries, size)
+
+    def policy_solver(self, policy: Policy, zero: Array | None = None, *, transposed: bool = False) -> LinearSolver:
+        """Solves (I − γ P_π) x = b, or its transpose. The rows of P_π that `zero` marks are left out."""
         matrix = self.transitions.take(policy.rows)
         if policy.chances is not None:
             matrix = matrix.mix(policy.float_chances, policy.first)
-        return matrix, self.average(self.rewards, policy)
+        states = np.arange(matrix.width, dtype=matrix.columns.dtype)
+        sources = np.repeat(states, np.diff(matrix.first))
+        entries = matrix.entries * (-self.gamma if zero is None else (-self.gamma * ~zero)[sources])
+        places = np.concatenate([sources, states]), np.concatenate([matrix.columns, states])
+        rows, columns = reversed(places) if transposed else places
+        return factorise(rows, columns, np.concatenate([entries, np.ones(len(states))]), len(states))
 
     def policy_values(self, policy: Policy, zero: Array | None = None) -> Array:
-        matrix, rewards = self.chain(policy)
-        free = ~(self.model.is_terminal if zero is None else zero | self.model.is_terminal)
-        values = matrix.mix(self.gamma * free, np.arange(len(free) + 1)).fixed_point(rewards * free)
-        return np.where(free, values, 0.0)
+        held = self.model.is_terminal if zero is None else zero | self.model.is_terminal
+        values = self.policy_solver(policy, held)(np.where(held, 0.0, self.average(self.rewards, policy)))
+        return np.where(held, 0.0, values)

@@ -4,41 +4,93 @@ Each step finds some more binary digits of the solution in floats, and keeps the
 builds up. Continued fractions turn the digits into fractions, which are accepted only if they solve the system.
 """
 
+from collections.abc import Iterable, Mapping, Sequence
 from math import log2
+from typing import NamedTuple
 
 import numpy as np
 
+from bellmanlab.arithmetic.factorisation import DENSE_UP_TO, factorise
 from bellmanlab.arithmetic.threads import blas_threads_for
+from bellmanlab.errors import PrecisionError
+from bellmanlab.model import optional
 from bellmanlab.model.columns import Array, objects, offsets
 
-GUARD = 24  # bits: the margin by which a fraction must fit better than chance
+GUARD_BITS = 24  # the margin by which a fraction must fit better than chance
 FEWEST_BITS = 6  # for each step; a matrix that allows fewer is too close to singular
+SPARSE_UP_TO = 5  # entries a row, on average
+
+Lifted = tuple[list[int], int]  # numerators, and their common denominator
+
+
+class IntegerMatrix(NamedTuple):
+    """Row `i` holds `entries[first[i]:first[i + 1]]`, and is never empty. Entries in the same column add up."""
+
+    first: Array
+    columns: Array
+    entries: Array  # Python integers
+
+    @classmethod
+    def from_rows(cls, rows: Sequence[Mapping[int, int]]) -> "IntegerMatrix":
+        columns = np.array([column for row in rows for column in row])
+        return cls(offsets(list(map(len, rows))), columns, objects(entry for row in rows for entry in row.values()))
+
+    @property
+    def size(self) -> int:
+        return len(self.first) - 1
+
+    @property
+    def entry_rows(self) -> Array:
+        return np.repeat(np.arange(self.size), np.diff(self.first))
+
+    def rows(self) -> list[dict[int, int]]:
+        """Each row as `{column: entry}`, with no zeros."""
+        rows: list[dict[int, int]] = [{} for _ in range(self.size)]
+        for index, column, entry in zip(self.entry_rows.tolist(), self.columns.tolist(), self.entries, strict=True):
+            row = rows[index]
+            row[column] = row.get(column, 0) + entry
+            if not row[column]:
+                del row[column]
+        return rows
+
+
+def lifts_sparsely(matrix: IntegerMatrix) -> bool:
+    """Whether `lift` can use a sparse factorisation, and so needs no dense inverse."""
+    is_sparse = matrix.size > DENSE_UP_TO and len(matrix.entries) <= SPARSE_UP_TO * matrix.size
+    return is_sparse and optional.scipy_sparse() is not None
 
 
 class _System:
-    def __init__(self, matrix: list[dict[int, int]]) -> None:
-        counts = [len(row) for row in matrix]
-        self.first = offsets(counts)[:-1]
-        self.columns = np.array([column for row in matrix for column in row])
-        self.entries = objects(entry for row in matrix for entry in row.values())
+    """The matrix in integers, and its inverse in floats once each row is divided by its norm."""
+
+    def __init__(self, matrix: IntegerMatrix) -> None:
+        self.first, self.columns, self.entries = matrix.first[:-1], matrix.columns, matrix.entries
         self.norms = np.add.reduceat(np.abs(self.entries), self.first)
-        owner = np.repeat(np.arange(len(matrix)), counts)
-        scaled = np.zeros((len(matrix), len(matrix)))
-        scaled[owner, self.columns] = self.entries / self.norms[owner]
-        self.inverse = np.linalg.inv(scaled)
-        condition = float(np.abs(self.inverse).sum(axis=1).max())
-        self.doubt = int(log2(condition)) + 2 if condition < 2.0**60 else 60  # the bits that a small remainder can hide
-        self.bits = 50 - self.doubt
+        size, rows = matrix.size, matrix.entry_rows
+        scaled = (self.entries / self.norms[rows]).astype(float)
+        if lifts_sparsely(matrix):
+            self.solve = factorise(rows, self.columns, scaled, size)
+            # For a policy's matrix, whose inverse has no negative entry, the first trial gives the inverse's norm.
+            trials = np.ones(size), np.sign(np.cos(np.arange(size) ** 2.0))
+            condition = 4 * max(float(np.abs(self.solve(trial)).max()) for trial in trials)
+        else:
+            cells = rows * size + self.columns
+            inverse = np.linalg.inv(np.bincount(cells, scaled, size * size).reshape(size, size))
+            self.solve = inverse.dot
+            condition = float(np.abs(inverse).sum(axis=1).max())
+        # A small remainder can hide an error in this many of the last bits.
+        self.unsure_bits = int(log2(condition)) + 2 if condition < 2.0**60 else 60
+        self.bits = 50 - self.unsure_bits  # that one step finds
 
     def times(self, vector: Array) -> Array:
         return np.add.reduceat(self.entries * vector[self.columns], self.first)
 
-    def whole_part(self, right: Array) -> tuple[Array, Array]:
+    def integer_part(self, right: Array) -> tuple[Array, Array]:
         """Integers x that leave a small remainder, however large the right side is, and that remainder."""
         x = np.zeros(len(right), dtype=object)
         while (size := int(np.abs(right // self.norms).max()).bit_length()) > 1:
             shift = max(size - self.bits, 0)
-            guess = np.rint(self.inverse @ (right / (self.norms << shift)).astype(float))
+            guess = np.rint(self.solve((right / (self.norms << shift)).astype(float)))
             step = objects(map(int, guess.tolist())) << shift
             x, right = x + step, right - self.times(step)
             if int(np.abs(right // self.norms).max()).bit_length() >= size:
@@ -53,75 +105,90 @@ class _System:
         digits = np.empty((count, len(remainder)), dtype=np.int64)
         base = 1 << self.bits
         for digit in digits:
-            digit[:] = np.rint(self.inverse @ np.asarray(remainder / norms, dtype=float) * base)
+            digit[:] = np.rint(self.solve(np.asarray(remainder / norms, dtype=float)) * base)
             remainder = remainder * base - np.add.reduceat(entries * digit[self.columns], self.first)
         if (np.abs(remainder) > 2 * norms).any():
             raise np.linalg.LinAlgError
         return digits, remainder
 
 
-def lift(matrix: list[dict[int, int]], right: list[int]) -> tuple[list[int], int] | None:
-    """The numerators and a common denominator of the solution, or None if floats cannot invert the matrix."""
+def lift(matrix: IntegerMatrix, right: Iterable[int], steps: Sequence[int] | None = None) -> Lifted | None:
+    """The solution, or None if floats cannot invert the matrix.
+
+    `steps` says after how many steps to look for fractions. With it, the result is also None if they are too long.
+    """
     try:
-        with blas_threads_for(len(matrix)), np.errstate(invalid="ignore"):
+        with blas_threads_for(0 if lifts_sparsely(matrix) else matrix.size), np.errstate(invalid="ignore"):
             system = _System(matrix)
-            return _lift(system, objects(right)) if system.bits >= FEWEST_BITS else None
-    except np.linalg.LinAlgError:
+            if system.bits < FEWEST_BITS:
+                return None
+            return _lift(system, objects(right), steps or _enough_steps(system))
+    except (np.linalg.LinAlgError, PrecisionError):
         return None
 
 
-def _lift(system: _System, right: Array) -> tuple[list[int], int] | None:
-    whole, remainder = system.whole_part(right)
-    # Hadamard's bound on the determinant says how many digits are enough. Far fewer often do.
+def _enough_steps(system: _System) -> list[int]:
+    """Hadamard's bound on the determinant says how many steps are enough. Far fewer often do, so those come first."""
     squares = np.add.reduceat(system.entries * system.entries, system.first)
-    enough = int(sum(map(log2, squares.tolist())) + 4 * (GUARD + system.doubt)) // system.bits + 1
+    enough = int(sum(map(log2, squares.tolist())) + 4 * (GUARD_BITS + system.unsure_bits)) // system.bits + 1
+    return sorted({min(enough, max(enough >> halvings, 4)) for halvings in (4, 2, 1, 0)})
+
+
+def _lift(system: _System, right: Array, steps: Sequence[int]) -> Lifted | None:
+    integers, remainder = system.integer_part(right)
     digits = np.empty((0, len(right)), dtype=np.int64)
-    for count in sorted({min(enough, max(enough >> halvings, 4)) for halvings in (4, 2, 1, 0)}):
+    for count in steps:
         more, remainder = system.digits(remainder, count - len(digits))
         digits = np.concatenate([digits, more])
-        if found := _fractions(digits, system.bits, system.doubt):
-            tops, bottom = found
-            tops = tops + whole * bottom
-            if (system.times(tops) == right * bottom).all():
-                return tops.tolist(), bottom
+        if found := _fractions(digits, system.bits, system.unsure_bits):
+            numerators, denominator = found
+            numerators = numerators + integers * denominator
+            if (system.times(numerators) == right * denominator).all():
+                return numerators.tolist(), denominator
     return None
 
 
-def _fractions(digits: Array, bits: int, doubt: int) -> tuple[Array, int] | None:
-    """Numerators over a common denominator that agree with the digits, all but their last `doubt` bits."""
+def _fractions(digits: Array, bits: int, unsure_bits: int) -> tuple[Array, int] | None:
+    """Numerators over a common denominator that agree with the digits, all but their last `unsure_bits` bits."""
     precision = len(digits) * bits
-    bottom = _denominator(_join(digits[:, :1], bits)[0], precision, doubt)
-    if bottom is None:
+    denominator = _denominator(_join(digits[:, :1], bits)[0], precision, unsure_bits)
+    if denominator is None:
         return None
     # With the denominator nearly known, about half of the digits settle the numerators.
-    for count in sorted({min(len(digits), (bottom.bit_length() + doubt + 4 * GUARD) // bits + 1), len(digits)}):
-        if found := _numerators(_join(digits[:count], bits), count * bits, doubt, bottom):
+    for count in sorted(
+        {min(len(digits), (denominator.bit_length() + unsure_bits + 4 * GUARD_BITS) // bits + 1), len(digits)}
+    ):
+        if found := _numerators(_join(digits[:count], bits), count * bits, unsure_bits, denominator):
             return found
     return None
 
 
-def _numerators(scaled: Array, precision: int, doubt: int, bottom: int) -> tuple[Array, int] | None:
-    half, tops = 1 << (precision - 1), np.zeros(len(scaled), dtype=object)
+def _numerators(scaled: Array, precision: int, unsure_bits: int, denominator: int) -> tuple[Array, int] | None:
+    half, numerators = 1 << (precision - 1), np.zeros(len(scaled), dtype=object)
     for index, number in enumerate(scaled.tolist()):
-        product = number * bottom
-        top = (product + half) >> precision
-        if abs(product - (top << precision)) > bottom << doubt:
-            factor = _denominator(product, precision, doubt + bottom.bit_length())
+        product = number * denominator
+        numerator = (product + half) >> precision
+        if abs(product - (numerator << precision)) > denominator << unsure_bits:
+            factor = _denominator(product, precision, unsure_bits + denominator.bit_length())
             if factor is None:
                 return None
-            bottom, tops, top = bottom * factor, tops * factor, (product * factor + half) >> precision
-        tops[index] = top
-    return tops, bottom
+            denominator, numerators, numerator = (
+                denominator * factor,
+                numerators * factor,
+                (product * factor + half) >> precision,
+            )
+        numerators[index] = numerator
+    return numerators, denominator
 
 
-def _denominator(scaled: int, precision: int, doubt: int) -> int | None:
-    """The least q for which `q · scaled / 2**precision` is an integer within the doubt, if that is no accident."""
+def _denominator(scaled: int, precision: int, unsure_bits: int) -> int | None:
+    """The least q for which `q · scaled / 2**precision` is an integer but for the unsure bits, or None if by chance."""
     larger, smaller = 1 << precision, scaled % (1 << precision)
     previous, current = 0, 1
-    while smaller >> doubt > current:
+    while smaller >> unsure_bits > current:
         quotient, rest = divmod(larger, smaller)
         larger, smaller, previous, current = smaller, rest, current, quotient * current + previous
-    return current if 2 * current.bit_length() + doubt + GUARD <= precision else None
+    return current if 2 * current.bit_length() + unsure_bits + GUARD_BITS <= precision else None
 
 
 def _join(digits: Array, bits: int) -> Array:

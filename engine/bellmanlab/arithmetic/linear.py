@@ -6,50 +6,32 @@ from heapq import heapify, heappop, heappush
 from math import gcd, lcm
 from typing import TypeVar
 
-from bellmanlab.arithmetic.lifting import lift
-from bellmanlab.errors import InputError
-from bellmanlab.graph import components
-from bellmanlab.text import Text
+from bellmanlab.arithmetic.lifting import IntegerMatrix, lift, lifts_sparsely
+from bellmanlab.arithmetic.work import Work, too_large_for_fractions
+from bellmanlab.model.graph import components
 
 Entry = TypeVar("Entry")
 
 ELIMINATE_UP_TO = 6  # unknowns
-LIFT_UP_TO = 3000  # unknowns: lifting inverts the matrix in floats
+LIFT_UP_TO = 3000  # unknowns: lifting may have to invert the matrix in floats
 SPARSE_BEYOND = 3  # entries a row: a larger group is eliminated only if it is this thin
-MAX_WORK = 10**13  # a number costs about the square of its bits, and this many take some tens of seconds
-
-
-class _Work:
-    """Stops a solution whose numbers grow too long."""
-
-    def __init__(self) -> None:
-        self.left = MAX_WORK
-
-    def spend(self, bits: int, count: int = 1) -> None:
-        self.left -= count * (bits + 500) ** 2
-        if self.left < 0:
-            raise _too_large()
-
-
-def _too_large() -> InputError:
-    return InputError(
-        Text("The model is too large to solve exactly: its fractions would grow too long."),
-        Text("Solve it in floats (--float, or exact=False)."),
-    )
+SHORT_STEPS = (2, 4, 8, 16)  # of lifting, each worth about ten digits
 
 
 class SingularError(ArithmeticError):
     """The system has no unique solution."""
 
 
-def solve_linear(matrix: Sequence[Mapping[int, Fraction | int]], right: Sequence[Fraction | int]) -> list[Fraction]:
+def solve_linear(
+    matrix: Sequence[Mapping[int, Fraction | int]], right: Sequence[Fraction | int], work: Work | None = None
+) -> list[Fraction]:
     """The x with `matrix · x = right`, or a `SingularError`."""
     rows, sides = [], []
     for row, side in zip(matrix, right, strict=True):
         entries, _ = over_common_denominator([*row.values(), side])
         sides.append(entries.pop())
         rows.append({column: entry for column, entry in zip(row, entries, strict=True) if entry})
-    return solve_whole(rows, sides)
+    return _solve_by_groups(rows, sides, work or Work())
 
 
 def transpose(matrix: Sequence[Mapping[int, Entry]]) -> list[dict[int, Entry]]:
@@ -61,28 +43,44 @@ def transpose(matrix: Sequence[Mapping[int, Entry]]) -> list[dict[int, Entry]]:
 
 
 def over_common_denominator(numbers: Iterable[Fraction | int]) -> tuple[list[int], int]:
+    """The numbers' numerators over their least common denominator, and that denominator."""
     ratios = [number.as_integer_ratio() for number in numbers]
-    bottoms = {bottom for _, bottom in ratios}
+    denominators = {denominator for _, denominator in ratios}
     common = 1
-    for bottom in sorted(bottoms, reverse=True):
-        if common % bottom:
-            common = lcm(common, bottom)
-    factors = {bottom: common // bottom for bottom in bottoms}
-    return [top * factors[bottom] for top, bottom in ratios], common
+    for denominator in sorted(denominators, reverse=True):
+        if common % denominator:
+            common = lcm(common, denominator)
+    factors = {denominator: common // denominator for denominator in denominators}
+    return [numerator * factors[denominator] for numerator, denominator in ratios], common
 
 
-def solve_whole(matrix: Sequence[dict[int, int]], right: Sequence[int]) -> list[Fraction]:
-    """The same for integers, with no zero entries. Each group of unknowns that depend on each other is solved apart."""
+def as_fractions(numerators: Sequence[int], denominator: int) -> list[Fraction]:
+    """The inverse of `over_common_denominator`. Each distinct fraction is reduced only once."""
+    reduced = {numerator: Fraction(numerator, denominator) for numerator in set(numerators)}
+    return [reduced[numerator] for numerator in numerators]
+
+
+def solve_integers(matrix: IntegerMatrix, right: Sequence[int], work: Work | None = None) -> list[Fraction]:
+    """`solve_linear` for a system in integers."""
+    work = work or Work()
+    # The values of a large model are often short fractions, which a few steps on the whole system find.
+    if lifts_sparsely(matrix) and (lifted := lift(matrix, right, SHORT_STEPS)):
+        work.spend(lifted[1].bit_length(), matrix.size)
+        return as_fractions(*lifted)
+    return _solve_by_groups(matrix.rows(), right, work)
+
+
+def _solve_by_groups(matrix: Sequence[dict[int, int]], right: Sequence[int], work: Work) -> list[Fraction]:
+    """Each group of unknowns that depend on each other is solved apart, after those that it depends on."""
     known: dict[int, Fraction] = {}
-    work = _Work()
     for group in components(matrix):
         if len(group) == 1:
             (index,) = group
             if index not in matrix[index]:
                 raise SingularError
-            top, bottom = _substitute(matrix[index], right[index], known)
-            known[index] = Fraction(top, bottom * matrix[index][index])
-            work.spend(bottom.bit_length())
+            numerator, denominator = _substitute(matrix[index], right[index], known)
+            known[index] = Fraction(numerator, denominator * matrix[index][index])
+            work.spend(denominator.bit_length())
             continue
         place = {index: position for position, index in enumerate(group)}
         block = [{place[j]: entry for j, entry in matrix[i].items() if j in place} for i in group]
@@ -99,36 +97,35 @@ def solve_whole(matrix: Sequence[dict[int, int]], right: Sequence[int]) -> list[
 
 def _substitute(row: dict[int, int], side: int, known: dict[int, Fraction]) -> tuple[int, int]:
     """The right side less the terms that are known, as a numerator and denominator."""
-    bottom = 1
+    denominator = 1
     for column, entry in row.items():
         if column in known:
-            top, below = known[column].as_integer_ratio()
-            shared = gcd(bottom, below)
-            side = side * (below // shared) - entry * top * (bottom // shared)
-            bottom *= below // shared
-    return side, bottom
+            numerator, its_denominator = known[column].as_integer_ratio()
+            shared = gcd(denominator, its_denominator)
+            side = side * (its_denominator // shared) - entry * numerator * (denominator // shared)
+            denominator *= its_denominator // shared
+    return side, denominator
 
 
-def _solve_block(block: list[dict[int, int]], sides: list[int], scale: int, work: _Work) -> list[Fraction]:
+def _solve_block(block: list[dict[int, int]], sides: list[int], scale: int, work: Work) -> list[Fraction]:
     entries = sum(map(len, block))
     determinant_bits = sum(max(map(abs, row.values())).bit_length() for row in block)
     # Each unknown comes out about as long as the determinant, so a hopeless group is known before any work is done.
     if len(block) > LIFT_UP_TO and (
-        entries > SPARSE_BEYOND * len(block) or len(block) * determinant_bits**2 > MAX_WORK
+        entries > SPARSE_BEYOND * len(block) or len(block) * determinant_bits**2 > work.left
     ):
-        raise _too_large()
+        raise too_large_for_fractions()
     is_ring = entries <= 2 * len(block)
     if ELIMINATE_UP_TO < len(block) <= LIFT_UP_TO and not is_ring:
         work.spend(determinant_bits + scale.bit_length(), 3 * len(block))
-        if lifted := lift(block, sides):
-            tops, bottom = lifted
-            bottom *= scale
-            return [Fraction(top, bottom) for top in tops]
+        if lifted := lift(IntegerMatrix.from_rows(block), sides):
+            numerators, denominator = lifted
+            return as_fractions(numerators, denominator * scale)
     solution = _eliminate(block, sides, work)
     return solution if scale == 1 else [number / scale for number in solution]
 
 
-def _eliminate(rows: list[dict[int, int]], sides: list[int], work: _Work) -> list[Fraction]:
+def _eliminate(rows: list[dict[int, int]], sides: list[int], work: Work) -> list[Fraction]:
     """Gaussian elimination in integers, shortest row and rarest unknown first so that the rows stay sparse."""
     users = [set(column) for column in transpose(rows)]
     queue = [(len(row), index) for index, row in enumerate(rows)]
@@ -152,9 +149,9 @@ def _eliminate(rows: list[dict[int, int]], sides: list[int], work: _Work) -> lis
             work.spend(row[pivot].bit_length(), len(rows[other]))
     known: dict[int, Fraction] = {}
     for index, pivot in reversed(pivots.items()):
-        top, bottom = _substitute(rows[index], sides[index], known)
-        known[pivot] = Fraction(top, bottom * rows[index][pivot])
-        work.spend(bottom.bit_length())
+        numerator, denominator = _substitute(rows[index], sides[index], known)
+        known[pivot] = Fraction(numerator, denominator * rows[index][pivot])
+        work.spend(denominator.bit_length())
     return [known[index] for index in range(len(rows))]
 
 

@@ -1,30 +1,40 @@
 """The Bellman step, written once for fractions and floats."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
+from math import inf
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from bellmanlab.arithmetic.work import Work
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy
+from bellmanlab.model.structure import rows_into
 from bellmanlab.model.views import ByState
 from bellmanlab.text import Text
 
 Scalar: TypeAlias = Any  # a Fraction or a float, as the operator's arithmetic has it
 ValuesLike: TypeAlias = Mapping[str, Written] | Iterable[Written] | Written | None
+LinearSolver: TypeAlias = Callable[[Array], Array]  # from a right side to the solution
+
+INFINITIES = {"-inf": -inf, "inf": inf}  # as JSON has them
 
 
 class Operator(ABC):
-    """A model at one discount in one arithmetic. `v` is an array over states, and `q` an array over rows."""
+    """A model's Bellman operator T, at one discount and in one arithmetic. Make one with `bellman_operator`.
+
+    In its methods `v` is an array over the model's states, and `q` an array over its rows (state-action pairs).
+    """
 
     exact: bool
     dtype: type
+    work: Work | None = None  # a limit on all its exact solves together; without it, each has its own
 
     def __init__(self, model: MDP, gamma: Fraction) -> None:
         self.model = model
@@ -32,7 +42,8 @@ class Operator(ABC):
         self.gamma = self.number(gamma)
 
     @abstractmethod
-    def number(self, value: Written) -> Scalar: ...
+    def number(self, value: Written) -> Scalar:
+        """A written number in this arithmetic."""
 
     @property
     @abstractmethod
@@ -49,12 +60,32 @@ class Operator(ABC):
         """Q(s, a) = r(s, a) + γ Σ P(t | s, a) V(t)."""
 
     @abstractmethod
-    def tie_margin(self, q: Array) -> Scalar:
-        """How far apart two entries of Q may be and still count as equal."""
+    def expected(self, v: Array) -> Array:
+        """Σ P(t | s, a) V(t), with no reward and no discount."""
+
+    @abstractmethod
+    def tie_margin(self, best: Array) -> Scalar:
+        """How far apart two entries of Q may be and still count as equal, where each state's largest is `best`."""
+
+    @abstractmethod
+    def linear_solver(self, rows: Array, columns: Array, entries: Array, size: int) -> LinearSolver:
+        """Solves the square system that has `entries` at `rows` and `columns`. Entries at the same place add up."""
 
     @abstractmethod
     def policy_values(self, policy: Policy, zero: Array | None = None) -> Array:
         """The solution of V = r_π + γ P_π V, with V held at 0 in the states that `zero` marks."""
+
+    def split_infinite(self, v: Array) -> tuple[Array, Array]:
+        """V with 0 in place of −∞, and the mask of where that was."""
+        infinite = np.array([type(each) is float for each in v], dtype=bool) if self.exact else np.isinf(v)
+        return (np.where(infinite, self.number(0), v) if infinite.any() else v), infinite
+
+    def extended_lookahead(self, v: Array) -> Array:
+        """`lookahead` for values that may be −∞. An action that risks such a state is worth −∞ too."""
+        finite, infinite = self.split_infinite(v)
+        q = self.lookahead(finite)
+        q[rows_into(self.model, infinite)] = -inf
+        return q
 
     def best(self, q: Array) -> Array:
         """max over a of Q(s, a)."""
@@ -65,9 +96,9 @@ class Operator(ABC):
         return self.best(self.lookahead(v))
 
     def ties(self, q: Array, margin: Scalar = None, best: Array | None = None) -> Array:
-        """Marks the rows that attain their state's maximum, within the margin. Pass `best` if it is at hand."""
+        """The mask of the rows that attain their state's maximum, within the margin. Pass `best` if it is at hand."""
         best = self.best(q) if best is None else best
-        margin = self.tie_margin(q) if margin is None else margin
+        margin = self.tie_margin(best) if margin is None else margin
         if not margin:  # Long fractions are much quicker to tell apart than to put in order.
             return np.asarray(q == np.repeat(best, self.model.row_counts))
         return np.asarray(q >= np.repeat(best - margin, self.model.row_counts))
@@ -90,7 +121,7 @@ class Operator(ABC):
         """Σ π(a | s) Q(s, a), which is T^π V when Q is the lookahead of V."""
         if policy.chances is None:
             return np.asarray(q[policy.rows])
-        return np.add.reduceat(q[policy.rows] * self._chances(policy), policy.first[:-1])
+        return np.add.reduceat(q[policy.rows] * self.chances(policy), policy.first[:-1])
 
     def sweep_in_place(self, v: Array, order: Iterable[int], policy: Policy | None = None) -> Array:
         """Update the states in order, by T or by T^π, each from the newest values. `v` itself is left alone."""
@@ -100,31 +131,37 @@ class Operator(ABC):
                 values[state] = max(self._row_value(row, values) for row in range(*first_row[state : state + 2]))
             else:
                 used = slice(*policy.first[state : state + 2])
-                chances = [1] if policy.chances is None else self._chances(policy)[used].tolist()
+                chances = [1] if policy.chances is None else self.chances(policy)[used].tolist()
                 pairs = zip(chances, policy.rows[used], strict=True)
                 values[state] = sum(chance * self._row_value(row, values) for chance, row in pairs)
         return np.array(values, dtype=self.dtype)
 
-    def vector(self, values: ValuesLike = None) -> Array:
+    def vector(self, values: ValuesLike = None, *, allow_infinite: bool = False) -> Array:
         """An array over states from values by name (0 if left out), values in order, or one value for all."""
+
+        def number(value: Written) -> Scalar:
+            if allow_infinite and isinstance(value, str | float | np.floating) and str(value) in INFINITIES:
+                return INFINITIES[str(value)]
+            return self.number(value)
+
         states = self.model.states
         if isinstance(values, ByState) and values.model.states == states:
             values = values.array
         if isinstance(values, Mapping):
             v = self.vector()
             for state, value in values.items():
-                v[self.model.index(state)] = self.number(value)
+                v[self.model.index(state)] = number(value)
             return v
         if isinstance(values, str) or not isinstance(values, Iterable):
-            return np.full(len(states), self.number(0 if values is None else values), dtype=self.dtype)
-        v = np.array([self.number(value) for value in values], dtype=self.dtype)
+            return np.full(len(states), number(0 if values is None else values), dtype=self.dtype)
+        v = np.array([number(value) for value in values], dtype=self.dtype)
         if len(v) != len(states):
             cause = Text("There are @count values for @states states.", count=len(v), states=len(states))
             raise InputError(cause, Text("Give one value for each state."))
         return v
 
-    def _chances(self, policy: Policy) -> Array:
-        """Of a random policy, in this arithmetic."""
+    def chances(self, policy: Policy) -> Array:
+        """The probability of each row that a random policy uses, in this arithmetic."""
         assert policy.chances is not None
         return policy.chances if self.exact else policy.float_chances
 
@@ -140,8 +177,6 @@ class Operator(ABC):
 
 
 def bellman_operator(model: MDP, gamma: Written | None = None, exact: bool = True) -> Operator:
-    """The model's Bellman operator at the given discount, or else at its own."""
-    from bellmanlab.arithmetic.exact import ExactOperator
-    from bellmanlab.arithmetic.floating import FloatOperator
+    from bellmanlab.arithmetic import choice
 
-    return (ExactOperator if exact else FloatOperator)(model, model.discount(gamma))
+    return choice.bellman_operator(model, gamma, exact)

@@ -13,14 +13,16 @@ from typing import TypeAlias
 
 import numpy as np
 
-from bellmanlab.arithmetic.ending import require_ending
-from bellmanlab.arithmetic.operator import Operator, Scalar, bellman_operator
-from bellmanlab.errors import InputError
+from bellmanlab.arithmetic.choice import bellman_operator
+from bellmanlab.arithmetic.operator import Operator, Scalar
+from bellmanlab.arithmetic.work import Work
+from bellmanlab.errors import InputError, PrecisionError
 from bellmanlab.model.columns import Array
 from bellmanlab.model.details import as_table, read_start
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.names import choices
 from bellmanlab.model.numbers import Written
+from bellmanlab.model.structure import distances, end_components
 from bellmanlab.model.views import ByAction
 from bellmanlab.text import Text
 
@@ -30,6 +32,8 @@ FlowLike: TypeAlias = Mapping[str, Mapping[str, Written]] | Iterable[Written]
 
 @dataclass(frozen=True, eq=False)
 class Budget:
+    """A limit on the expected discounted total of a cost."""
+
     name: str
     cost: Array  # of each row
     limit: Scalar
@@ -37,6 +41,8 @@ class Budget:
 
 @dataclass(frozen=True, eq=False)
 class Programme:
+    """The programme of a model, from the start distribution μ and with any number of budgets."""
+
     operator: Operator
     start: Array
     budgets: tuple[Budget, ...]
@@ -47,13 +53,19 @@ class Programme:
 
     @cached_property
     def exits(self) -> Array:
-        """Marks the rows whose flow goes nowhere."""
+        """The mask of the rows whose flow goes nowhere."""
         return np.asarray(self.model.is_terminal[self.model.row_state] & (self.operator.discount == 1))
+
+    @property
+    def start_support(self) -> Array:
+        """The mask of the states that one may start in."""
+        return np.asarray(self.start != 0)
 
     @property
     def horizon(self) -> Scalar:
         """1/(1−γ): how long a unit of flow stays in a terminal state, or 1 if it leaves at once."""
-        return self.operator.number(1 / (1 - self.operator.discount or 1))
+        gamma = self.operator.discount
+        return self.operator.number(1 if gamma == 1 else 1 / (1 - gamma))
 
     def dot(self, left: Array, right: Array) -> Scalar:
         """In floats, the sum is rounded only once."""
@@ -114,9 +126,14 @@ def budget_names(model: MDP) -> list[str]:
     return list(dict.fromkeys([*model.costs, *model.action_names]))
 
 
+def budget_name(model: MDP, key: str) -> str:
+    """The name of a cost, or of an action that is given by the caller's own key."""
+    return str(key) if key in model.costs or model.find_action(key) is None else model.action_name(key)
+
+
 def row_costs(operator: Operator, name: str) -> Array:
     """The named cost of each row or, if the model has no such cost, 1 wherever the action has that name."""
-    model = operator.model
+    model, name = operator.model, budget_name(operator.model, name)
     cost: Array = np.full(len(model.row_action), operator.number(0), dtype=operator.dtype)
     if name in model.costs:
         for pair, amount in model.costs[name].items():
@@ -141,11 +158,45 @@ def programme_of(
     start: StartLike = None,
     budgets: Mapping[str, Written] | None = None,
     exact: bool = True,
+    work: Work | None = None,
 ) -> Programme:
+    """The programme for the arguments of `solve_budget`, each of them checked."""
     operator = bellman_operator(model, gamma, exact)
+    operator.work = work
     limits = as_table({} if budgets is None else budgets, "budgets")
-    read = (Budget(name, row_costs(operator, name), operator.number(limit)) for name, limit in limits.items())
+    read = [
+        Budget(budget_name(model, key), row_costs(operator, key), operator.number(limit))
+        for key, limit in limits.items()
+    ]
     programme = Programme(operator, operator.vector(start_of(model, start)), tuple(read))
     if operator.discount == 1:
-        require_ending(operator, (budget.cost for budget in programme.budgets))
+        _require_losing_loops(programme)
     return programme
+
+
+def _require_losing_loops(programme: Programme) -> None:
+    """At γ = 1 a flow can circle for ever and still balance, so refuse a model in which circling might pay.
+
+    If every loop loses reward and saves no cost, a policy that may never end is worse than any that is sure to, and a
+    flow that circles is worse than the same flow without its circle. Weak duality then holds as it does below 1.
+    """
+    operator, model, hint = programme.operator, programme.model, Text("Use a discount such as 0.999.")
+    if not model.is_terminal.any():
+        raise InputError(Text("Occupancies add up to 1/(1−γ), so flows and budgets need a discount below 1."), hint)
+    if not operator.exact:
+        raise PrecisionError(Text("At γ = 1 a flow can only be certified in fractions."), hint)
+    acting = ~model.is_terminal[model.row_state]
+    if (trapped := distances(model, acting, model.is_terminal) < 0).any():
+        cause = Text("At γ = 1 a flow must end, and from “@state” it cannot.", state=model.states[trapped.argmax()])
+        raise InputError(cause, hint)
+    repeatable, _ = end_components(model, acting)
+    free, _ = end_components(model, repeatable & (operator.rewards == 0))
+    profitable = np.logical_or.reduce([operator.rewards > 0, *(budget.cost < 0 for budget in programme.budgets)])
+    if (doubtful := free | (repeatable & profitable)).any():
+        state, action = model.label(int(doubtful.argmax()))
+        cause = Text(
+            "At γ = 1 a flow needs every loop to lose. One through “@action” in “@state” may not.",
+            action=action,
+            state=state,
+        )
+        raise InputError(cause, hint)

@@ -1,31 +1,15 @@
 """A sparse matrix of floats on NumPy alone. SciPy, where it is installed, speeds up the large ones."""
 
-from functools import cache, cached_property
-from types import ModuleType
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from bellmanlab.arithmetic.threads import blas_threads_for
-from bellmanlab.errors import InputError
+from bellmanlab.model import optional
 from bellmanlab.model.columns import Array, gather_runs
-from bellmanlab.text import Text
 
 SCIPY_FROM = 20_000  # entries: below this, importing SciPy costs more than it saves
-MAX_PADDING = 1.5
-DENSE_UP_TO = 500  # unknowns
-DENSE_WITHOUT_SCIPY = 1000
-MAX_KRYLOV_STEPS = 5000
-
-
-@cache
-def scipy_sparse() -> ModuleType | None:
-    try:
-        import scipy.sparse
-    except ImportError:
-        return None
-    module: ModuleType = scipy.sparse
-    return module
+MAX_PADDING = 1.5  # times the number of entries
 
 
 class Sparse:
@@ -36,11 +20,13 @@ class Sparse:
 
     @cached_property
     def _compiled(self) -> Any:
-        return self._as_scipy() if len(self.entries) >= SCIPY_FROM else None
-
-    def _as_scipy(self) -> Any:
-        sparse = scipy_sparse()
+        """The matrix in a form that compiled code multiplies: dense if every row is full, or else SciPy's."""
         shape = len(self.first) - 1, self.width
+        if len(self.entries) == shape[0] * shape[1]:
+            in_order = (self.columns.reshape(shape) == np.arange(self.width, dtype=self.columns.dtype)).all()
+            if in_order and (np.diff(self.first) == self.width).all():
+                return self.entries.reshape(shape)
+        sparse = optional.scipy_sparse() if len(self.entries) >= SCIPY_FROM else None
         return sparse.csr_array((self.entries, self.columns, self.first), shape=shape) if sparse else None
 
     @cached_property
@@ -89,62 +75,3 @@ class Sparse:
         """Weighted sums of neighbouring rows: row `i` of the result is made of the rows `first[i]:first[i + 1]`."""
         entries = self.entries * np.repeat(weights, np.diff(self.first))
         return Sparse(self.first[first], self.columns, entries, self.width)
-
-    def fixed_point(self, right: Array) -> Array:
-        """The x with x = right + self · x."""
-        size = self.width
-        if size <= DENSE_UP_TO or (size <= DENSE_WITHOUT_SCIPY and not scipy_sparse()):
-            cells = np.repeat(np.arange(size) * size, np.diff(self.first)) + self.columns
-            system = np.eye(size) - np.bincount(cells, self.entries, size * size).reshape(size, size)
-            try:
-                with blas_threads_for(size):
-                    return np.linalg.solve(system, right)
-            except np.linalg.LinAlgError:
-                raise beyond_floats() from None
-        # Models that mix fast suit a Krylov method and fill a factorisation. Those that mix slowly are the opposite.
-        sparse = scipy_sparse()
-        solution = self._krylov(right, 60 if sparse else MAX_KRYLOV_STEPS)
-        if solution is not None:
-            return solution
-        if sparse is None:
-            raise beyond_floats()
-        from scipy.sparse.linalg import splu
-
-        try:
-            return np.asarray(splu((sparse.eye_array(size) - self._as_scipy()).tocsc()).solve(right))
-        except RuntimeError:
-            raise beyond_floats() from None
-
-    def _krylov(self, right: Array, steps: int) -> Array | None:
-        """BiCGSTAB, restarted from the true residual whenever it stalls or believes that it is done."""
-        x = np.zeros(self.width)
-        shadow = np.cos(np.arange(self.width) ** 2.0)  # any vector that is unrelated to the model
-        restart = True
-        with np.errstate(all="ignore"):
-            for _ in range(steps):
-                goal = 2.0**-49 * max(np.abs(x).max(), np.abs(right).max())
-                if restart:
-                    residual = direction = right + self @ x - x
-                    if np.abs(residual).max() <= goal:
-                        return x
-                rho = shadow @ residual
-                moved = direction - self @ direction
-                alpha = rho / (shadow @ moved)
-                half = residual - alpha * moved
-                turned = half - self @ half
-                omega = (turned @ half) / (turned @ turned)
-                if restart := not np.isfinite(alpha * omega) or not alpha * omega:
-                    x = right + self @ x
-                    continue
-                x = x + alpha * direction + omega * half
-                residual = half - omega * turned
-                direction = residual + (shadow @ residual) / rho * alpha / omega * (direction - omega * moved)
-                restart = np.abs(residual).max() <= goal / 2
-        return None
-
-
-def beyond_floats() -> InputError:
-    return InputError(
-        Text("Floats are not precise enough for this model at this discount."),
-        Text("Solve it exactly, or lower the discount."),
-    )

@@ -1,7 +1,8 @@
 """Checks values, a flow and prices from anyone, one condition at a time. No solver is called.
 
 If V meets the inequalities at prices η ≥ 0, no policy within the budgets earns more than μᵀV + ηᵀB. If x is a flow
-within the budgets, some policy earns rᵀx. So if the two are equal, both are optimal.
+within the budgets, some policy earns rᵀx. So if the two are equal, both are optimal. That is weak duality (Altman,
+Constrained Markov Decision Processes, chapter 3).
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,10 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bellmanlab.arithmetic.arguments import REQUIRED, require
 from bellmanlab.arithmetic.floating import EPSILON, FloatOperator, largest
 from bellmanlab.arithmetic.operator import Scalar, ValuesLike
-from bellmanlab.arithmetic.programme import FlowLike, Programme, StartLike, programme_of
-from bellmanlab.certificates.optimality import parse_tolerance
+from bellmanlab.arithmetic.programme import FlowLike, Programme, StartLike, budget_name, programme_of
+from bellmanlab.certificates.certificate import Certificate, all_hold, condition
+from bellmanlab.certificates.certificate import Condition as Condition
+from bellmanlab.certificates.flow_rounding import occupancy_error, overspending, possible_rows, reward_error
+from bellmanlab.certificates.tolerance import Tolerance
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
 from bellmanlab.model.details import as_table
@@ -24,25 +29,14 @@ from bellmanlab.model.views import ByAction, ByState
 from bellmanlab.text import Text
 
 
-@dataclass(frozen=True)
-class Condition:
-    """`miss` is the largest violation. `fails_in` names the states or budgets at fault, if it has any."""
-
-    name: str
-    statement: Text
-    holds: bool
-    miss: Scalar
-    fails_in: tuple[str, ...] = ()
-
-
 @dataclass(frozen=True, eq=False)
-class FlowCertificate:
-    """If it `holds`, the flow's policy keeps the budgets and earns the most from the start, all within `error_bound`.
+class FlowCertificate(Certificate):
+    """If it holds, the flow's policy keeps the budgets and earns the most from the start, all within `error_bound`.
 
-    That says nothing of states that the start never reaches: `every_state` is the further condition that does.
+    Its conditions are inequalities, flow, signs, budget and gap. They say nothing of states that the start never
+    reaches: `every_state` is the further condition that does.
     """
 
-    conditions: tuple[Condition, ...]  # inequalities, flow, signs, budget, gap
     every_state: Condition
     slacks: ByAction
     visits: ByState
@@ -52,38 +46,48 @@ class FlowCertificate:
     bound: Scalar  # μᵀV + ηᵀB
     slack_term: Scalar  # xᵀ(AV − r + Σ η c)
     budget_term: Scalar  # Σ η (B − cᵀx); for a balanced flow, the two terms add up to the gap
-    error_bound: Scalar  # None unless it holds
 
     @property
     def gap(self) -> Scalar:
+        """The bound less the reward."""
         return self.bound - self.reward
 
-    @property
-    def holds(self) -> bool:
-        return all(condition.holds for condition in self.conditions)
-
-    def __bool__(self) -> bool:
-        return self.holds
-
     def __getitem__(self, name: str) -> Condition:
-        return {condition.name: condition for condition in (*self.conditions, self.every_state)}[name]
+        return self.every_state if name == self.every_state.name else super().__getitem__(name)
 
 
 def check_flow(
     model: MDP,
-    gamma: Written | None,
-    values: ValuesLike,
-    flow: FlowLike,
+    gamma: Written | None = None,
+    values: ValuesLike = REQUIRED,
+    flow: FlowLike = REQUIRED,
     *,
     start: StartLike = None,
     budgets: Mapping[str, Written] | None = None,
     prices: Mapping[str, Written] | None = None,
     tolerance: Written | None = None,
 ) -> FlowCertificate:
-    """Check V, x and η exactly or, given a `tolerance`, in floats. A budget with no price has the price 0."""
+    """Check anyone's solution of the two linear programmes.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        values: V, by state or in order.
+        flow: x, as `{state: {action: x}}`, or one number for each action in the model's order.
+        start: A state or a distribution. By default the model's own, or else uniform over the states that act.
+        budgets: The limit on each action or named cost.
+        prices: The price of each budget, by default 0.
+        tolerance: None to check in fractions, or the largest error to allow in floats.
+
+    Returns:
+        The certificate, which is true if the claim is proved.
+    """
+    require(values=values, flow=flow)
     programme = programme_of(model, gamma, start, budgets, exact=tolerance is None)
     number, names = programme.operator.number, [budget.name for budget in programme.budgets]
-    given = as_table({} if prices is None else prices, "prices")
+    given = {
+        budget_name(model, key): price for key, price in as_table({} if prices is None else prices, "prices").items()
+    }
     for name in given:
         if name not in names:
             cause = Text("“@name” has a price but no budget.", name=name)
@@ -93,13 +97,14 @@ def check_flow(
         programme.operator.vector(values),
         programme.flow(flow),
         {name: number(given.get(name, 0)) for name in names},
-        0 if tolerance is None else parse_tolerance(tolerance),
+        0 if tolerance is None else Tolerance.read(tolerance).absolute,
     )
 
 
 def check_programme(
     programme: Programme, v: Array, x: Array, prices: Mapping[str, Scalar], tolerance: float
 ) -> FlowCertificate:
+    """`check_flow` for arrays. In fractions the tolerance is 0."""
     operator, model, budgets, dot = programme.operator, programme.model, programme.budgets, programme.dot
     zero = operator.number(0)
     slacks, visits, arrivals = programme.slacks(v, prices), programme.visits(x), programme.arrivals(x)
@@ -110,27 +115,30 @@ def check_programme(
     least_slack, imbalance = -operator.best(-slacks), np.abs(visits - arrivals)
     over: Array = np.array([spent[budget.name] - budget.limit for budget in budgets], dtype=operator.dtype)
     negative = np.concatenate([operator.best(-x), np.array([-price for price in prices.values()], operator.dtype)])
-    harm = _harm(programme, _rounding(programme, v, x, prices), least_slack, imbalance, over, abs(bound - reward))
+    gap = abs(bound - reward)
+    if isinstance(operator, FloatOperator):
+        errors = _float_errors(programme, operator, v, x, prices, slacks, imbalance, gap)
+    else:  # In fractions every miss must be 0, so its size does not matter.
+        errors = _Errors(-least_slack, np.abs(least_slack), imbalance, over, gap)
 
-    def verdict(name: str, statement: Text, misses: Array, harms: Array, places: Sequence[str]) -> Condition:
-        fails = ~np.asarray(harms <= tolerance, dtype=bool)  # so that NaN fails
-        at = tuple(places[place] for place in np.flatnonzero(fails).tolist())
-        return Condition(name, statement, not at, max([zero, *misses.tolist()]), at)
+    def verdict(name: str, statement: Text, misses: Array, bounds: Array, places: Sequence[str]) -> Condition:
+        fails = ~np.asarray(bounds <= tolerance, dtype=bool)  # so that NaN fails
+        return condition(name, statement, fails, places, max([zero, *misses.tolist()]))
 
     wrong_signs = np.where(negative > 0, np.inf, 0)  # No tolerance excuses these.
     conditions = (
-        verdict("inequalities", Text("No slack is negative."), -least_slack, harm.too_low, model.states),
-        verdict("flow", Text("Outflow equals inflow in every state."), imbalance, harm.unbalanced, model.states),
+        verdict("inequalities", Text("No slack is negative."), -least_slack, errors.too_low, model.states),
+        verdict("flow", Text("Outflow equals inflow in every state."), imbalance, errors.unbalanced, model.states),
         verdict("signs", Text("No occupancy or price is negative."), negative, wrong_signs, [*model.states, *prices]),
-        verdict("budget", Text("No budget is overspent."), over, harm.overspent, list(spent)),
-        Condition("gap", Text("The reward equals the bound."), bool(harm.gap <= tolerance), abs(bound - reward)),
+        verdict("budget", Text("No budget is overspent."), over, errors.overspent, list(spent)),
+        Condition("gap", Text("The reward equals the bound."), bool(errors.gap <= tolerance), miss=gap),
     )
     tight = Text("Every state has an action with no slack.")
-    proved = all(condition.holds for condition in conditions)
     return FlowCertificate(
         conditions,
-        verdict("every state", tight, np.abs(least_slack), harm.loose, model.states),
-        ByAction(model, slacks),
+        operator.number(max([errors.gap, *errors.overspent])) if all_hold(conditions) else None,
+        verdict("every state", tight, np.abs(least_slack), errors.loose, model.states),
+        ByAction(model, slacks, absent=np.inf),
         ByState(model, visits),
         ByState(model, arrivals),
         spent,
@@ -138,20 +146,11 @@ def check_programme(
         bound,
         dot(slacks, x),
         sum((prices[budget.name] * (budget.limit - spent[budget.name]) for budget in budgets), zero),
-        operator.number(max([harm.gap, *harm.overspent])) if proved else None,
     )
 
 
-class _Doubts(NamedTuple):
-    """Bounds on what rounding does to one slack, to all the balances together, and to the sums in a gap or budget."""
-
-    slack: float
-    flow: float
-    sums: float
-
-
-class _Harm(NamedTuple):
-    """The most that each miss can change a reward or a cost."""
+class _Errors(NamedTuple):
+    """For each condition, the most that its violation can change a reward or a cost."""
 
     too_low: Array  # by state, as are the next two
     loose: Array
@@ -160,36 +159,29 @@ class _Harm(NamedTuple):
     gap: Scalar
 
 
-def _harm(
-    programme: Programme, doubts: _Doubts | None, least_slack: Array, imbalance: Array, over: Array, gap: Scalar
-) -> _Harm:
-    if doubts is None:  # In fractions every miss must be 0, so its size does not matter.
-        return _Harm(-least_slack, np.abs(least_slack), imbalance, over, gap)
-    horizon = programme.horizon
-    stakes = max(1, *map(largest, [programme.operator.rewards, *(budget.cost for budget in programme.budgets)]))
-    drift = (imbalance.sum() + doubts.flow) * horizon * stakes  # between x and its policy's true occupancy
-    too_low = (doubts.slack - least_slack) * horizon
-    return _Harm(
+def _float_errors(
+    programme: Programme,
+    operator: FloatOperator,
+    v: Array,
+    x: Array,
+    prices: Mapping[str, Scalar],
+    slacks: Array,
+    imbalance: Array,
+    gap: float,
+) -> _Errors:
+    budgets, horizon = programme.budgets, programme.horizon
+    roundoff = EPSILON * (len(budgets) + 4)
+    charged = sum(abs(prices[budget.name]) * np.abs(budget.cost) for budget in budgets)
+    slack_error = operator.row_rounding(v) + roundoff * (charged + np.abs(operator.rewards) + 2 * largest(v))
+    too_low = operator.best(slack_error - slacks) * horizon
+    too_high = -operator.best(-slack_error - slacks) * horizon
+    drift = occupancy_error(programme, x)
+    earned = reward_error(programme, x, possible_rows(programme, x), drift)
+    summed = roundoff * (largest(v) + sum(abs(prices[budget.name] * budget.limit) for budget in budgets))
+    return _Errors(
         too_low,
-        (np.abs(least_slack) + doubts.slack) * horizon,
-        np.where(imbalance < imbalance.max(), 0, drift),  # All states share in it, and the worst is named.
-        over + drift + doubts.sums,
-        gap + drift + doubts.sums + max(too_low.max(), 0),
+        np.maximum(too_low, too_high),
+        np.where(imbalance < imbalance.max(), 0, max(drift, earned)),  # All states share in it; the worst is named.
+        overspending(programme, x),
+        gap + earned + summed + max(too_low.max(), 0),
     )
-
-
-def _rounding(programme: Programme, v: Array, x: Array, prices: Mapping[str, Scalar]) -> _Doubts | None:
-    operator, model, budgets = programme.operator, programme.model, programme.budgets
-    if not isinstance(operator, FloatOperator):
-        return None
-    step = EPSILON * (len(budgets) + 4)
-    stored = EPSILON * (2 * model.most_outcomes + 4)  # a probability or a mean reward, against the exact one
-    charged = sum(abs(prices[budget.name]) * largest(budget.cost) for budget in budgets)
-    slack = operator.rounding(v) + step * (charged + model.largest_reward + 2 * largest(v))
-    size = np.abs(x)
-    terms = np.bincount(model.next_state, minlength=len(v)) + np.diff(model.first_row)
-    flow = (EPSILON * terms + stored) @ (programme.visits(size) + programme.arrivals(size))
-    sums = largest(v) + sum(
-        (1 + abs(prices[each.name])) * abs(each.limit) + np.abs(each.cost) @ size for each in budgets
-    )
-    return _Doubts(slack, float(flow), float(step * sums + (step + stored) * model.largest_reward * size.sum()))

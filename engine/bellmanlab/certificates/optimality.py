@@ -1,147 +1,174 @@
 """Checks that values are V* in every state and that a policy attains them. No solver is called.
 
 Below γ = 1, V ≥ Q everywhere puts V above the value of every policy, and V = Q along one policy makes it that
-policy's value. At γ = 1 both arguments leave a remainder, E V(s_t) as t grows, which the conditions on loops remove.
+policy's value (Puterman, Markov Decision Processes, Theorem 6.2.2). At γ = 1 the conditions of `loops` are added.
 """
 
 from dataclasses import dataclass
 from fractions import Fraction
+from math import inf
 
 import numpy as np
 
+from bellmanlab.arithmetic.arguments import REQUIRED, require
+from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.exact import ExactOperator
-from bellmanlab.arithmetic.floating import FloatOperator
-from bellmanlab.arithmetic.operator import Scalar, ValuesLike
-from bellmanlab.certificates.rounding import discounted_bound, undiscounted_bound
+from bellmanlab.arithmetic.floating import FloatOperator, largest
+from bellmanlab.arithmetic.operator import ValuesLike
+from bellmanlab.certificates.certificate import Certificate, Condition, all_hold, condition
+from bellmanlab.certificates.loops import dead_end_condition, ending_conditions, settling_condition
+from bellmanlab.certificates.rounding import Lookahead, discounted_errors, excesses, undiscounted_errors
+from bellmanlab.certificates.tolerance import Tolerance
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
-from bellmanlab.model.numbers import Written, parse_number
+from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
-from bellmanlab.model.structure import distances, end_components, mask, states_with, sustainable_rows, zero_reward_rows
+from bellmanlab.model.structure import mask, rows_into, states_with, zero_reward_rows
 from bellmanlab.model.views import ActionSets
 from bellmanlab.text import Text
 
 
-@dataclass(frozen=True)
-class Requirement:
-    name: str
-    statement: Text
-    fails_in: tuple[str, ...]  # states
-
-    @property
-    def holds(self) -> bool:
-        return not self.fails_in
-
-
 @dataclass(frozen=True, eq=False)
-class Optimality:
-    """If it `holds`, V* and the policy's value are within `error_bound` of the values, in every state.
+class Optimality(Certificate):
+    """If it holds, the optimum and the policy's value are within `error_bound` of the claim, in every state.
 
-    `optimal_actions` then has every optimal action. In floats it also has those that the bound cannot rule out.
+    Attributes:
+        optimal_actions: Every optimal action. In floats, also those that the bound cannot rule out.
     """
 
-    requirements: tuple[Requirement, ...]
-    error_bound: Scalar
     optimal_actions: ActionSets
 
     @property
-    def holds(self) -> bool:
-        return all(requirement.holds for requirement in self.requirements)
-
-    def __bool__(self) -> bool:
-        return self.holds
-
-    def __getitem__(self, name: str) -> Requirement:
-        return {requirement.name: requirement for requirement in self.requirements}[name]
+    def requirements(self) -> tuple[Condition, ...]:
+        return self.conditions
 
 
 def check_optimal(
     model: MDP,
-    gamma: Written | None,
-    values: ValuesLike,
+    gamma: Written | None = None,
+    values: ValuesLike = REQUIRED,
     policy: PolicyLike = None,
     *,
     tolerance: Written | None = None,
+    must_arrive: bool = False,
 ) -> Optimality:
-    """Check anyone's values: exactly, or in floats to a `tolerance`. With no policy, some policy must attain them."""
+    """Check anyone's claim that some values are optimal.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        values: The claimed V*, by state or in order. At γ = 1 a dead end has `-math.inf`.
+        policy: A policy that is claimed to attain them. Without one, some policy must.
+        tolerance: None to check in fractions, or the largest error to allow in floats (below γ = 1 only).
+        must_arrive: At γ = 1, compare only with policies that are sure to reach a terminal state.
+
+    Returns:
+        The certificate, which is true if the claim is proved.
+    """
+    require(values=values)
+    operator = bellman_operator(model, gamma, tolerance is None)
+    check_must_arrive(operator.discount, must_arrive)
     chosen = None if policy is None else as_policy(model, policy)
-    if tolerance is None:
-        exact = ExactOperator(model, model.discount(gamma))
-        return check_exact(exact, exact.vector(values), chosen)
-    floats = FloatOperator(model, model.discount(gamma))
-    if floats.discount == 1:
+    v = operator.vector(values, allow_infinite=True)
+    impossible = operator.split_infinite(v)[1]
+    if operator.discount == 1:
+        impossible[impossible] = v[impossible] > 0
+    if impossible.any():
+        return infinite_claim(model, impossible)
+    if isinstance(operator, ExactOperator):
+        return check_exact(operator, v, chosen, must_arrive=must_arrive)
+    if operator.discount == 1:
         raise InputError(Text("At γ = 1, values alone cannot be checked in floats."), Text("Check exact values."))
-    return check_float(floats, floats.vector(values), chosen, parse_tolerance(tolerance))
+    assert isinstance(operator, FloatOperator)
+    return check_discounted(operator, v, chosen, Tolerance.read(tolerance))
 
 
-def parse_tolerance(tolerance: Written) -> float:
-    number = parse_number(tolerance)
-    if number <= 0:
-        raise InputError(Text("The tolerance must be above 0."), Text("Write it like 1e-6."))
-    return float(number)
+def check_must_arrive(gamma: Fraction, must_arrive: bool) -> None:
+    """Refuse `must_arrive` with a discount: a policy could then put off arriving for longer and longer."""
+    if must_arrive and gamma != 1:
+        raise InputError("Only at γ = 1 can a policy be required to arrive.", "Use the discount 1.")
 
 
-def _requirement(model: MDP, name: str, statement: Text, fails: Array) -> Requirement:
-    return Requirement(name, statement, tuple(model.states[index] for index in np.flatnonzero(fails).tolist()))
+def infinite_claim(model: MDP, impossible: Array) -> Optimality:
+    """The verdict on a claim that has an infinite value where none can be."""
+    statement = Text("Every value is finite, but for dead ends at γ = 1.")
+    failed = condition("finite", statement, impossible, model.states)
+    return Optimality((failed,), None, ActionSets(model, mask(len(model.row_action), [])))
 
 
-def check_exact(operator: ExactOperator, v: Array, policy: Policy | None) -> Optimality:
+def check_exact(
+    operator: ExactOperator,
+    values: Array,
+    policy: Policy | None,
+    *,
+    must_arrive: bool = False,
+    potential: Array | None = None,
+) -> Optimality:
+    """`check_optimal` in fractions. A `potential` may help to prove that dead ends lose."""
     model = operator.model
-    gains, _ = operator.whole_gains(v)
-    tight = gains == 0
-    used = None if policy is None else mask(len(tight), policy.rows)
-    loose = ~states_with(model, tight) if used is None else states_with(model, used & ~tight)
-    requirements = [
-        _requirement(model, "inequalities", Text("No action has $Q > V$."), states_with(model, gains > 0)),
-        _requirement(model, "attained", Text("The policy's actions have $Q = V$."), loose),
+    v, dead = operator.split_infinite(values)
+    advantages, _ = operator.integer_advantages(v)
+    in_dead_end = dead[model.row_state]
+    safe = ~(rows_into(model, dead) | in_dead_end)
+    tight = safe & (advantages == 0)
+    used = None if policy is None else mask(len(tight), policy.rows) & ~in_dead_end
+    loose = ~states_with(model, tight) & ~dead if used is None else states_with(model, used & ~tight)
+    beaten = states_with(model, safe & (advantages > 0))
+    conditions = [
+        condition("inequalities", Text("No action has $Q > V$."), beaten, model.states),
+        condition("attained", Text("The policy's actions have $Q = V$."), loose, model.states),
     ]
     if operator.discount == 1:
-        swinging = states_with(model, end_components(model, tight)[0] & ~zero_reward_rows(model))
-        requirements += [
-            *_loop_requirements(model, v, tight if used is None else used, must_use_all=used is not None),
-            _requirement(model, "settles", Text("No loop of best actions gains and loses by turns."), swinging),
-        ]
-    proved = all(requirement.holds for requirement in requirements)
-    return Optimality(tuple(requirements), Fraction(0) if proved else None, ActionSets(model, tight))
+        zero_reward = model.integer_rows.reward == 0
+        signs = np.array([(value.numerator > 0) - (value.numerator < 0) for value in v])
+        rows = tight if used is None else used
+        conditions += ending_conditions(
+            model, signs, dead, zero_reward, rows, uses_all=used is not None, must_arrive=must_arrive
+        )
+        if not must_arrive:
+            conditions.append(settling_condition(model, tight, zero_reward))
+        if dead.any():
+            conditions.append(dead_end_condition(model, dead, zero_reward, potential, must_arrive=must_arrive))
+    bound = Fraction(0) if all_hold(conditions) else None
+    return Optimality(tuple(conditions), bound, ActionSets(model, tight | in_dead_end))
 
 
-def _loop_requirements(model: MDP, v: Array, rows: Array, *, must_use_all: bool) -> list[Requirement]:
-    unpaid = zero_reward_rows(model)
-    idle = unpaid & (v == 0)[model.row_state]
-    if must_use_all:
-        at_rest = distances(model, rows, states_with(model, rows & ~idle)) < 0
-    else:
-        at_rest = states_with(model, sustainable_rows(model, rows & idle))
-    free = states_with(model, end_components(model, unpaid)[0])
-    ends = Text("The policy is sure to end, or to come to rest where $V = 0$ and nothing is paid.")
-    return [
-        _requirement(model, "free loops", Text("$V ≥ 0$ wherever one can loop for ever at no reward."), free & (v < 0)),
-        _requirement(model, "ends", ends, distances(model, rows, at_rest) < 0),
-    ]
-
-
-def check_float(
-    operator: FloatOperator, v: Array, policy: Policy | None, tolerance: float, steps: Array | None = None
-) -> Optimality:
-    """At γ = 1 it needs the policy, and `steps`: see `undiscounted_bound`."""
+def check_discounted(operator: FloatOperator, v: Array, policy: Policy | None, tolerance: Tolerance) -> Optimality:
+    """`check_optimal` in floats, below γ = 1."""
     model = operator.model
     # Rounding grows with the size of V, so what all states have in common is kept out of the sums.
-    centre = (float(v.min()) + float(v.max())) / 2 if operator.discount < 1 else 0.0
-    w = v - centre
-    q = operator.lookahead(w)
-    tv = operator.best(q)
-    requirements = []
-    if operator.discount < 1:
-        errors = discounted_bound(operator, w, centre, q, tv, policy)
-    else:
-        assert policy is not None and steps is not None
-        used = mask(len(q), policy.rows)
-        errors = undiscounted_bound(operator, v, q, used, steps)
-        requirements += _loop_requirements(model, v, used, must_use_all=True)
+    centre = (float(v.min()) + float(v.max())) / 2
+    ahead = Lookahead.of(operator, v - centre)
+    errors = discounted_errors(operator, v - centre, centre, ahead, policy)
     bound = float(errors.max())
-    statement = Text("The error is at most @tolerance, rounding included.", tolerance=f"{tolerance:g}")
-    # One state's residual can move every state's value, so the states named are only where the trouble starts.
-    requirements.append(_requirement(model, "tolerance", statement, ~(errors <= tolerance)))
-    possible = operator.ties(q, 2 * (operator.gamma * bound + operator.rounding(w)), tv)
-    return Optimality(tuple(requirements), bound, ActionSets(model, possible))
+    possible = ahead.possibly_best(operator, 2 * operator.gamma * bound)
+    return Optimality((tolerance.condition(model, errors, largest(v)),), bound, ActionSets(model, possible))
+
+
+def check_undiscounted(
+    operator: FloatOperator,
+    values: Array,
+    policy: Policy,
+    tolerance: Tolerance,
+    steps: Array,
+    *,
+    must_arrive: bool = False,
+    potential: Array | None = None,
+) -> Optimality:
+    """`check_optimal` in floats at γ = 1. It needs a count of the `steps` that remain: see `undiscounted_errors`."""
+    model, zero_reward = operator.model, zero_reward_rows(operator.model)
+    v, dead = operator.split_infinite(values)
+    in_dead_end = dead[model.row_state]
+    unsafe = rows_into(model, dead) | in_dead_end
+    used = mask(len(unsafe), policy.rows) & ~in_dead_end
+    q, rounding = operator.lookahead(v), operator.row_rounding(v)
+    q[unsafe] = -inf
+    errors, _ = undiscounted_errors(operator, v, excesses(operator, q, v, rounding, used), zero_reward, steps)
+    conditions = ending_conditions(model, v, dead, zero_reward, used, uses_all=True, must_arrive=must_arrive)
+    if dead.any():
+        conditions.append(dead_end_condition(model, dead, zero_reward, potential, must_arrive=must_arrive))
+    conditions.append(tolerance.condition(model, errors, largest(v)))
+    bound = float(errors.max())
+    possible = (q + rounding >= (v - 2 * bound)[model.row_state]) | in_dead_end
+    return Optimality(tuple(conditions), bound, ActionSets(model, possible))

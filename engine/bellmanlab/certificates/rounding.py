@@ -1,47 +1,116 @@
 """Bounds on the error of values in floats that allow for rounding. The largest entry of each bounds every state."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from bellmanlab.arithmetic.floating import EPSILON, FloatOperator, largest
-from bellmanlab.model.columns import Array
+from bellmanlab.arithmetic.operator import Scalar
+from bellmanlab.model.columns import Array, gather_runs
 from bellmanlab.model.policy import Policy
-from bellmanlab.model.structure import end_components, states_with, zero_reward_rows
+from bellmanlab.model.structure import mask, states_with
 
 UPWARD = 1 + 2.0**-40  # covers the few roundings in working out a bound
 
 
-def discounted_bound(
-    operator: FloatOperator, w: Array, centre: float, q: Array, tv: Array, policy: Policy | None
+class Lookahead(NamedTuple):
+    """Q as it was computed, and what is certain about each state's maximum in spite of rounding."""
+
+    q: Array
+    error: Scalar  # of each row, or one bound for all
+    low: Array
+    high: Array
+
+    @classmethod
+    def of(cls, operator: FloatOperator, v: Array) -> "Lookahead":
+        return cls.around(operator, operator.lookahead(v), operator.row_rounding(v))
+
+    @classmethod
+    def around(cls, operator: FloatOperator, q: Array, error: Scalar) -> "Lookahead":
+        """An action with a huge penalty has a huge error, but is too far below the maximum to move either end."""
+        if np.ndim(error):
+            return cls(q, error, operator.best(q - error), operator.best(q + error))
+        best = operator.best(q)
+        return cls(q, error, best - error, best + error)
+
+    def worst(self, policy: Policy | None) -> Array:
+        """A lower bound on Q for every action that the policy takes, or with no policy for the best action."""
+        if policy is None:
+            return self.low
+        low = self.q[policy.rows] - (self.error[policy.rows] if np.ndim(self.error) else self.error)
+        return np.asarray(low if policy.deterministic else np.minimum.reduceat(low, policy.first[:-1]))
+
+    def possibly_best(self, operator: FloatOperator, margin: float) -> Array:
+        """The mask of the rows whose true Q may be within `margin` of their state's largest."""
+        if np.ndim(self.error):
+            return operator.ties(self.q + self.error, margin or EPSILON * largest(self.low), self.low)
+        return operator.ties(self.q, margin + self.error, self.low)
+
+
+def discounted_errors(
+    operator: FloatOperator, centred: Array, centre: float, ahead: Lookahead, policy: Policy | None
 ) -> Array:
-    """|TV − V|/(1−γ), and the same for T^π, where V = W + c. `q` and `tv` belong to W: TV − V = TW − W − (1−γ)c."""
+    """|TV − V|/(1−γ), and the same for T^π, which bound the error because both are contractions (Puterman, 6.2.3).
+
+    V is `centred + centre`, and `ahead` is the lookahead of `centred`: TV − V = T(centred) − centred − (1−γ)·centre.
+    """
     gap = float(1 - operator.discount)
-    level = w + gap * centre
-    residual = np.abs(tv - level)
-    if policy is not None:
-        worst = q[policy.rows] if policy.deterministic else np.minimum.reduceat(q[policy.rows], policy.first[:-1])
-        residual = np.maximum(residual, level - worst)
-    rounding = operator.rounding(w) + 2 * EPSILON * (abs(gap * centre) + largest(w))
-    storing = EPSILON * (abs(centre) + largest(w))  # V may have been given more precisely than a float holds it
+    shifted = centred + gap * centre
+    residual = np.maximum(ahead.high - shifted, shifted - ahead.worst(policy))
+    shifting = 2 * EPSILON * (abs(gap * centre) + largest(centred))
+    storing = EPSILON * (abs(centre) + largest(centred))  # V may have been given more precisely than a float holds it
     with np.errstate(over="ignore", divide="ignore"):
-        return np.asarray(((residual + rounding) / gap + storing) * UPWARD)
+        return np.asarray(((residual + shifting) / gap + storing) * UPWARD)
 
 
-def undiscounted_bound(operator: FloatOperator, v: Array, q: Array, used: Array, steps: Array) -> Array:
+def excesses(operator: FloatOperator, q: Array, v: Array, error: Scalar, used: Array) -> Array:
+    """For each row a bound on Q − V, or on |Q − V| if the policy uses it."""
+    excess = q - v[operator.model.row_state]
+    excess[used] = np.abs(excess[used])
+    return np.asarray(excess + error)
+
+
+def undiscounted_errors(
+    operator: FloatOperator, v: Array, excess: Array, zero_reward: Array, steps: Array
+) -> tuple[Array, Array]:
     """At γ = 1, a count h ≥ 0 of the steps that remain takes the place of 1/(1−γ).
 
-    Find ε such that every action strictly lowers V + εh, and each action `used` by the policy raises V − εh. Then V*
-    and the policy's value lie between the two. Actions inside a free loop change neither, as V and h are level there.
+    Find ε such that every action strictly lowers V + εh, and each action of the policy strictly raises V − εh. Then
+    the optimum and the policy's value lie between the two (as in Hansen, Error Bounds for Stochastic Shortest Path
+    Problems, 2017). An action that pays nothing, and only leads to states with the same V and h, changes neither.
+
+    Returns:
+        Each state's error, which is infinite if no ε will do, and the mask of the actions that change neither.
     """
     model = operator.model
-    free, _ = end_components(model, zero_reward_rows(model))
-    source = model.row_state[model.outcome_row]
-    uneven = (v[source] != v[model.next_state]) | (steps[source] != steps[model.next_state])
-    broken = free & np.logical_or.reduceat(uneven, model.first_outcome[:-1])
+    candidates = np.flatnonzero(zero_reward & (excess >= 0))
+    outcomes = gather_runs(model.first_outcome, candidates)[1]
+    rows, targets = model.outcome_row[outcomes], model.next_state[outcomes]
+    sources = model.row_state[rows]
+    neutral = mask(len(excess), candidates)
+    neutral[rows[(v[sources] != v[targets]) | (steps[sources] != steps[targets])]] = False
 
-    gain = q - v[model.row_state]
-    excess = np.where(used, np.abs(gain), gain) + operator.rounding(v)
-    drop = steps[model.row_state] - operator.transitions @ steps - operator.rounding(steps, paid=False)
-    counted = ~free & (drop > 0)
+    drop = steps[model.row_state] - operator.expected(steps) - operator.rounding(steps)
+    counted = ~neutral & (drop > 0) & (excess > 0)
     epsilon = np.max(excess[counted] / drop[counted], initial=0.0) * UPWARD
-    broken |= ~free & ~(excess + np.abs(excess) * 2.0**-50 < epsilon * drop)
-    return np.where(states_with(model, broken) | ~(steps >= 0), np.inf, epsilon * steps * UPWARD)
+    with np.errstate(invalid="ignore"):  # An action that risks a dead end has the excess −∞.
+        broken = ~neutral & ~(excess * np.where(excess > 0, 1 + 2.0**-50, 1 - 2.0**-50) < epsilon * drop)
+    return np.where(states_with(model, broken) | ~(steps >= 0), np.inf, epsilon * steps * UPWARD), neutral
+
+
+def evaluation_error(operator: FloatOperator, policy: Policy, v: Array, held: Array, steps: Array | None) -> float:
+    """A bound on the distance from V to the policy's value, outside the states that are `held` at 0.
+
+    It is the residual times the expected number of steps: 1/(1−γ), or at γ = 1 the count `steps`, which is checked.
+    """
+    mixed = 1 if policy.deterministic else 1 + int(np.diff(policy.first).max())  # roundings of the weighted sum
+    sizes = np.broadcast_to(operator.reward_sizes, len(operator.rewards))
+    residual = np.abs(operator.average(operator.lookahead(v), policy) - v)
+    residual = (residual + mixed * operator.rounding(v, operator.average(sizes, policy)))[~held]
+    if steps is None:
+        with np.errstate(divide="ignore", over="ignore"):
+            return float(residual.max(initial=0.0) / np.float64(1 - operator.discount) * UPWARD)
+    drop = (steps - operator.average(operator.expected(steps), policy) - mixed * operator.rounding(steps))[~held]
+    if not ((drop > 0).all() and (steps >= 0).all()):
+        return np.inf
+    return float((residual / drop).max(initial=0.0) * steps.max() * UPWARD)

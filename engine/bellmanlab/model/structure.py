@@ -1,116 +1,200 @@
-"""Where a process can go on for ever. At γ = 1 that decides whether total reward is finite.
+"""Where a process can go, and where it can go on for ever. That decides total and average reward.
 
-Each function looks only at the `rows` that it is given, marked in an array of booleans.
+A *mask* is an array of booleans over a model's states or rows. Each function uses only the rows in the mask `rows`.
+An *end component* is a set of states, with some of their rows, that a policy can tour for ever without leaving it.
+The algorithms are those of Baier and Katoen, Principles of Model Checking, section 10.6.
 """
 
-from itertools import pairwise
+from dataclasses import replace
 
 import numpy as np
 
-from bellmanlab.graph import components
+from bellmanlab.model import optional
 from bellmanlab.model.columns import Array, gather_runs, offsets
+from bellmanlab.model.graph import Graph
 from bellmanlab.model.mdp import MDP
+
+FEW_ROWS = 1000  # up to here, reading single rows as fractions is quicker than reading the whole model
+WIDE = 100  # rows: from here on, NumPy handles them faster than a loop does
+SCIPY_SORTS_FROM = 50_000  # outcomes
 
 
 def mask(size: int, places: Array | list[int]) -> Array:
+    """An array of booleans that is true at the given places."""
     marked = np.zeros(size, dtype=bool)
     marked[places] = True
     return marked
 
 
+def all_rows(model: MDP) -> Array:
+    """The mask of every row."""
+    return np.ones(len(model.row_action), dtype=bool)
+
+
 def states_with(model: MDP, rows: Array) -> Array:
-    """Marks the states that have one of the rows."""
+    """The mask of the states that have one of the rows."""
     return mask(len(model.states), model.row_state[rows])
 
 
+def rows_with(model: MDP, outcomes: Array) -> Array:
+    """The mask of the rows that have one of the outcomes."""
+    return mask(len(model.row_action), model.outcome_row[outcomes])
+
+
+def rows_into(model: MDP, states: Array) -> Array:
+    """The mask of the rows that may lead to one of the states."""
+    return rows_with(model, states[model.next_state]) if states.any() else ~all_rows(model)
+
+
 def zero_reward_rows(model: MDP) -> Array:
-    """Marks the rows whose expected reward is exactly 0."""
-    paid = model.reward.floats
-    first = model.first_outcome[:-1]
-    gains, loses = np.logical_or.reduceat(paid > 0, first), np.logical_or.reduceat(paid < 0, first)
-    unpaid = ~(gains | loses)
-    size = np.add.reduceat(np.abs(paid) * model.probability.floats, first)
-    doubtful = (gains & loses & (np.abs(model.float_rewards) <= 1e-9 * size)) | (unpaid & model.reward.underflows())
-    for row in np.flatnonzero(doubtful & (model.row_action >= 0)).tolist():
-        unpaid[row] = model.expected_reward(*model.label(row)) == 0
-    return np.asarray(unpaid)
+    """The mask of the rows whose expected reward is exactly 0."""
+    zero = ~rows_with(model, model.reward.floats != 0)
+    # Floats cannot decide where gains and losses nearly cancel, or where a reward is too small for them.
+    doubtful = ~zero & (np.abs(model.float_rewards) <= 1e-9 * model.largest_reward)
+    if doubtful.any():
+        paid = model.reward.floats
+        size = np.add.reduceat(np.abs(paid) * model.probability.floats, model.first_outcome[:-1])
+        doubtful &= np.abs(model.float_rewards) <= 1e-9 * size
+    if model.reward.underflows():
+        doubtful |= zero
+    rows = np.flatnonzero(doubtful & (model.row_action >= 0))
+    if len(rows) > FEW_ROWS:
+        zero[rows] = model.integer_rows.reward[rows] == 0
+    else:
+        zero[rows] = [model.expected_reward(*model.label(row)) == 0 for row in rows.tolist()]
+    return zero
 
 
-class _Arrivals:
-    """The rows that lead into each state."""
-
-    def __init__(self, model: MDP, rows: Array) -> None:
-        outcomes = np.flatnonzero(rows[model.outcome_row])
-        targets = model.next_state[outcomes]
-        self._first = offsets(np.bincount(targets, minlength=len(model.states)))
-        self._rows = model.outcome_row[outcomes[np.argsort(targets, kind="stable")]]
-
-    def into(self, states: Array) -> Array:
-        return np.asarray(self._rows[gather_runs(self._first, states)[1]])
-
-
-def _distinct(items: Array) -> Array:
-    items = np.sort(items)
-    return np.asarray(items[np.diff(items, prepend=-1) != 0])
+def transition_graph(model: MDP, rows: Array) -> Graph:
+    """An edge for each outcome of the rows."""
+    outcomes = slice(None) if rows.all() else gather_runs(model.first_outcome, np.flatnonzero(rows))[1]
+    return Graph(model.row_state[model.outcome_row[outcomes]], model.next_state[outcomes], len(model.states))
 
 
 def distances(model: MDP, rows: Array, goal: Array) -> Array:
     """The fewest steps in which each state may reach a state that `goal` marks, or −1 if it never can."""
-    arrivals = _Arrivals(model, rows)
-    distance = np.where(goal, 0, -1)
-    frontier, steps = np.flatnonzero(goal), 0
-    while len(frontier):
-        sources = model.row_state[arrivals.into(frontier)]
-        frontier, steps = _distinct(sources[distance[sources] < 0]), steps + 1
-        distance[frontier] = steps
-    return distance
+    return np.zeros(len(goal), dtype=np.intp) if goal.all() else transition_graph(model, rows).distances(goal)
 
 
-def sustainable_rows(model: MDP, rows: Array) -> Array:
-    """Those of the rows after which it is certain that one of them can be taken again, and so on for ever."""
-    arrivals, rows = _Arrivals(model, rows), rows.copy()
-    left = np.bincount(model.row_state[rows], minlength=len(model.states))
-    stuck = np.flatnonzero(left == 0)
-    while len(stuck):
-        lost = _distinct(arrivals.into(stuck))
-        lost = lost[rows[lost]]
-        rows[lost] = False
-        sources = model.row_state[lost]
-        np.subtract.at(left, sources, 1)
-        stuck = _distinct(sources[left[sources] == 0])
-    return rows
+def sure_to_reach(model: MDP, goal: Array) -> tuple[Array, Array]:
+    """Where some policy reaches the `goal` with probability 1.
+
+    Returns:
+        The mask of the rows that keep that certainty, and `distances` along them: −1 where no policy is certain.
+    """
+    rows = all_rows(model)
+    while True:
+        distance = distances(model, rows, goal)
+        lost = distance < 0
+        risky = rows & (rows_into(model, lost) | lost[model.row_state])
+        if not risky.any():
+            return rows, distance
+        rows = sustainable_rows(model, rows & ~risky, goal)
 
 
-def component_labels(model: MDP, rows: Array) -> Array:
-    """A number for each state, shared by the states that can reach each other."""
+def sustainable_rows(model: MDP, rows: Array, exempt: Array | None = None) -> Array:
+    """Those of the rows after which it is certain that one of them can be taken again, and so on for ever.
+
+    Reaching a state that `exempt` marks is as good as going on.
+    """
+    if not rows.any():
+        return rows.copy()
+    rows_left = np.bincount(model.row_state[rows], minlength=len(model.states))
+    if exempt is not None:
+        rows_left += exempt
+    # One pass over all outcomes often removes most rows. What follows from that is then traced state by state.
+    kept = rows & ~rows_into(model, rows_left == 0)
+    had_rows = rows_left > 0
+    rows_left -= np.bincount(model.row_state[rows & ~kept], minlength=len(rows_left))
+    stuck = np.flatnonzero(had_rows & (rows_left == 0)).tolist()
+    if stuck and kept.any():
+        _remove_rows_into(model, stuck, kept, rows_left)
+    return np.asarray(kept)
+
+
+def _remove_rows_into(model: MDP, stuck: list[int], kept: Array, rows_left: Array) -> None:
+    """Clear from `kept` each row into a `stuck` state. A state that loses its last row is stuck in turn."""
+    first, arriving = _arriving_rows(model, kept)
+    # A loop reads single numbers from a memoryview several times as fast as from an array.
+    is_kept, left, state_of, listed = kept.data, rows_left.data, model.row_state.data, arriving.data
+    for state in stuck:  # The list grows while it is read.
+        begin, end = first[state], first[state + 1]
+        if end - begin < WIDE:
+            for row in listed[begin:end]:
+                if is_kept[row]:
+                    is_kept[row] = False
+                    left[state_of[row]] -= 1
+                    if not left[state_of[row]]:
+                        stuck.append(state_of[row])
+        else:
+            rows = arriving[begin:end]
+            rows = rows[kept.take(rows)]
+            kept[rows] = False
+            sources = model.row_state.take(rows)
+            np.subtract.at(rows_left, sources, 1)
+            stuck.extend(set(sources[rows_left.take(sources) == 0].tolist()))
+
+
+def _arriving_rows(model: MDP, rows: Array) -> tuple[list[int], Array]:
+    """The rows that lead into each state, each once, laid end to end; and first, where each state's part begins."""
+    shape = len(rows), len(model.states)
+    if len(model.next_state) >= SCIPY_SORTS_FROM and (sparse := optional.scipy_sparse()):
+        layout = np.ones(len(model.next_state), dtype=bool), model.next_state, model.first_outcome
+        by_target = sparse.csr_array(layout, shape=shape).tocsc()
+        by_target.sum_duplicates()
+        return by_target.indptr.tolist(), by_target.indices.astype(np.intp)
     outcomes = np.flatnonzero(rows[model.outcome_row])
-    first = offsets(np.bincount(model.row_state[model.outcome_row[outcomes]], minlength=len(model.states))).tolist()
-    targets = model.next_state[outcomes].tolist()
-    groups = components([targets[begin:end] for begin, end in pairwise(first)])
-    labels = np.empty(len(model.states), dtype=np.intp)
-    labels[[state for group in groups for state in group]] = np.repeat(np.arange(len(groups)), list(map(len, groups)))
-    return labels
+    pairs = np.sort(model.next_state[outcomes].astype(np.int64) * shape[0] + model.outcome_row[outcomes])
+    targets, arriving = np.divmod(pairs[np.diff(pairs, prepend=-1) != 0], shape[0])
+    return np.searchsorted(targets, np.arange(shape[1] + 1)).tolist(), arriving.astype(np.intp)
 
 
-def _leaving(model: MDP, labels: Array) -> Array:
-    """Marks the rows that may lead to a state with another label."""
-    crossing = labels[model.next_state] != labels[model.row_state[model.outcome_row]]
-    return np.logical_or.reduceat(crossing, model.first_outcome[:-1])
+def _leaving_rows(model: MDP, labels: Array) -> Array:
+    """The mask of the rows that may lead to a state with another label."""
+    return rows_with(model, labels[model.next_state] != labels[model.row_state][model.outcome_row])
 
 
 def end_components(model: MDP, rows: Array) -> tuple[Array, Array]:
-    """The rows that some policy takes infinitely often, and labels for the loops (end components) that they form."""
-    while True:
-        rows = sustainable_rows(model, rows)
-        labels = component_labels(model, rows)
-        leaving = rows & _leaving(model, labels)
+    """The maximal end components: the mask of their rows, and for each state a label that its component shares."""
+    labels = np.arange(len(model.states))
+    if not rows.any():
+        return rows.copy(), labels
+    # A row that stays in place is an end component by itself. Left in, it would slow the search for the others.
+    candidates = np.flatnonzero(rows & (model.next_state[model.first_outcome[:-1]] == model.row_state))
+    staying = mask(len(rows), candidates)
+    outcomes = gather_runs(model.first_outcome, candidates)[1]
+    owners = model.outcome_row[outcomes]
+    staying[owners[model.next_state[outcomes] != model.row_state[owners]]] = False
+    moving = rows & ~staying
+    while (moving := sustainable_rows(model, moving)).any():
+        found = transition_graph(model, moving).labels()
+        leaving = moving & _leaving_rows(model, found)
         if not leaving.any():
-            return rows, labels
-        rows = rows & ~leaving
+            return moving | staying, found
+        moving &= ~leaving
+    return staying, labels
 
 
 def closed_classes(model: MDP, rows: Array) -> Array:
-    """For a policy that uses all the rows: a label for each set of states that it never leaves, and −1 elsewhere."""
-    labels = component_labels(model, rows)
-    is_open = mask(len(labels), labels[model.row_state[rows & _leaving(model, labels)]])
+    """For a policy that uses all the rows: a label for each recurrent class, and −1 for the transient states."""
+    graph = transition_graph(model, rows)
+    labels = graph.labels()
+    source_labels = labels[graph.sources]
+    is_open = mask(len(labels), source_labels[source_labels != labels[graph.targets]])
     return np.where(is_open[labels], -1, labels)
+
+
+def restricted(model: MDP, rows: Array) -> MDP:
+    """The model with only the given rows. A state that has none of them keeps its first."""
+    kept = rows.copy()
+    kept[model.first_row[:-1][~states_with(model, rows)]] = True
+    first, outcomes = gather_runs(model.first_outcome, np.flatnonzero(kept))
+    return replace(
+        model,
+        first_row=offsets(np.bincount(model.row_state[kept])),
+        row_action=model.row_action[kept],
+        first_outcome=first,
+        next_state=model.next_state[outcomes],
+        probability=model.probability.take(outcomes),
+        reward=model.reward.take(outcomes),
+    )

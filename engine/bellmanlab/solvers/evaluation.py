@@ -1,18 +1,26 @@
 """The value of a fixed policy: from its linear system, or sweep by sweep."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
+from bellmanlab.arithmetic.arguments import REQUIRED, check_model, require
+from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.exact import ExactOperator
-from bellmanlab.arithmetic.operator import Operator, Scalar, ValuesLike, bellman_operator
+from bellmanlab.arithmetic.floating import FloatOperator, largest
+from bellmanlab.arithmetic.operator import Operator, Scalar, ValuesLike
+from bellmanlab.arithmetic.work import Work
+from bellmanlab.certificates.rounding import evaluation_error
+from bellmanlab.certificates.tolerance import Tolerance
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
 from bellmanlab.model.views import ActionSets, ByAction, ByState
+from bellmanlab.solvers.precision import in_best_arithmetic
+from bellmanlab.solvers.solution import to_floats
 from bellmanlab.solvers.steps import Estimate, iterate, sweep_order
 from bellmanlab.solvers.total.divergence import Endless, endless_states
 
@@ -52,14 +60,25 @@ class Sweep(Estimate):
         """The actions whose gain is above the threshold, and which are therefore better than the policy."""
         if self.threshold is None:
             return ActionSets(self.model, np.zeros(len(self.q.array), dtype=bool))
-        return ActionSets(self.model, self.gains.array > self.threshold + self.operator.tie_margin(self.q.array))
+        return ActionSets(self.model, self.gains.array > self.threshold + self.operator.tie_margin(self._best))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Evaluation(Sweep):
-    """V^π. At γ = 1, `endless` says in which states it is not finite and why; `values` holds None there."""
+    """A policy's value V^π.
+
+    Attributes:
+        endless: At γ = 1, the states in which it is not finite, with the reason. `values` holds None there.
+        proved_bound: From `evaluate`, the `error_bound` with rounding included. It is 0 in fractions.
+    """
 
     endless: dict[str, Endless] = field(default_factory=dict)
+    proved_bound: Scalar = None
+
+    @property
+    def error_bound(self) -> Scalar:
+        """How far `values` can be from V^π."""
+        return super().error_bound if self.proved_bound is None else self.proved_bound
 
     @property
     def values(self) -> ByState:
@@ -76,6 +95,7 @@ class Evaluation(Sweep):
         return ByAction(self.model, self.operator.lookahead(self.v))
 
     def require_finite(self) -> None:
+        """Raise an `InputError` if some value is not finite."""
         if self.endless:
             raise next(iter(self.endless.values())).error()
 
@@ -102,28 +122,87 @@ class Evaluation(Sweep):
 
 
 def evaluate_with(operator: Operator, policy: Policy, k: int = 0) -> Evaluation:
+    """The policy's values in the operator's arithmetic, with no proof of their error."""
     if operator.discount < 1:
         return Evaluation(operator, operator.policy_values(policy), k, policy=policy)
     held, endless = endless_states(operator, policy)
     return Evaluation(operator, operator.policy_values(policy, zero=held), k, policy=policy, endless=endless)
 
 
-def evaluate(model: MDP, gamma: Written | None, policy: PolicyLike, *, exact: bool = True) -> Evaluation:
-    """Solve V = r_π + γ P_π V."""
-    return evaluate_with(bellman_operator(model, gamma, exact), as_policy(model, policy))
+def evaluate(
+    model: MDP,
+    gamma: Written | None = None,
+    policy: PolicyLike = REQUIRED,
+    *,
+    exact: bool | None = None,
+    tolerance: Written | None = None,
+) -> Evaluation:
+    """Find a policy's values, by solving V = r_π + γ P_π V.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        policy: The policy, deterministic or random.
+        exact: True for fractions and False for floats. By default, fractions where that is quick.
+        tolerance: The largest error allowed in floats. By default 1e-6, or eight digits of the largest value.
+
+    Returns:
+        The `Evaluation`. Its `exact` says which arithmetic was used, and its `error_bound` includes rounding.
+    """
+    require(policy=policy)
+    discount, chosen = check_model(model).discount(gamma), as_policy(model, policy)
+
+    def in_fractions(work: Work | None) -> Evaluation:
+        return replace(evaluate_with(ExactOperator(model, discount, work), chosen), proved_bound=Fraction(0))
+
+    def in_floats(within: Tolerance) -> Evaluation:
+        evaluation = evaluate_in_floats(FloatOperator(model, discount), chosen)
+        if not evaluation.error_bound <= within.allowed(size := largest(evaluation.v)):
+            raise within.missed(evaluation.error_bound, size)
+        return evaluation
+
+    def rounded(evaluation: Evaluation, within: Tolerance) -> Evaluation:
+        v, error = to_floats(evaluation.v, within)
+        return replace(evaluation, operator=FloatOperator(model, discount), v=v, proved_bound=error)
+
+    return in_best_arithmetic(model, exact, tolerance, in_fractions, in_floats, rounded)
+
+
+def evaluate_in_floats(operator: FloatOperator, policy: Policy) -> Evaluation:
+    """The policy's values with a proved bound on their error, however large that is."""
+    held, endless = endless_states(operator, policy) if operator.discount == 1 else (operator.model.is_terminal, {})
+    solve = operator.policy_solver(policy, held)
+    v = np.where(held, 0.0, solve(np.where(held, 0.0, operator.average(operator.rewards, policy))))
+    steps = np.where(held, 0.0, solve(1.0 * ~held)) if operator.discount == 1 else None
+    bound = evaluation_error(operator, policy, v, held, steps)
+    return Evaluation(operator, v, policy=policy, endless=endless, proved_bound=bound)
 
 
 def evaluation_sweeps(
     model: MDP,
-    gamma: Written | None,
-    policy: PolicyLike,
+    gamma: Written | None = None,
+    policy: PolicyLike = REQUIRED,
     *,
     initial: ValuesLike = None,
     rounds: int | None = None,
     order: Iterable[str] | None = None,
     exact: bool = True,
 ) -> Iterator[Sweep]:
-    """V_(k+1) = T^π V_k for k = 0, 1, … up to `rounds`, or without end. With an `order`, sweeps work in place."""
+    """Iterate V ← T^π V.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        policy: The policy, deterministic or random.
+        initial: The first values: by state, in order, or one for all. By default 0.
+        rounds: The last round, or None to go on without end.
+        order: The states in the order in which to update them in place. By default all are updated at once.
+        exact: True for fractions, False for floats.
+
+    Returns:
+        The steps k = 0, 1, …, each computed when it is asked for.
+    """
+    require(policy=policy)
     operator = bellman_operator(model, gamma, exact)
     first = Sweep(operator, operator.vector(initial), policy=as_policy(model, policy))
     if order is None:

@@ -1,77 +1,185 @@
-"""A fixed number of steps, by backward induction."""
+"""A fixed number of steps, by backward induction (Puterman, Markov Decision Processes, section 4.5)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log2
+from fractions import Fraction
+from math import inf, log2
 
-from bellmanlab.arithmetic.linear import MAX_WORK
-from bellmanlab.arithmetic.operator import Scalar, ValuesLike
-from bellmanlab.certificates.optimality import parse_tolerance
-from bellmanlab.certificates.plan import plan_error
-from bellmanlab.errors import InputError
+import numpy as np
+
+from bellmanlab.arithmetic.arguments import check_count, check_model
+from bellmanlab.arithmetic.choice import bellman_operator
+from bellmanlab.arithmetic.floating import largest
+from bellmanlab.arithmetic.operator import Operator, Scalar, ValuesLike
+from bellmanlab.arithmetic.work import Work
+from bellmanlab.certificates.certificate import Certificate
+from bellmanlab.certificates.plan import check_plan
+from bellmanlab.certificates.tolerance import Tolerance
+from bellmanlab.display import SHOWN, Table
+from bellmanlab.errors import InputError, TooLargeError
+from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
-from bellmanlab.model.numbers import Written
+from bellmanlab.model.numbers import Written, number_cell
 from bellmanlab.model.policy import Policy
+from bellmanlab.model.structure import mask
 from bellmanlab.model.views import ActionSets, ByState
-from bellmanlab.solvers.solve import missed_tolerance
-from bellmanlab.solvers.steps import check_count
-from bellmanlab.solvers.value_iteration import value_iteration
+from bellmanlab.solvers.precision import in_best_arithmetic
+from bellmanlab.solvers.solution import Tabular, certified_line
 from bellmanlab.text import Text
 
 MAX_HORIZON = 100_000
-MAX_ENTRIES = 100_000_000  # the horizon times the number of rows
+MAX_ENTRIES = 1_000_000_000  # the horizon times the number of rows: a byte is kept for each
+MAX_VALUES = 100_000_000  # the horizon times the number of states
+FRACTIONS_A_ROW = 8  # what one row of one step costs to find, compare, check and print
 
 
-@dataclass(frozen=True, eq=False)
-class Plan:
-    """Each field is indexed by the time t, from 0. `values_at` has one more entry, for the end."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Plan(Tabular):
+    """The best action for each time and state. Each tuple is indexed by the time t, from 0.
+
+    Attributes:
+        values_at: The best return from time t on. It has one more entry, for the end.
+        policy_at: An optimal action in each state.
+        optimal_actions_at: Every optimal action.
+        certificate: The checker's verdict.
+        exact: Whether the values are fractions.
+    """
 
     values_at: tuple[ByState, ...]
     policy_at: tuple[Policy, ...]
     optimal_actions_at: tuple[ActionSets, ...]
-    error_bound: Scalar  # the checker's, on every value: 0 in fractions
+    certificate: Certificate
+    exact: bool
 
     @property
     def values(self) -> ByState:
+        """The best return over the whole horizon."""
         return self.values_at[0]
 
-    def _repr_html_(self) -> str:
-        from bellmanlab.display import plan_table
+    @property
+    def certified(self) -> bool:
+        """Whether the checker accepted the plan. One that it rejects is never returned."""
+        return self.certificate.holds
 
-        return plan_table(self).html()
+    @property
+    def error_bound(self) -> Scalar:
+        """Every value is within this of the best return and of the plan's own. It is 0 in fractions."""
+        bound = self.certificate.error_bound
+        return Fraction(bound) if self.exact else float(bound)
 
-
-def check_length(model: MDP, gamma: Written | None, steps: int, exact: bool) -> int:
-    """Refuse a run whose steps, all kept, would take minutes or gigabytes. A fraction gains some digits each step."""
-    limit = min(MAX_HORIZON, MAX_ENTRIES // len(model.row_action))
-    if exact:
-        growth = log2(model.discount(gamma).denominator * max(model.whole.scale)) + 0.01
-        limit = min(limit // 10, int((3 * MAX_WORK / (len(model.row_action) * growth**2)) ** (1 / 3)))
-    if check_count(steps) > limit:
-        cause = Text("This model allows at most @limit steps in this arithmetic.", limit=limit)
-        raise InputError(cause, Text("Take fewer, or use floats (--float, or exact=False)."))
-    return steps
+    def table(self, limit: int | None = SHOWN) -> Table:
+        rows = (
+            (str(time), state, number_cell(self.values_at[time][state]), ", ".join(map(str, best[state])))
+            for time, best in enumerate(self.optimal_actions_at)
+            for state in best.model.nonterminal
+        )
+        title = self.values.model.caption(f"horizon {len(self.policy_at)}", "exact" if self.exact else "floats")
+        return Table.of(
+            title, ("time", "state", "value", "best actions"), rows, certified_line(self.error_bound), limit
+        )
 
 
 def finite_horizon(
-    model: MDP,
-    gamma: Written | None,
-    horizon: int,
+    model: MDP | Sequence[MDP],
+    gamma: Written | None = None,
+    horizon: int | None = None,
     *,
     final: ValuesLike = None,
-    exact: bool = True,
-    tolerance: Written = 1e-6,
+    exact: bool | None = None,
+    tolerance: Written | None = None,
 ) -> Plan:
-    """The best return over `horizon` steps, after which each state is worth `final`. Any γ in [0, 1] will do."""
-    within, rounds = parse_tolerance(tolerance), check_length(model, gamma, horizon, exact)
-    values, policies, ties = [], [], []
-    for step in value_iteration(model, gamma, initial=final, rounds=rounds, exact=exact):
-        values.append(step.values)
-        if step.k < horizon:
-            policies.append(step.greedy)
-            ties.append(step.ties)
-    error = plan_error(step.operator, [each.array for each in values[::-1]], policies[::-1])
-    if exact and error:
-        raise ArithmeticError("the plan failed its own check")
-    if not error <= within:
-        raise missed_tolerance(error, within)
-    return Plan(tuple(values[::-1]), tuple(policies[::-1]), tuple(ties[::-1]), error if exact else float(error))
+    """Find the best return over a fixed number of steps, and certify it.
+
+    Args:
+        model: The MDP, or a list with one for each period. States are matched between periods by name.
+        gamma: The discount, from 0 to 1, or None for each model's own.
+        horizon: The number of steps. With a list of models it may be left out.
+        final: What each state of the last model is worth at the end, by default 0. `-math.inf` forbids ending there.
+        exact: True for fractions and False for floats. By default, fractions where that is quick.
+        tolerance: The largest error allowed in floats. By default 1e-6, or eight digits of the largest value.
+
+    Returns:
+        The certified `Plan`. Its `exact` says which arithmetic was used.
+    """
+    periods, last = _periods(model, horizon)
+    distinct = list(dict.fromkeys([*periods, last]))
+
+    def planned(within: Tolerance | None) -> Plan:
+        operator_of = {each: bellman_operator(each, gamma, within is None) for each in distinct}
+        return _backward_induction([operator_of[each] for each in periods], operator_of[last], final, within)
+
+    def in_fractions(work: Work | None) -> Plan:
+        for each in distinct:
+            check_length(each, gamma, len(periods), work or Work())
+        return planned(None)
+
+    hardest = max(distinct, key=lambda each: (each.scaled, len(each.next_state)))
+    check_length(hardest, gamma, len(periods), None)
+    return in_best_arithmetic(hardest, exact, tolerance, in_fractions, planned)
+
+
+def check_length(model: MDP, gamma: Written | None, steps: int, work: Work | None) -> int:
+    """Refuse a run whose steps, all kept, would take minutes or gigabytes. It is in fractions if `work` is given."""
+    rows = len(model.row_action)
+    limit = min(MAX_HORIZON, MAX_ENTRIES // rows, MAX_VALUES // len(model.states))
+    hint = Text("Take fewer steps.")
+    if work is not None:
+        # A fraction gains `growth` bits a step, and the squares of its lengths add up to (steps·growth)²·steps/3.
+        growth = log2(model.discount(gamma).denominator * max(model.integer_rows.scale)) + 0.01
+        each_row = work.left / (FRACTIONS_A_ROW * rows)
+        limit = min(limit, int((3 * each_row / growth**2) ** (1 / 3)), int(each_row / 500**2))
+        hint = Text("Take fewer, or use floats (--float, or exact=False).")
+    if check_count(steps) > limit:
+        raise TooLargeError(Text("This model allows at most @limit steps in this arithmetic.", limit=limit), hint)
+    return steps
+
+
+def _periods(model: MDP | Sequence[MDP], horizon: int | None) -> tuple[list[MDP], MDP]:
+    """The model of each period, and the model whose states the plan ends in."""
+    if isinstance(model, list | tuple) and model:
+        if horizon is not None and check_count(horizon) != len(model):
+            raise InputError(f"There are {len(model)} models for {horizon} periods.", "Give one for each period.")
+        return [check_model(each) for each in model], model[-1]
+    single = check_model(model)  # type: ignore[arg-type]
+    if horizon is None:
+        raise InputError("The horizon is missing.", "Give the number of steps after the discount, or as `horizon=…`.")
+    return [single] * check_length(single, 1, horizon, None), single
+
+
+def _backward_induction(
+    operators: list[Operator], last: Operator, final: ValuesLike, tolerance: Tolerance | None
+) -> Plan:
+    end = last.vector(final, allow_infinite=True)
+    if (end == inf).any():
+        raise InputError("A final value cannot be +inf.", "Give a number, or -inf to forbid ending in that state.")
+    values, laters, policies, ties = [ByState(last.model, end)], [], [], []
+    for time, operator in reversed(list(enumerate(operators))):
+        model = operator.model
+        laters.append(_carried_back(values[-1], operator, time))
+        q = operator.extended_lookahead(laters[-1])
+        best = operator.best(q)
+        values.append(ByState(model, best))
+        ties.append(ActionSets(model, operator.ties(q, best=best)))
+        policies.append(Policy(model, operator.first_of(q == np.repeat(best, model.row_counts))))
+    for by_time in (values, laters, policies, ties):
+        by_time.reverse()
+    certificate = check_plan(operators, [each.array for each in values[:-1]], laters, policies, tolerance)
+    if not certificate:
+        if tolerance is None:
+            raise ArithmeticError("the plan failed its own check")
+        size = max(largest(last.split_infinite(each.array)[0]) for each in values)
+        raise tolerance.missed(certificate.error_bound, size)
+    return Plan(tuple(values), tuple(policies), tuple(ties), certificate, tolerance is None)
+
+
+def _carried_back(later: ByState, operator: Operator, time: int) -> Array:
+    """The next period's values over this period's states. One that it lacks must be terminal, or not reached."""
+    model = operator.model
+    if later.model.states == model.states:
+        return later.array
+    places = np.array([later.model.state_index.get(state, -1) for state in model.states])
+    missing = (places < 0) & ~model.is_terminal & mask(len(places), model.next_state)
+    if missing.any():
+        cause = f"Period {time} may lead to “{model.states[missing.argmax()]}”, which period {time + 1} does not have."
+        raise InputError(cause, "Give every state that can be reached its actions in the next period's model.")
+    return np.asarray(np.where(places < 0, operator.number(0), later.array[places]))

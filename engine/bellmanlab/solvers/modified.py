@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from bellmanlab.arithmetic.arguments import check_count
 from bellmanlab.arithmetic.operator import ValuesLike
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
-from bellmanlab.solvers.steps import Step, check_count, iterate
+from bellmanlab.solvers.steps import Step, iterate
 from bellmanlab.solvers.value_iteration import bellman_step
 
 
@@ -19,7 +20,19 @@ def modified_policy_iteration(
     rounds: int | None = None,
     exact: bool = True,
 ) -> Iterator[Step]:
-    """V_(k+1) = (T^π)^sweeps T V_k, with π greedy for V_k. With 0 sweeps this is value iteration."""
+    """Iterate V ← (T^π)^sweeps TV, where π is greedy for V.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        sweeps: How many sweeps of evaluation follow each update. With 0 this is value iteration.
+        initial: The first values: by state, in order, or one for all. By default 0.
+        rounds: The last round, or None to go on without end.
+        exact: True for fractions, False for floats.
+
+    Returns:
+        The steps k = 0, 1, …, each computed when it is asked for.
+    """
     check_count(sweeps)
 
     def advance(step: Step) -> Array:

@@ -7,12 +7,15 @@ from itertools import count
 
 import numpy as np
 
-from bellmanlab.arithmetic.operator import Operator, bellman_operator
+from bellmanlab.arithmetic.choice import bellman_operator
+from bellmanlab.arithmetic.operator import Operator
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
 from bellmanlab.model.structure import states_with, sustainable_rows, zero_reward_rows
 from bellmanlab.solvers.evaluation import Evaluation, evaluate_with
+from bellmanlab.solvers.total.divergence import endless_states
+from bellmanlab.solvers.total.proper import proper_policy
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -25,7 +28,7 @@ class Round(Evaluation):
         if self.operator.discount < 1 or not np.array_equal(greedy.rows, self.policy.rows):
             return greedy
         # At γ = 1 a free loop only ties in Q, and yet it is better than any loss.
-        losing = self.v < -self.operator.tie_margin(self.q.array)
+        losing = self.v < -self.operator.tie_margin(self._best)
         free = sustainable_rows(self.model, zero_reward_rows(self.model) & losing[self.model.row_state])
         resting = states_with(self.model, free)
         rows = self.operator.first_of(free | ~resting[self.model.row_state])
@@ -33,10 +36,12 @@ class Round(Evaluation):
 
     @property
     def stable(self) -> bool:
+        """Whether improvement leaves the policy as it is."""
         return np.array_equal(self.improved.rows, self.policy.rows)
 
 
 def rounds_from(operator: Operator, policy: Policy) -> Iterator[Round]:
+    """`policy_iteration` for an operator."""
     seen: set[int] = set()
     for k in count():
         evaluation = evaluate_with(operator, policy)
@@ -53,8 +58,22 @@ def rounds_from(operator: Operator, policy: Policy) -> Iterator[Round]:
 def policy_iteration(
     model: MDP, gamma: Written | None = None, policy: PolicyLike = None, *, exact: bool = True
 ) -> Iterator[Round]:
-    """Every round from `policy`, which may be random, to the stable one. A tied action is kept.
+    """Evaluate and improve a policy until it is stable. An action that ties with the best is kept.
 
-    At γ = 1, a policy that has no finite value in some state is an error.
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        policy: The first policy, which may be random. By default each state's first action or, at γ = 1 if that has no
+            finite value, a policy that is sure to end.
+        exact: True for fractions, False for floats.
+
+    Returns:
+        Every round up to the stable one, each computed when it is asked for.
+
+    Raises:
+        InputError: At γ = 1, on reaching a policy that has no finite value in some state.
     """
-    return rounds_from(bellman_operator(model, gamma, exact), as_policy(model, policy))
+    operator, first = bellman_operator(model, gamma, exact), as_policy(model, policy)
+    if policy is None and operator.discount == 1 and endless_states(operator, first)[1]:
+        first = proper_policy(model)
+    return rounds_from(operator, first)

@@ -1,67 +1,152 @@
-"""What `solve` returns."""
+"""What `solve` returns, and what all certified results share."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+import numpy as np
+
+from bellmanlab.arithmetic.factorisation import beyond_floats
+from bellmanlab.arithmetic.floating import UNDERFLOW
 from bellmanlab.arithmetic.operator import Operator, Scalar
 from bellmanlab.certificates.optimality import Optimality
+from bellmanlab.certificates.rounding import UPWARD
+from bellmanlab.certificates.tolerance import Tolerance
+from bellmanlab.display import SHOWN, Table
+from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
+from bellmanlab.model.numbers import bound_text, number_cell, short_text
 from bellmanlab.model.policy import Policy
 from bellmanlab.model.views import ActionSets, ByAction, ByState
 
 
+class Tabular(ABC):
+    """A result that shows itself as a table, in a terminal and in a notebook."""
+
+    @abstractmethod
+    def table(self, limit: int | None = SHOWN) -> Table:
+        """The result as a table of at most `limit` rows."""
+
+    def __repr__(self) -> str:
+        return self.table().text()
+
+    def _repr_html_(self) -> str:
+        return self.table().html()
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Solution:
-    """V*, a policy that attains it, and the certificate for both."""
+class Optimum(Tabular):
+    """An optimal policy and its certificate, under any criterion."""
 
     operator: Operator
-    values: ByState
     policy: Policy
     certificate: Optimality
 
     @property
     def model(self) -> MDP:
+        """The model that was solved."""
         return self.operator.model
 
     @property
-    def gamma(self) -> Fraction:
-        return self.operator.discount
-
-    @property
     def exact(self) -> bool:
+        """Whether the numbers are fractions. Otherwise they are floats, within `error_bound` of the truth."""
         return self.operator.exact
-
-    @cached_property
-    def q(self) -> ByAction:
-        return ByAction(self.model, self.operator.lookahead(self.values.array))
 
     @property
     def optimal_actions(self) -> ActionSets:
-        """Every action whose Q equals V*. In floats, also those too close for `error_bound` to rule out."""
+        """Every action that attains the optimality equations. In floats, also those too close to rule out."""
         return self.certificate.optimal_actions
 
     @property
     def certified(self) -> bool:
+        """Whether the checker accepted the result. One that it rejects is never returned."""
         return self.certificate.holds
 
     @property
     def error_bound(self) -> Scalar:
-        """In every state, V* and the policy's value are within this of `values`."""
+        """In every state, the optimum and the policy's own result are within this of the numbers given."""
         return self.certificate.error_bound
+
+    def _at_start(self, values: ByState) -> Scalar:
+        start = self.model.start
+        return None if start is None else sum(share * values[state] for state, share in start.items() if share)
+
+    def _table(self, criterion: str, columns: dict[str, ByState], footer: list[str], limit: int | None) -> Table:
+        """The given columns, the policy, and the other optimal actions if there are any."""
+
+        def row(state: str) -> list[str]:
+            action = self.policy.get(state, "(terminal)")
+            others = [str(other) for other in self.optimal_actions.get(state, ()) if other != action]
+            return [state, *(number_cell(each[state]) for each in columns.values()), str(action), ", ".join(others)]
+
+        title = self.model.caption(criterion, "exact" if self.exact else "floats")
+        header = "state", *columns, "policy", "tied in Q" if self.exact else "tied within the bound"
+        table = Table.of(title, header, map(row, self.model.states), "\n".join(footer), limit)
+        if any(cells[-1] not in ("", "…") for cells in table.rows):
+            return table
+        return Table(title, header[:-1], [cells[:-1] for cells in table.rows], table.footer)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution(Optimum):
+    """The optimal values, a policy that attains them, and the certificate for both.
+
+    Attributes:
+        policy: An optimal action for each state that is not terminal.
+        certificate: The checker's verdict.
+        values: V* by state. At γ = 1 a dead end has `-math.inf`.
+    """
+
+    values: ByState
+
+    @property
+    def gamma(self) -> Fraction:
+        """The discount."""
+        return self.operator.discount
+
+    @cached_property
+    def q(self) -> ByAction:
+        """Q* by state and action."""
+        return ByAction(self.model, self.operator.extended_lookahead(self.values.array))
 
     @property
     def start_value(self) -> Scalar:
         """The value of the model's start distribution, or None if it has none."""
-        start = self.model.start
-        return None if start is None else sum(share * self.values[state] for state, share in start.items())
+        return self._at_start(self.values)
 
-    def __repr__(self) -> str:
-        from bellmanlab.display import solution_table
+    @cached_property
+    def dead_ends(self) -> tuple[str, ...]:
+        """The states whose value is −∞."""
+        dead = self.operator.split_infinite(self.values.array)[1]
+        return tuple(self.model.states[index] for index in np.flatnonzero(dead).tolist())
 
-        return solution_table(self).text()
+    def table(self, limit: int | None = SHOWN) -> Table:
+        footer = [] if self.start_value is None else [f"Value at the start: {number_cell(self.start_value)}."]
+        if self.dead_ends:
+            footer.append("A value of -inf marks a dead end, from which no policy is sure to get out.")
+        footer.append(certified_line(self.error_bound))
+        return self._table(f"γ = {short_text(self.gamma)}", {"value": self.values}, footer, limit)
 
-    def _repr_html_(self) -> str:
-        from bellmanlab.display import solution_table
 
-        return solution_table(self).html()
+def certified_line(error_bound: Fraction | float) -> str:
+    """What has been proved about a table of values."""
+    if not error_bound:
+        return "Certified: every value is exactly optimal, and the policy attains it."
+    bound = bound_text(float(error_bound))
+    return f"Certified: every value is within {bound} of the optimum and of the policy's, rounding included."
+
+
+def to_floats(fractions: Array, tolerance: Tolerance | None = None) -> tuple[Array, float]:
+    """The nearest floats, and a bound on their error, which must meet the tolerance. Infinities are kept."""
+    try:
+        floats = fractions.astype(float)
+    except OverflowError:
+        raise beyond_floats() from None
+    finite = np.isfinite(floats)
+    errors = [abs(given - Fraction(nearest)) for given, nearest in zip(fractions[finite], floats[finite], strict=True)]
+    error = float(max(errors)) * UPWARD + UNDERFLOW if any(errors) else 0.0
+    size = float(np.abs(floats[finite]).max(initial=0.0))
+    if tolerance is not None and error > tolerance.allowed(size):
+        raise tolerance.missed(error, size)
+    return floats, error

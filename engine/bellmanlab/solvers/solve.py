@@ -1,129 +1,63 @@
-"""The optimal values and policy. Floats search, exact arithmetic confirms, and every answer passes the checker."""
+"""The optimal values and policy. Floats search, fractions confirm, and every answer passes the checker."""
 
 from dataclasses import replace
-from fractions import Fraction
 
-import numpy as np
-
-from bellmanlab.arithmetic.exact import ExactOperator
-from bellmanlab.arithmetic.floating import FloatOperator, largest
-from bellmanlab.arithmetic.sparse import beyond_floats
-from bellmanlab.certificates.optimality import check_exact, check_float, parse_tolerance
-from bellmanlab.certificates.rounding import UPWARD
-from bellmanlab.errors import InputError
+from bellmanlab.arithmetic.arguments import check_model
+from bellmanlab.arithmetic.floating import FloatOperator
+from bellmanlab.certificates.optimality import check_must_arrive
+from bellmanlab.certificates.tolerance import Tolerance
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
-from bellmanlab.model.policy import Policy, as_policy
 from bellmanlab.model.views import ByState
-from bellmanlab.solvers.discounted.refinement import refined_rounds
-from bellmanlab.solvers.discounted.search import HIGHEST_DISCOUNT, Progress, guess, search
-from bellmanlab.solvers.solution import Solution as Solution
-from bellmanlab.solvers.total import shortest_path
-from bellmanlab.solvers.total.divergence import Endless
-from bellmanlab.text import Text
-
-FULL_PRECISION_UP_TO = 200  # states: it costs such a model next to nothing
-ROUND_EXACT_UP_TO = 3000  # states: where floats miss the tolerance, such a model is solved exactly and then rounded
+from bellmanlab.solvers.discounted.optimum import DiscountedProblem
+from bellmanlab.solvers.precision import in_best_arithmetic
+from bellmanlab.solvers.progress import Progress, no_progress, rising
+from bellmanlab.solvers.solution import Solution, to_floats
+from bellmanlab.solvers.total.shortest_path import TotalProblem
 
 
 def solve(
     model: MDP,
     gamma: Written | None = None,
-    exact: bool = True,
-    tolerance: Written = 1e-6,
+    exact: bool | None = None,
+    tolerance: Written | None = None,
     *,
-    progress: Progress = lambda _: None,
+    must_arrive: bool = False,
+    progress: Progress = no_progress,
 ) -> Solution:
-    """V* and an optimal policy, certified: exactly, or in floats within the tolerance. Otherwise an `InputError`.
+    """Find the optimal values and a policy that attains them, and certify both.
 
-    `progress` is called now and then with an estimate of the share of the work that is done.
+    Args:
+        model: The MDP.
+        gamma: The discount, from 0 to 1, or None for the model's own.
+        exact: True for fractions and False for floats. By default, fractions where that is quick.
+        tolerance: The largest error allowed in floats. By default 1e-6, or eight digits of the largest value.
+        must_arrive: At γ = 1, consider only policies that are sure to reach a terminal state.
+        progress: Called now and then with an estimate of the share of the work that is done.
+
+    Returns:
+        The certified `Solution`. Its `exact` says which arithmetic was used.
+
+    Raises:
+        InputError: At γ = 1, if some loop gains without bound or has a total that never settles.
+        TooLargeError: If `exact` is True and the fractions would grow too long.
+        PrecisionError: If the tolerance cannot be proved.
+
+    Example:
+        >>> from bellmanlab import load
+        >>> solve(load("camp-mine"), "4/5").values["camp"]
+        Fraction(90, 11)
     """
-    if not isinstance(model, MDP):
-        raise InputError(f"A {type(model).__name__} is not a model.", "Make one with `load` or `from_arrays`.")
-    discount, within = model.discount(gamma), parse_tolerance(tolerance)
-    solution = _solve_exact(model, discount, progress) if exact else _solve_float(model, discount, within, progress)
-    progress(1.0)
+    discount, report = check_model(model).discount(gamma), rising(progress)
+    check_must_arrive(discount, must_arrive)
+    problem = TotalProblem(model, must_arrive, report) if discount == 1 else DiscountedProblem(model, discount, report)
+    solution = in_best_arithmetic(model, exact, tolerance, problem.in_fractions, problem.in_floats, _rounded)
+    report(1.0)
     return solution
 
 
-def _solve_exact(model: MDP, gamma: Fraction, progress: Progress) -> Solution:
-    if model.inexact:
-        raise model.inexact
-    if gamma == 1:
-        first = shortest_path.guess_policy(model)
-    else:
-        found = guess(model, gamma, lambda share: progress(share / 4))
-        first = found.policy if found else as_policy(model)
-    return optimum_from(ExactOperator(model, gamma), first, progress)
-
-
-def optimum_from(operator: ExactOperator, first: Policy, progress: Progress = lambda _: None) -> Solution:
-    """Improve a policy until the checker accepts it."""
-    for count, current in enumerate(refined_rounds(operator, first), 1):
-        progress(1 - 0.5 / count)
-        certificate = check_exact(operator, current.v, current.policy)
-        if certificate.holds:
-            return Solution(operator, current.values, current.policy, certificate)
-    # A stable policy meets every other requirement.
-    state = certificate["settles"].fails_in[0]
-    raise Endless(state, state, "swings").error()
-
-
-def _solve_float(model: MDP, gamma: Fraction, tolerance: float, progress: Progress) -> Solution:
-    operator = FloatOperator(model, gamma)
-    can_round = len(model.states) <= ROUND_EXACT_UP_TO and not model.inexact
-    try:
-        solution = (_total if gamma == 1 else _discounted)(operator, tolerance, progress)
-        if solution.certified or not can_round:
-            return _within(solution, tolerance)
-    except InputError:
-        if not can_round:
-            raise
-    return _within(_rounded(operator, _solve_exact(model, gamma, progress)), tolerance)
-
-
-def _discounted(operator: FloatOperator, tolerance: float, progress: Progress) -> Solution:
-    model, gap = operator.model, float(1 - operator.discount)
-    if operator.discount > HIGHEST_DISCOUNT:
-        raise beyond_floats()
-    residual = tolerance * gap - 4 * operator.rounding(np.array([model.largest_reward / gap]))
-    span = residual if model.is_terminal.any() else 2 * residual
-    v, policy, middle = search(operator, span if len(model.states) > FULL_PRECISION_UP_TO else 0.0, progress)
-    # A small span only fixes V up to a constant. Unless a terminal state pins that, take the envelope's middle.
-    if not model.is_terminal.any():
-        v = v + middle / gap
-    return Solution(operator, ByState(model, v), policy, check_float(operator, v, policy, tolerance))
-
-
-def _total(operator: FloatOperator, tolerance: float, progress: Progress) -> Solution:
-    last = shortest_path.last_float_round(shortest_path.first_policy(operator.model), progress)
-    v, steps = shortest_path.values_and_steps(last)
-    certificate = check_float(operator, v, last.policy, tolerance, steps)
-    return Solution(operator, ByState(operator.model, v), last.policy, certificate)
-
-
-def _rounded(operator: FloatOperator, solution: Solution) -> Solution:
-    try:
-        v = solution.values.array.astype(float)
-    except OverflowError:
-        raise beyond_floats() from None
-    error = largest((solution.values.array - [Fraction(value) for value in v.tolist()]).astype(float)) * UPWARD
+def _rounded(solution: Solution, tolerance: Tolerance) -> Solution:
+    operator = FloatOperator(solution.model, solution.gamma)
+    v, error = to_floats(solution.values.array, tolerance)
     certificate = replace(solution.certificate, error_bound=error)
-    return Solution(operator, ByState(solution.model, v), solution.policy, certificate)
-
-
-def _within(solution: Solution, tolerance: float) -> Solution:
-    if solution.certified and solution.error_bound <= tolerance:
-        return solution
-    raise missed_tolerance(solution.error_bound, tolerance)
-
-
-def missed_tolerance(bound: float, tolerance: float) -> InputError:
-    if not tolerance < bound < float("inf"):
-        return beyond_floats()
-    cause = Text(
-        "Floats can only bound the error by @bound here, which misses the tolerance @tolerance.",
-        bound=f"{bound:.2g}",
-        tolerance=f"{tolerance:g}",
-    )
-    return InputError(cause, Text("Raise the tolerance, or solve the model exactly."))
+    return Solution(operator, solution.policy, certificate, ByState(solution.model, v))

@@ -1,6 +1,6 @@
 """A vector of values, and all that one Bellman step says about it. Each figure is computed when first asked for."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -8,18 +8,31 @@ from typing import TypeVar
 
 import numpy as np
 
+from bellmanlab.arithmetic.arguments import check_count
 from bellmanlab.arithmetic.operator import Operator, Scalar
+from bellmanlab.display import SHOWN, Table
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
+from bellmanlab.model.numbers import number_cell, short_text
 from bellmanlab.model.policy import Policy
 from bellmanlab.model.views import ActionSets, ByAction, ByState
+from bellmanlab.solvers.solution import Tabular
 from bellmanlab.text import Text
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Estimate:
-    """Values V on their way to a fixed point. Whatever needs 1/(1−γ) is None at γ = 1."""
+class Estimate(Tabular):
+    """Values V on their way to a fixed point. Whatever needs 1/(1−γ) is None at γ = 1.
+
+    In floats, the bounds of a step ignore rounding error.
+
+    Attributes:
+        operator: The model's Bellman operator.
+        v: The values, as an array over states.
+        k: The round, from 0.
+        previous: The values of the round before, if there was one.
+    """
 
     operator: Operator
     v: Array
@@ -28,18 +41,27 @@ class Estimate:
 
     @property
     def model(self) -> MDP:
+        """The model."""
         return self.operator.model
 
     @property
+    def exact(self) -> bool:
+        """Whether the numbers are fractions."""
+        return self.operator.exact
+
+    @property
     def values(self) -> ByState:
+        """V by state."""
         return ByState(self.model, self.v)
 
     @cached_property
     def q(self) -> ByAction:
+        """Q(s, a) = r(s, a) + γ Σ P(t | s, a) V(t), by state and action."""
         return ByAction(self.model, self.operator.lookahead(self.v))
 
     @cached_property
     def tv(self) -> ByState:
+        """The values after one more update."""
         return ByState(self.model, self._best)
 
     @cached_property
@@ -64,6 +86,7 @@ class Estimate:
 
     @property
     def span(self) -> Scalar:
+        """max d − min d."""
         return self.extremes[1] - self.extremes[0]
 
     @property
@@ -111,10 +134,36 @@ class Estimate:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.k}: {self.values!r}>"
 
-    def _repr_html_(self) -> str:
-        from bellmanlab.display import step_table
+    def table(self, limit: int | None = SHOWN) -> Table:
+        """Q for every action, unless some value is not finite."""
+        values, policy = self.values, getattr(self, "policy", None)
+        title = self.model.caption(f"γ = {short_text(self.operator.discount)}", f"k = {self.k}")
+        if any(value is None for value in values.values()):
+            cells = ((state, "not finite" if value is None else number_cell(value)) for state, value in values.items())
+            return Table.of(title, ("state", "V"), cells, limit=limit)
 
-        return step_table(self).html()
+        def row(state: str) -> list[str]:
+            taken = [] if policy is None else [choice_text(policy.probabilities(state))]
+            greedy = ", ".join(map(str, self.ties.get(state, ["(terminal)"])))
+            return [state, *taken, number_cell(values[state]), _by_action(self.q.get(state, {})), greedy]
+
+        header = ("state", "V", "Q", "greedy") if policy is None else ("state", "policy", "V", "Q", "greedy")
+        return Table.of(title, header, map(row, self.model.states), self._footer(), limit)
+
+    def _footer(self) -> str:
+        goal = "the policy's value" if hasattr(self, "policy") else "V*"
+        return (
+            f"Residual {number_cell(self.residual)}. Bound on the distance to {goal}: {number_cell(self.error_bound)}."
+        )
+
+
+def _by_action(numbers: Mapping[str, Scalar]) -> str:
+    return ", ".join(f"{action}: {short_text(number)}" for action, number in numbers.items())
+
+
+def choice_text(chances: Mapping[str, Scalar]) -> str:
+    """A policy's action in one state, or its actions with their probabilities."""
+    return _by_action(chances) if len(chances) > 1 else "".join(map(str, chances))
 
 
 class Step(Estimate):
@@ -127,14 +176,6 @@ class Step(Estimate):
 
 
 Kind = TypeVar("Kind", bound=Estimate)
-
-
-def check_count(number: int) -> int:
-    if not isinstance(number, int | np.integer) or number < 0:
-        raise InputError(
-            Text("“@text” is not a number of steps.", text=number), Text("Give a whole number, 0 or more.")
-        )
-    return number
 
 
 def iterate(first: Kind, advance: Callable[[Kind], Array], rounds: int | None) -> Iterator[Kind]:
@@ -151,6 +192,7 @@ def iterate(first: Kind, advance: Callable[[Kind], Array], rounds: int | None) -
 
 
 def sweep_order(model: MDP, order: Iterable[str]) -> list[int]:
+    """The indices of the listed states, and then of the terminal states that the list leaves out."""
     indices = [model.index(state) for state in order]
     listed = set(indices)
     for state in model.nonterminal:

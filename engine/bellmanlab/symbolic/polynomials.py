@@ -20,8 +20,6 @@ RING, X = sympy.ring([GAMMA], sympy.QQ)
 
 
 def require_size(model: MDP, states: int, pairs: int, instead: str) -> None:
-    if model.inexact:
-        raise model.inexact
     if len(model.states) > states or len(model.row_action) > pairs:
         raise InputError(
             f"the model has {len(model.states)} states and {len(model.row_action)} state-action pairs, "

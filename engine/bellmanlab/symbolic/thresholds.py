@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from bellmanlab.analysis.scan import simplest_between
+from bellmanlab.analysis.scan import simplest_inside
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.views import ActionSets
 from bellmanlab.solvers.solve import solve
@@ -54,8 +54,8 @@ def _cover(model: MDP, start: Root, end: Root) -> Iterator[tuple[Root, Root, Pol
         return
     low, high = start.high, end.low
     while True:  # a slack that is not always 0 has finitely many roots, so this soon steps off them
-        point = simplest_between((2 * low + high) / 3, (low + 2 * high) / 3)
-        formulas = policy_formulas(model, solve(model, point).policy)
+        point = simplest_inside((2 * low + high) / 3, (low + 2 * high) / 3)
+        formulas = policy_formulas(model, solve(model, point, exact=True).policy)
         slacks = [slack for slack in formulas.slack_tops if slack]
         if all(slack(rational(point)) for slack in slacks):
             break

@@ -1,75 +1,127 @@
 """What `bellmanlab solve` prints for each kind of question, as tables or as JSON."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import islice
+from math import inf
 
 import bellmanlab
-from bellmanlab import MDP, fraction_text
-from bellmanlab.display import Table, plan_table, solution_table, step_table
-from bellmanlab.records import EVERY_ANSWER, fields, solution_record
-from bellmanlab.solvers.discounted.search import Progress
+from bellmanlab import MDP, InputError, fraction_text
+from bellmanlab.arithmetic.work import QUICK_WORK, Work
+from bellmanlab.errors import TooLargeError
 from bellmanlab.solvers.horizon import check_length
-from bellmanlab.solvers.steps import Estimate
-from bellmanlab.solvers.total.shortest_path import ending_policy
+from bellmanlab.solvers.progress import Progress
+from bellmanlab.solvers.records import EVERY_ANSWER, Record, average_record, fields, solution_record
+from bellmanlab.solvers.solution import Tabular
+
+VALUE_ROUNDS = 10
+POLICY_ENTRIES = 100_000  # rounds times state-action pairs: by default, policy iteration is shown this far
+MAX_ENTRIES = 2_000_000  # the same, for rounds that were asked for
 
 
 @dataclass(frozen=True)
 class Answer:
     record: Mapping[str, object]
-    tables: Callable[[], Iterable[Table]]
+    results: Sequence[Tabular]
+    notes: Sequence[str] = field(default_factory=list)
 
     def text(self) -> str:
-        return "\n\n".join(table.text() for table in self.tables())
+        return "\n\n".join(result.table(None).text() for result in self.results)
 
     def json(self, model: MDP) -> str:
-        record = {**self.record, "notes": [str(note) for note in model.notes]}
-        return json.dumps(record, indent=2, ensure_ascii=False, default=_plain)
+        record = {**self.record, "notes": [*map(str, model.notes), *self.notes]}
+        return json.dumps(_plain(record), indent=2, ensure_ascii=False, allow_nan=False)
 
 
-def _plain(value: Fraction | Mapping[str, object]) -> object:
-    return fraction_text(value) if isinstance(value, Fraction) else dict(value.items())
+def _plain(value: object) -> object:
+    """JSON has no fractions and no infinity, so they are written as text."""
+    if isinstance(value, Mapping):
+        return {key: _plain(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(entry) for entry in value]
+    if isinstance(value, Fraction):
+        return fraction_text(value)
+    return str(value) if value in (inf, -inf) else value
 
 
-def optimum(
-    model: MDP, gamma: str | None, exact: bool, tolerance: str, progress: Progress, method: str | None, rounds: int
-) -> Answer:
-    solution = bellmanlab.solve(model, gamma, exact, tolerance, progress=progress)
-    record = solution_record(solution)
-    steps: list[Estimate] = []
-    shown = "k", "values", "q", "ties", "residual", "error_bound", "span", "lower", "upper", "loss_bound"
-    if method == "value":
-        steps += bellmanlab.value_iteration(model, gamma, rounds=check_length(model, gamma, rounds, exact), exact=exact)
-        record["steps"] = [fields(step, *shown) for step in steps]
-    elif method == "policy":
-        first = ending_policy(model) if solution.gamma == 1 else None
-        steps += bellmanlab.policy_iteration(model, gamma, first, exact=exact)
-        record["steps"] = [fields(step, "k", "policy", "values", "q", "advantage", "improved") for step in steps]
-    return Answer(record, lambda: [*(step_table(step, None) for step in steps), solution_table(solution, None)])
+@dataclass(frozen=True)
+class Question:
+    """The options that every kind of question shares."""
 
+    model: MDP
+    gamma: str | None
+    exact: bool | None
+    tolerance: str | None
+    progress: Progress
 
-def with_budgets(
-    model: MDP, gamma: str | None, budgets: Mapping[str, str], exact: bool, tolerance: str, progress: Progress
-) -> Answer:
-    from bellmanlab.flow_display import flow_table
+    def optimum(self, must_arrive: bool, method: str | None, rounds: int | None) -> Answer:
+        model, gamma = self.model, self.gamma
+        solution = bellmanlab.solve(
+            model, gamma, self.exact, self.tolerance, must_arrive=must_arrive, progress=self.progress
+        )
+        record = solution_record(solution)
+        if method == "value":
+            last, exact = self._value_rounds(gamma, rounds, solution.exact)
+            steps = list(bellmanlab.value_iteration(model, gamma, rounds=last, exact=exact))
+            shown = "k", "values", "q", "ties", "residual", "error_bound", "span", "lower", "upper", "loss_bound"
+            return Answer(record | {"steps": [fields(step, *shown) for step in steps]}, [*steps, solution])
+        if method == "policy":
+            last = max(POLICY_ENTRIES // len(model.row_action), 1) if rounds is None else self._printable(rounds)
+            policies = list(islice(bellmanlab.policy_iteration(model, gamma, exact=solution.exact), last + 1))
+            record["steps"] = [fields(each, "k", "policy", "values", "q", "advantage", "improved") for each in policies]
+            cut = f"Policy iteration is shown up to round {last}, and goes on. Ask for more with --rounds."
+            return Answer(record, [*policies, solution], [] if policies[-1].stable else [cut])
+        return Answer(record, [solution])
 
-    solution = bellmanlab.solve_budget(model, gamma, budgets, exact=exact, tolerance=tolerance, progress=progress)
-    record = fields(
-        solution, *EVERY_ANSWER, "objective", "prices", "price_interval", "limits", "spent", "start", "flow"
-    )
-    return Answer(record | fields(solution, "priced_values", "unvisited"), lambda: [flow_table(solution, None)])
+    def average(self, method: str | None, rounds: int | None) -> Answer:
+        solution = bellmanlab.solve_average(
+            self.model, exact=self.exact, tolerance=self.tolerance, progress=self.progress
+        )
+        record = average_record(solution)
+        if method is None:
+            return Answer(record, [solution])
+        last, exact = self._value_rounds("1", rounds, solution.exact)
+        steps = list(bellmanlab.relative_value_iteration(self.model, rounds=last, exact=exact))
+        record["steps"] = [fields(step, "k", "values", "q", "ties", "low", "high") for step in steps]
+        return Answer(record, [*steps, solution])
 
+    def with_budgets(self, budgets: Mapping[str, str]) -> Answer:
+        solution = bellmanlab.solve_budget(
+            self.model, self.gamma, budgets, exact=self.exact, tolerance=self.tolerance, progress=self.progress
+        )
+        names = "objective", "prices", "price_interval", "limits", "spent", "start", "flow", "priced_values"
+        return Answer(fields(solution, *EVERY_ANSWER, *names, "unvisited"), [solution])
 
-def with_horizon(model: MDP, gamma: str | None, horizon: int, exact: bool, tolerance: str) -> Answer:
-    plan = bellmanlab.finite_horizon(model, gamma, horizon, exact=exact, tolerance=tolerance)
-    record: dict[str, object] = {
-        "gamma": model.discount(gamma),
-        "exact": exact,
-        "horizon": horizon,
-        "certified": True,  # or there would be no plan
-        "policy": next(iter(plan.policy_at), {}),
-        "optimal_actions": next(iter(plan.optimal_actions_at), {}),
-    }
-    by_time = fields(plan, "error_bound", "values", "values_at", "policy_at", "optimal_actions_at")
-    return Answer(record | by_time, lambda: [plan_table(plan, None)])
+    def with_horizon(self, horizon: int) -> Answer:
+        model = self.model
+        plan = bellmanlab.finite_horizon(
+            model, self.gamma, self._printable(horizon), exact=self.exact, tolerance=self.tolerance
+        )
+        record: Record = {
+            "gamma": model.discount(self.gamma),
+            "horizon": horizon,
+            "policy": next(iter(plan.policy_at), {}),
+            "optimal_actions": next(iter(plan.optimal_actions_at), {}),
+        }
+        names = "exact", "certified", "error_bound", "values", "values_at", "policy_at", "optimal_actions_at"
+        return Answer(record | fields(plan, *names), [plan])
+
+    def _value_rounds(self, gamma: str | None, rounds: int | None, exact: bool) -> tuple[int, bool]:
+        """The last round to show, and whether in fractions: by default, only while those stay short."""
+        last = self._printable(VALUE_ROUNDS if rounds is None else rounds)
+        if exact:
+            try:
+                return check_length(self.model, gamma, last, Work() if self.exact else Work(QUICK_WORK)), True
+            except TooLargeError:
+                if self.exact:
+                    raise
+        return check_length(self.model, gamma, last, None), False
+
+    def _printable(self, steps: int) -> int:
+        limit = max(MAX_ENTRIES // len(self.model.row_action), VALUE_ROUNDS)
+        if not 0 <= steps <= limit:
+            cause = f"For this model the command prints from 0 to at most {limit} steps, not {steps}."
+            raise InputError(cause, "Take fewer, or call the solver from Python.")
+        return steps

@@ -17,10 +17,23 @@ class Method(StrEnum):
 
 
 def solve(
-    model: Annotated[str, typer.Argument(metavar="MODEL", help="A CSV, TSV or TOML file, or a starter model's name.")],
+    model: Annotated[str, typer.Argument(metavar="MODEL", help="A model file, or a starter model's name.")],
     gamma: Annotated[str | None, Option(metavar="G", help="The discount, like 0.9 or 4/5, if not the model's.")] = None,
-    floats: Annotated[bool, Option("--float", help="Use floats, with a proved error bound. For large models.")] = False,
-    tolerance: Annotated[str, Option(metavar="T", help="The largest error allowed with --float.")] = "1e-6",
+    exact: Annotated[
+        bool | None,
+        Option(
+            "--exact/--float",
+            help="Insist on fractions, or on floats with a proved error bound. By default, fractions where quick.",
+            show_default=False,
+        ),
+    ] = None,
+    tolerance: Annotated[
+        str | None, Option(metavar="T", help="The largest error allowed in floats. By default 1e-6, or eight digits.")
+    ] = None,
+    average: Annotated[bool, Option("--average", help="Maximise the long-run reward for each step.")] = False,
+    must_arrive: Annotated[
+        bool, Option("--must-arrive", help="At discount 1, allow only policies that are sure to end.")
+    ] = False,
     budget: Annotated[
         list[str] | None,
         Option(metavar="ACTION=B", help="Limit the expected discounted total of an action or a cost. Repeatable."),
@@ -30,21 +43,26 @@ def solve(
     ] = None,
     horizon: Annotated[int | None, Option(metavar="N", help="Stop after this many steps.")] = None,
     steps: Annotated[Method | None, Option(help="Also show the rounds of value or policy iteration.")] = None,
-    rounds: Annotated[int | None, Option(metavar="K", help="The last round of `--steps value`, by default 10.")] = None,
+    rounds: Annotated[int | None, Option(metavar="K", help="The last round that `--steps` shows.")] = None,
     encoding: Annotated[str, Option(metavar="NAME", help="The file's encoding, like gbk or utf-16.")] = "utf-8",
     as_json: Annotated[bool, Option("--json", help='Print JSON, with exact numbers in full as "p/q".')] = False,
 ) -> None:
     """Find a model's optimal values and policy, and certify them."""
     import bellmanlab
     from bellmanlab.display import printable
-    from bellmanlab_site.cli import answers
+    from bellmanlab_site.cli.answers import Question
     from bellmanlab_site.cli.waiting import progress_bar
 
     with plain_errors():
         if sum(map(bool, (budget, steps, horizon is not None))) > 1:
             raise InputError("--budget, --horizon and --steps do not combine.", "Give one of them at a time.")
-        if rounds is not None and steps is not Method.VALUE:
-            raise InputError("--rounds needs --steps value.", "For a process that stops after K steps, use --horizon.")
+        if rounds is not None and steps is None:
+            raise InputError("--rounds needs --steps.", "For a process that stops after K steps, use --horizon.")
+        if average and (budget or must_arrive or steps is Method.POLICY or (gamma, horizon) != (None, None)):
+            cause = "--average does not combine with --gamma, --budget, --horizon, --must-arrive or --steps policy."
+            raise InputError(cause, "Average reward has no discount and no end. `--steps value` shows its rounds.")
+        if must_arrive and (budget or steps or horizon is not None):
+            raise InputError("--must-arrive does not combine with --budget, --horizon or --steps.", "Give it alone.")
         budgets = _pairs("--budget", budget or [], "travel=1")
         with progress_bar() as progress:
             mdp = bellmanlab.load(model, encoding)
@@ -52,18 +70,19 @@ def solve(
                 if start:
                     alone = len(start) == 1 and (start[0] in mdp.states or "=" not in start[0])
                     mdp = mdp.with_details(start=start[0] if alone else _pairs("--start", start, "camp=1/2"))
-                if horizon is not None:
-                    answer = answers.with_horizon(mdp, gamma, horizon, not floats, tolerance)
+                question = Question(mdp, gamma, exact, tolerance, progress)
+                if average:
+                    answer = question.average(steps, rounds)
+                elif horizon is not None:
+                    answer = question.with_horizon(horizon)
                 elif budgets:
-                    answer = answers.with_budgets(mdp, gamma, budgets, not floats, tolerance, progress)
+                    answer = question.with_budgets(budgets)
                 else:
-                    answer = answers.optimum(
-                        mdp, gamma, not floats, tolerance, progress, steps, 10 if rounds is None else rounds
-                    )
+                    answer = question.optimum(must_arrive, steps, rounds)
             except InputError as error:
                 raise error.at(model) from None
             output = answer.json(mdp) if as_json else answer.text()
-        for note in mdp.notes:
+        for note in (*mdp.notes, *answer.notes):
             print(printable(f"{model}: note: {note}"), file=sys.stderr)
     print(output)
 

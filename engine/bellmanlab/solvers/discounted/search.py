@@ -9,12 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from bellmanlab.arithmetic.floating import FloatOperator
-from bellmanlab.errors import InputError
+from bellmanlab.errors import PrecisionError
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.policy import Policy
-
-Progress = Callable[[float], None]
+from bellmanlab.solvers.progress import Progress, no_progress
 
 HIGHEST_DISCOUNT = 1 - Fraction(1, 10**10)
 SWEEPS = 16  # at most between two improvements, while the policy is still changing
@@ -55,9 +54,9 @@ def search(operator: FloatOperator, span: float, progress: Progress) -> Found:
         d = tv - v
         low, high = float(d.min()), float(d.max())
         found = Found(v, Policy(model, rows), (low + high) / 2)
-        goal = max(span, operator.rounding(v))
+        goal = max(span, operator.rounding(v, operator.typical_reward))
         just_solved = bool(solved) and not sweeps_since_solve
-        if not high - low > goal or (just_solved and (tv - q[previous]).max() <= operator.tie_margin(q)):
+        if not high - low > goal or (just_solved and (tv - q[previous]).max() <= operator.tie_margin(tv)):
             break
         widest = max(widest, high - low)
         done = max(done, log(widest / (high - low)) / (log(widest) - log(goal) or 1))
@@ -82,11 +81,11 @@ def _looks_for_rivals(states: int, turn: int) -> bool:
     return states >= RIVALS_FROM and (1 < turn < 6 or turn % 8 == 7)
 
 
-def guess(model: MDP, gamma: Fraction, progress: Progress = lambda _: None) -> Found | None:
+def guess(model: MDP, gamma: Fraction, progress: Progress = no_progress) -> Found | None:
     """The best that floats can do, at a discount that they can take. None if they break down."""
     try:
         return search(FloatOperator(model, min(gamma, HIGHEST_DISCOUNT)), 0.0, progress)
-    except InputError:
+    except PrecisionError:
         return None
 
 

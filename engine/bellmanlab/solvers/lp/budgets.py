@@ -1,28 +1,38 @@
 """The linear programmes, with budgets or without. Every answer passes the checker, or is not returned."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from decimal import ROUND_CEILING, Context
 from fractions import Fraction
+from math import inf
 
-import numpy as np
-
-from bellmanlab.arithmetic.floating import FloatOperator
-from bellmanlab.arithmetic.operator import Scalar, bellman_operator
+from bellmanlab.arithmetic.arguments import REQUIRED, check_model, require
+from bellmanlab.arithmetic.choice import bellman_operator
+from bellmanlab.arithmetic.floating import FloatOperator, largest
+from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.arithmetic.programme import Programme, StartLike, programme_of
+from bellmanlab.arithmetic.work import Work
 from bellmanlab.certificates.flow import FlowCertificate, check_programme
-from bellmanlab.certificates.optimality import parse_tolerance
-from bellmanlab.errors import InputError
+from bellmanlab.certificates.flow_rounding import overspending
+from bellmanlab.certificates.optimality import check_discounted
+from bellmanlab.certificates.tolerance import Tolerance
+from bellmanlab.errors import InputError, PrecisionError
+from bellmanlab.model.columns import Array, objects
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written, short_text
-from bellmanlab.solvers.evaluation import Evaluation, evaluate_with
+from bellmanlab.model.views import ByAction, ByState
+from bellmanlab.solvers.evaluation import evaluate_in_floats, evaluate_with
 from bellmanlab.solvers.lp.exact_flow import Answer, solve_exactly
+from bellmanlab.solvers.lp.float_flow import solve_in_floats
 from bellmanlab.solvers.lp.flow_solution import FlowSolution
 from bellmanlab.solvers.lp.flows import recovered
 from bellmanlab.solvers.lp.simplex import InfeasibleError
+from bellmanlab.solvers.precision import in_best_arithmetic
+from bellmanlab.solvers.progress import Progress, no_progress, rising
+from bellmanlab.solvers.solution import to_floats
 from bellmanlab.text import Text
 
-Progress = Callable[[float], None]
+QUICK_CELLS = 200_000  # states times rows: a larger simplex tableau is not quick
 
 
 class InfeasibleBudgetError(InputError):
@@ -47,84 +57,166 @@ class InfeasibleBudgetError(InputError):
 
 
 def solve_lp(
-    model: MDP, gamma: Written | None = None, *, start: StartLike = None, exact: bool = True, tolerance: Written = 1e-6
+    model: MDP,
+    gamma: Written | None = None,
+    *,
+    start: StartLike = None,
+    exact: bool | None = None,
+    tolerance: Written | None = None,
 ) -> FlowSolution:
-    """Minimise μᵀV subject to AV ≥ r, and maximise rᵀx subject to Aᵀx = μ and x ≥ 0."""
+    """Minimise μᵀV subject to AV ≥ r, and maximise rᵀx subject to Aᵀx = μ and x ≥ 0.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        start: A state or a distribution. By default the model's own, or else uniform over the states that act.
+        exact: True for fractions and False for floats. By default, fractions where that is quick.
+        tolerance: The largest error allowed in floats. By default 1e-6, or eight digits of the largest value.
+
+    Returns:
+        The certified `FlowSolution`.
+    """
     return solve_budget(model, gamma, {}, start=start, exact=exact, tolerance=tolerance)
 
 
 def solve_budget(
     model: MDP,
-    gamma: Written | None,
-    budgets: Mapping[str, Written],
+    gamma: Written | None = None,
+    budgets: Mapping[str, Written] = REQUIRED,
     *,
     start: StartLike = None,
-    exact: bool = True,
-    tolerance: Written = 1e-6,
-    progress: Progress = lambda _: None,
+    exact: bool | None = None,
+    tolerance: Written | None = None,
+    progress: Progress = no_progress,
 ) -> FlowSolution:
-    """The most reward from the start, with the expected discounted total of each action or cost within its budget."""
-    within = parse_tolerance(tolerance)
-    programme, within = programme_of(model, gamma, start, budgets, exact), 0 if exact else within
-    solution = _with_policy(programme, *_solve(programme, within, progress), within)
-    progress(1.0)
+    """Find the most reward from the start among the policies that keep some budgets, and certify it.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        budgets: For each action or named cost, the limit on its expected discounted total.
+        start: A state or a distribution. By default the model's own, or else uniform over the states that act.
+        exact: True for fractions and False for floats. By default, fractions where that is quick.
+        tolerance: The largest error allowed in floats. By default 1e-6, or eight digits of the largest value.
+        progress: Called now and then with an estimate of the share of the work that is done.
+
+    Returns:
+        The certified `FlowSolution`. Its `exact` says which arithmetic was used.
+
+    Raises:
+        InfeasibleBudgetError: If no policy keeps the budgets.
+    """
+    require(budgets=budgets)
+    report = rising(progress)
+
+    def in_fractions(work: Work | None) -> FlowSolution:
+        return _solution(programme_of(model, gamma, start, budgets, True, work), None, report)
+
+    def in_floats(within: Tolerance) -> FlowSolution:
+        return _solution(programme_of(model, gamma, start, budgets, False), within, report)
+
+    def rounded(solution: FlowSolution, within: Tolerance) -> FlowSolution:
+        return _rounded(solution, programme_of(model, gamma, start, budgets, False), within)
+
+    may_be_quick = len(check_model(model).states) * len(model.row_action) <= QUICK_CELLS
+    solution = in_best_arithmetic(model, exact, tolerance, in_fractions, in_floats, rounded, may_be_quick=may_be_quick)
+    report(1.0)
     return solution
 
 
-def _solve(programme: Programme, tolerance: float, progress: Progress) -> tuple[Answer, FlowCertificate]:
-    try:
-        if programme.operator.exact:
-            return _checked(programme, solve_exactly(programme, progress), tolerance)
-        from bellmanlab.solvers.lp.highs import solve_in_floats
-
-        return _checked(programme, solve_in_floats(programme, progress), tolerance)
-    except InfeasibleError:
-        pass
-    # Spending as little as possible is the same kind of problem with one budget fewer, and is certified in turn.
-    *others, last = programme.budgets
-    operator = programme.operator
-    thrift = bellman_operator(programme.model.with_rewards((-last.cost).tolist()), operator.discount, operator.exact)
-    _, cheapest = _solve(replace(programme, operator=thrift, budgets=tuple(others)), tolerance, progress)
-    if (least := 0 - cheapest.reward) <= last.limit:
-        raise _unproved(programme, "budget")
-    raise InfeasibleBudgetError(last.name, last.limit, least, [other.name for other in others])
-
-
-def _checked(programme: Programme, answer: Answer, tolerance: float) -> tuple[Answer, FlowCertificate]:
-    certificate = check_programme(programme, answer.v, answer.x, answer.prices, tolerance)
-    for condition in (*certificate.conditions, certificate.every_state):
-        if not condition.holds:
-            raise _unproved(programme, condition.name)
-    return answer, certificate
-
-
-def _with_policy(programme: Programme, answer: Answer, certificate: FlowCertificate, tolerance: float) -> FlowSolution:
+def _solution(programme: Programme, tolerance: Tolerance | None, progress: Progress) -> FlowSolution:
+    """The checked flow with its policy, whose values are found afresh. Fractions need no `tolerance`."""
+    answer, certificate = _checked_answer(programme, tolerance, progress)
     operator = programme.operator
     policy = recovered(programme, answer.x, operator.greedy(-certificate.slacks.array))
-    evaluation = evaluate_with(operator, policy)
-    bound = max(certificate.error_bound, _error(evaluation))
+    if tolerance is None:
+        evaluation = evaluate_with(operator, policy)
+        # With no budget, the policy's values must be V* in every state and not only from the start.
+        if evaluation.residual or (not programme.budgets and (evaluation.v != answer.v).any()):
+            raise _unproved(programme, "values")
+        return FlowSolution(programme, answer, certificate, policy, evaluation.values, Fraction(0))
+    assert isinstance(operator, FloatOperator)
+    evaluation = evaluate_in_floats(operator, policy)
+    bound = max(certificate.error_bound, evaluation.error_bound)
     if not programme.budgets:
-        # The policy's values must be V* in every state, not only from the start.
-        optimal = replace(evaluation, policy=evaluation.greedy)
-        bound = max(bound, _error(optimal))
-    if not bound <= tolerance:
+        bound = max(bound, check_discounted(operator, evaluation.v, None, tolerance).error_bound)
+    if not bound <= tolerance.allowed(_size(programme, answer)):
         raise _unproved(programme, "values")
     return FlowSolution(programme, answer, certificate, policy, evaluation.values, bound)
 
 
-def _error(evaluation: Evaluation) -> Scalar:
-    """0 if T^π V = V exactly. In floats ‖T^π V − V‖/(1−γ), with a step's rounding for each action that is mixed."""
-    operator = evaluation.operator
-    if not isinstance(operator, FloatOperator):
-        return Fraction(evaluation.residual)
-    rounding = operator.rounding(evaluation.v) * (1 + int(np.diff(evaluation.policy.first).max()))
-    return (evaluation.residual + rounding) / float(1 - operator.discount)
+def _checked_answer(
+    programme: Programme, tolerance: Tolerance | None, progress: Progress
+) -> tuple[Answer, FlowCertificate]:
+    try:
+        answer = (solve_exactly if tolerance is None else solve_in_floats)(programme, progress)
+    except InfeasibleError:
+        raise _infeasible(programme, tolerance, progress) from None
+    allowed = 0 if tolerance is None else tolerance.allowed(_size(programme, answer))
+    certificate = check_programme(programme, answer.v, answer.x, answer.prices, allowed)
+    for condition in (*certificate.conditions, certificate.every_state):
+        if not condition.holds:
+            raise _unproved(programme, condition.name)
+    # The least overspending can buy any amount of reward if the price is high, so the tolerance excuses none.
+    if tolerance is not None and not (overspending(programme, answer.x) <= 0).all():
+        raise _unproved(programme, "budget")
+    return answer, certificate
+
+
+def _size(programme: Programme, answer: Answer) -> float:
+    """The size of the values, which the default tolerance allows for. A huge price must not inflate it."""
+    operator = programme.operator
+    assert isinstance(operator, FloatOperator)
+    earned = largest(operator.rewards[answer.x != 0]) * programme.horizon
+    return float(max(abs(programme.dot(operator.rewards, answer.x)), min(largest(answer.v), earned)))
+
+
+def _infeasible(programme: Programme, tolerance: Tolerance | None, progress: Progress) -> Exception:
+    """Spending the least on the last budget is the same kind of problem with one budget fewer, and is certified too."""
+    *others, last = programme.budgets
+    operator = programme.operator
+    saving = bellman_operator(programme.model.with_rewards((-last.cost).tolist()), operator.discount, operator.exact)
+    _, cheapest = _checked_answer(replace(programme, operator=saving, budgets=tuple(others)), tolerance, progress)
+    least = 0 - cheapest.reward  # Unlike negation, this never gives −0.0.
+    if least - cheapest.error_bound <= last.limit:
+        return _unproved(programme, "budget")
+    return InfeasibleBudgetError(last.name, last.limit, least, [other.name for other in others])
+
+
+def _rounded(solution: FlowSolution, programme: Programme, tolerance: Tolerance) -> FlowSolution:
+    """An exact solution in floats. The conditions that it met exactly stand, and only its numbers are rounded."""
+    model, proof, errors = solution.model, solution.certificate, [0.0]
+
+    def scalar(number: Fraction, within: Tolerance | None = None) -> float:
+        return float(array(objects([number]), within)[0])
+
+    def array(numbers: Array, within: Tolerance | None = None) -> Array:
+        floats, error = to_floats(numbers, within)
+        errors.append(0.0 if within is None else error)
+        return floats
+
+    prices = {name: scalar(price) for name, price in solution.prices.items()}
+    answer = Answer(array(solution.answer.x), array(solution.answer.v), dict(prices))
+    values = ByState(model, array(solution.values.array, tolerance))
+    certificate = replace(
+        proof,
+        slacks=ByAction(model, array(proof.slacks.array), absent=inf),
+        visits=ByState(model, array(proof.visits.array)),
+        arrivals=ByState(model, array(proof.arrivals.array)),
+        spent={name: scalar(spent) for name, spent in proof.spent.items()},
+        reward=scalar(proof.reward, tolerance),
+        bound=scalar(proof.bound),
+        slack_term=0.0,
+        budget_term=0.0,
+        error_bound=max(errors),
+    )
+    return FlowSolution(programme, answer, certificate, solution.policy, values, max(errors))
 
 
 def _unproved(programme: Programme, condition: str) -> Exception:
     if programme.operator.exact:
         return ArithmeticError(f"the exact solution failed its own check: {condition}")
-    return InputError(
+    return PrecisionError(
         Text("In floats, the check “@condition” cannot be met within the tolerance.", condition=condition),
-        Text("Raise the tolerance, or solve the model exactly."),
+        Text("Raise the tolerance, or leave a little more room in the budgets."),
     )

@@ -7,12 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from bellmanlab.arithmetic.bases import ExactBasis, Matrix
 from bellmanlab.arithmetic.programme import Programme
-from bellmanlab.errors import InputError
+from bellmanlab.errors import TooLargeError
 from bellmanlab.model.columns import Array, objects
+from bellmanlab.solvers.lp.bases import ExactBasis, Matrix
 from bellmanlab.solvers.lp.simplex import maximise
-from bellmanlab.solvers.total.shortest_path import resting_policy
+from bellmanlab.solvers.progress import Progress
+from bellmanlab.solvers.total.proper import proper_policy
 from bellmanlab.text import Text
 
 MAX_STATES = 600
@@ -37,7 +38,7 @@ def flow_columns(programme: Programme) -> list[dict[int, Fraction]]:
     """The rows of A, which are the columns of the flow equations."""
     model, operator = programme.model, programme.operator
     if len(model.states) > MAX_STATES or len(model.states) * len(model.row_action) > MAX_CELLS:
-        raise InputError(
+        raise TooLargeError(
             Text(
                 "An exact linear programme takes up to @states states, and @cells for states times state-action pairs.",
                 states=MAX_STATES,
@@ -56,8 +57,10 @@ def flow_columns(programme: Programme) -> list[dict[int, Fraction]]:
 def _first_basis(programme: Programme) -> ExactBasis:
     """Any policy will do, if its flow is finite."""
     model, size = programme.model, len(programme.start)
-    rows = resting_policy(model, programme.exits).rows if programme.exits.any() else model.first_row[:-1]
-    return ExactBasis(Matrix(flow_columns(programme), size), [Fraction(1)] * size, tuple(rows.tolist()))
+    rows = proper_policy(model, programme.exits).rows if programme.exits.any() else model.first_row[:-1]
+    return ExactBasis(
+        Matrix(flow_columns(programme), size, programme.operator.work), [Fraction(1)] * size, tuple(rows.tolist())
+    )
 
 
 def best_everywhere(programme: Programme, rewards: Array, guess: ExactBasis | None = None) -> ExactBasis:
@@ -123,14 +126,14 @@ def _price_ends(programme: Programme, basis: ExactBasis, price: Fraction) -> tup
 def _with_budgets(programme: Programme, free: ExactBasis) -> ExactBasis:
     """One more equation for each budget, with a column for what is left unspent."""
     if len(programme.budgets) > MAX_BUDGETS:
-        raise InputError(Text("Give at most @count budgets.", count=MAX_BUDGETS))
+        raise TooLargeError(Text("Give at most @count budgets.", count=MAX_BUDGETS))
     size, budgets = free.matrix.height, list(enumerate(programme.budgets, free.matrix.height))
     columns = [
         {**column, **{place: budget.cost[row] for place, budget in budgets if budget.cost[row]}}
         for row, column in enumerate(free.matrix.columns)
     ]
     unspent = range(len(columns), len(columns) + len(budgets))
-    matrix = Matrix([*columns, *({place: Fraction(1)} for place, _ in budgets)], size + len(budgets))
+    matrix = Matrix([*columns, *({place: Fraction(1)} for place, _ in budgets)], size + len(budgets), free.matrix.work)
     right = [*programme.start, *(budget.limit for _, budget in budgets)]
     return ExactBasis(matrix, right, (*free.members, *unspent))
 
@@ -142,7 +145,7 @@ def _is_only_point(basis: ExactBasis, face: Array) -> bool:
     return not maximise(basis, outside, face).point @ outside
 
 
-def solve_exactly(programme: Programme, progress: Callable[[float], None]) -> Answer:
+def solve_exactly(programme: Programme, progress: Progress) -> Answer:
     """Of several optimal flows, one that spends least in all. Of a single budget's optimal prices, the lowest."""
     rewards, budgets = programme.operator.rewards, programme.budgets
 

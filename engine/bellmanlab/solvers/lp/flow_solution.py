@@ -9,14 +9,18 @@ import numpy as np
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.arithmetic.programme import Programme
 from bellmanlab.certificates.flow import FlowCertificate
+from bellmanlab.display import SHOWN, Table, printable
 from bellmanlab.model.mdp import MDP
+from bellmanlab.model.numbers import bound_text, number_cell, short_text
 from bellmanlab.model.policy import Policy
 from bellmanlab.model.views import ActionSets, ByAction, ByState
 from bellmanlab.solvers.lp.exact_flow import Answer, PriceInterval
+from bellmanlab.solvers.solution import Tabular
+from bellmanlab.solvers.steps import choice_text
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FlowSolution:
+class FlowSolution(Tabular):
     """An optimal flow, the policy that has it, and the values and prices that prove it optimal."""
 
     programme: Programme
@@ -28,22 +32,27 @@ class FlowSolution:
 
     @property
     def model(self) -> MDP:
+        """The model that was solved."""
         return self.programme.model
 
     @property
     def gamma(self) -> Fraction:
+        """The discount."""
         return self.programme.operator.discount
 
     @property
     def exact(self) -> bool:
+        """Whether the numbers are fractions."""
         return self.programme.operator.exact
 
     @property
     def start(self) -> ByState:
+        """The start distribution μ."""
         return ByState(self.model, self.programme.start)
 
     @property
     def certified(self) -> bool:
+        """Whether the checker accepted the result. One that it rejects is never returned."""
         return self.certificate.holds and self.certificate.every_state.holds
 
     @property
@@ -53,10 +62,12 @@ class FlowSolution:
 
     @property
     def flow(self) -> ByAction:
-        return ByAction(self.model, self.answer.x)
+        """The expected discounted number of times that each action is taken."""
+        return ByAction(self.model, self.answer.x, absent=0)
 
     @property
     def visits(self) -> ByState:
+        """The flow out of each state."""
         return self.certificate.visits
 
     @property
@@ -66,14 +77,17 @@ class FlowSolution:
 
     @property
     def limits(self) -> dict[str, Scalar]:
+        """The size of each budget."""
         return {budget.name: budget.limit for budget in self.programme.budgets}
 
     @property
     def spent(self) -> dict[str, Scalar]:
+        """How much of each budget the policy uses."""
         return self.certificate.spent
 
     @property
     def prices(self) -> dict[str, Scalar]:
+        """The reward that one more unit of each budget would add."""
         return self.answer.prices
 
     @property
@@ -88,6 +102,7 @@ class FlowSolution:
 
     @property
     def slacks(self) -> ByAction:
+        """AV − r + Σ η c, by state and action."""
         return self.certificate.slacks
 
     @cached_property
@@ -121,12 +136,23 @@ class FlowSolution:
         """Whether no other flow is optimal. Floats cannot tell, and give None."""
         return self.answer.is_only_flow()
 
-    def __repr__(self) -> str:
-        from bellmanlab.flow_display import flow_table
+    def table(self, limit: int | None = SHOWN) -> Table:
+        model, unvisited = self.model, set(self.unvisited)
 
-        return flow_table(self).text()
+        def row(state: str) -> list[str]:
+            choice = choice_text(self.policy.probabilities(state)) or "(terminal)"
+            note = " (not visited)" if state in unvisited else ""
+            return [state, number_cell(self.values[state]), choice + note, number_cell(self.visits[state])]
 
-    def _repr_html_(self) -> str:
-        from bellmanlab.flow_display import flow_table
-
-        return flow_table(self).html()
+        lines = [f"Objective from the start: {number_cell(self.objective)}."]
+        for name, price in self.prices.items():
+            spent, allowed = number_cell(self.spent[name]), short_text(self.limits[name])
+            lines.append(f"Budget on {printable(name)}: spent {spent} of {allowed}, at the price {number_cell(price)}.")
+        if (interval := self.price_interval) and interval[0] != interval[1]:
+            upper = "upwards" if interval[1] is None else f"to {short_text(interval[1])}"
+            lines.append(f"Every price from {short_text(interval[0])} {upper} is optimal.")
+        how = "exactly" if self.exact else f"within {bound_text(self.error_bound)}, rounding included"
+        lines.append(f"Certified {how}: inequalities, flow, signs, budget and gap. The values are the policy's own.")
+        title = model.caption(f"γ = {short_text(self.gamma)}", "exact" if self.exact else "floats")
+        header = "state", "value", "policy", "occupancy"
+        return Table.of(title, header, map(row, model.states), "\n".join(lines), limit)

@@ -64,7 +64,7 @@ def flow_of(programme: Programme, policy: Policy) -> Occupancy:
         raise InputError(Text("At γ = 1 a policy that may never end has no finite occupancy.")) from None
     x = np.full(len(model.row_action), Fraction(0), dtype=object)
     x[policy.rows] = visits[model.row_state[policy.rows]] * (1 if policy.chances is None else policy.chances)
-    return Occupancy(programme, policy, ByAction(model, x))
+    return Occupancy(programme, policy, ByAction(model, x, absent=0))
 
 
 def count_policies(model: MDP) -> int:

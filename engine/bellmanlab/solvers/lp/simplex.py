@@ -7,10 +7,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from bellmanlab.arithmetic.bases import ExactBasis, FloatBasis
+from bellmanlab.arithmetic.floating import UNDERFLOW
 from bellmanlab.arithmetic.linear import SingularError
 from bellmanlab.arithmetic.threads import blas_threads_for
 from bellmanlab.model.columns import Array
+from bellmanlab.solvers.lp.bases import ExactBasis, FloatBasis
 
 Basis = TypeVar("Basis", ExactBasis, FloatBasis)
 
@@ -28,10 +29,16 @@ def maximise(basis: ExactBasis, objective: Array, allowed: Array | None = None) 
     columns = np.ones(len(objective), dtype=bool) if allowed is None else allowed
     start = basis if len(basis.members) < GUESS_FROM else _guess(basis, objective, columns)
     try:
-        *_, best = start, *_pivots(start, objective, columns)
+        return _pivoted_to_the_end(start, objective, columns)
     except SingularError:
-        *_, best = basis, *_pivots(basis, objective, columns)
-    return best
+        return _pivoted_to_the_end(basis, objective, columns)
+
+
+def _pivoted_to_the_end(basis: ExactBasis, objective: Array, allowed: Array) -> ExactBasis:
+    last = basis
+    for each in _pivots(basis, objective, allowed):
+        last = each
+    return last
 
 
 def _guess(basis: ExactBasis, objective: Array, allowed: Array) -> ExactBasis:
@@ -43,7 +50,9 @@ def _guess(basis: ExactBasis, objective: Array, allowed: Array) -> ExactBasis:
     ):
         floats, goal = FloatBasis(basis), objective.astype(float)
         members = floats.members
-        for _ in islice(_pivots(floats, goal / (np.abs(goal).max() or 1), allowed), GUESSES_EACH * len(members)):
+        for _ in islice(
+            _pivots(floats, goal / max(np.abs(goal).max(), UNDERFLOW), allowed), GUESSES_EACH * len(members)
+        ):
             pass
     return basis if tuple(members) == basis.members else ExactBasis(basis.matrix, basis.right, tuple(members))
 
@@ -51,8 +60,8 @@ def _guess(basis: ExactBasis, objective: Array, allowed: Array) -> ExactBasis:
 def _pivots(basis: Basis, objective: Array, allowed: Array) -> Iterator[Basis]:
     """Dual pivots until x ≥ 0, then primal pivots until no column gains.
 
-    Each takes the worst offender. After a pivot that moves nothing it takes the first, which is Bland's rule: a circle
-    could only be made of such pivots, and under that rule there is none.
+    Each pivot takes the largest violation. After a pivot that moves nothing it takes the first, which is Bland's
+    rule: a cycle could only be made of such pivots, and under that rule there is none.
     """
     margin, stalled = basis.margin, False
     if (basis.values < -margin).any():

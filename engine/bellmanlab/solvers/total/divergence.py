@@ -28,6 +28,7 @@ class Endless:
 
     @property
     def reason(self) -> Text:
+        """The same as a sentence."""
         names = {"state": self.state, "loop": self.loop}
         if self.trend == "gains":
             return Text("From “@state” one can loop through “@loop” for ever, gaining without bound.", **names)
@@ -36,10 +37,12 @@ class Endless:
         return Text("From “@state” one can loop through “@loop” for ever, with a total that never settles.", **names)
 
     def error(self) -> InputError:
+        """The refusal of a question that needs this state's value."""
         return not_finite(self.reason)
 
 
 def not_finite(cause: Text) -> InputError:
+    """The refusal of a total that is not finite, for the given cause."""
     return InputError(
         cause,
         Text("At γ = 1 the total reward is then not a finite number. Use a discount below 1, or a finite horizon."),
@@ -47,7 +50,7 @@ def not_finite(cause: Text) -> InputError:
 
 
 def endless_states(operator: Operator, policy: Policy) -> tuple[Array, dict[str, Endless]]:
-    """Marks the states to leave out of the policy's linear system, and explains those that are not simply worth 0."""
+    """The mask of the states to leave out of the policy's linear system, and why some are not simply worth 0."""
     model = operator.model
     used = mask(len(model.row_action), policy.rows)
     if (distances(model, used, model.is_terminal) >= 0).all():
@@ -72,8 +75,8 @@ def _trends(operator: Operator, policy: Policy, classes: Array, loops: list[int]
     if not loops:
         return {}
     until_return = operator.policy_values(policy, zero=mask(len(classes), loops) | ~_in_classes(classes, loops))
-    q = operator.lookahead(until_return)
-    lap, margin = operator.average(q, policy), operator.tie_margin(q)
+    lap = operator.average(operator.lookahead(until_return), policy)
+    margin = operator.tie_margin(lap)
     return {loop: "gains" if lap[loop] > margin else "loses" if lap[loop] < -margin else "swings" for loop in loops}
 
 

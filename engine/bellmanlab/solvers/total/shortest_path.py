@@ -1,110 +1,166 @@
-"""γ = 1: policy iteration from a policy that is sure to end, and the witness that bounds its error in floats."""
+"""The certified optimum at γ = 1: a stochastic shortest path (Bertsekas and Tsitsiklis, 1991).
 
-from dataclasses import replace
+The states from which no policy is sure to end, or to rest at no reward, are dead ends. The others are solved by policy
+iteration from a policy that is sure to. Each improvement on such a policy is another, unless some loop gains.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
+from itertools import count
+from math import inf, log
 
 import numpy as np
 
-from bellmanlab.arithmetic.floating import FloatOperator
-from bellmanlab.errors import InputError
-from bellmanlab.model.columns import Array, Column, gather_runs, offsets
+from bellmanlab.arithmetic.exact import ExactOperator
+from bellmanlab.arithmetic.factorisation import beyond_floats
+from bellmanlab.arithmetic.floating import FloatOperator, largest
+from bellmanlab.arithmetic.operator import Operator
+from bellmanlab.arithmetic.work import Work
+from bellmanlab.certificates.loops import may_gain
+from bellmanlab.certificates.optimality import check_exact, check_undiscounted
+from bellmanlab.certificates.rounding import excesses
+from bellmanlab.certificates.tolerance import Tolerance
+from bellmanlab.errors import PrecisionError
+from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
-from bellmanlab.model.policy import Policy
 from bellmanlab.model.structure import (
-    closed_classes,
-    distances,
     end_components,
+    mask,
+    restricted,
     states_with,
-    sustainable_rows,
+    sure_to_reach,
     zero_reward_rows,
 )
-from bellmanlab.solvers.discounted.search import Progress, guess
-from bellmanlab.solvers.policy_iteration import Round, rounds_from
-from bellmanlab.solvers.steps import Step
-from bellmanlab.solvers.total.divergence import endless_states, not_finite
-from bellmanlab.text import Text
+from bellmanlab.model.views import ByState
+from bellmanlab.solvers.average.solve import solve_average
+from bellmanlab.solvers.discounted.search import guess
+from bellmanlab.solvers.progress import Progress
+from bellmanlab.solvers.solution import Solution
+from bellmanlab.solvers.total.divergence import Endless, endless_states
+from bellmanlab.solvers.total.proper import proper_policy
+from bellmanlab.solvers.total.quotient import STOP, EndlessChoiceError, Quotient, heading_rows
 
-# Wider than the usual tie, since a switch that rounding causes could close a loop and lose the whole value.
-TIE_STEPS = 1024
 USUAL_ROUNDS = 8
-LARGE = 200  # states
-NEAR_TIE = 1000  # tie margins
+NEARLY_ONE = 1 - Fraction(1, 10**8)
 
 
-def ending_policy(model: MDP) -> Policy:
-    """A policy with a finite total: it heads for the states where one can stay for ever at no reward, and stays."""
-    return resting_policy(model, sustainable_rows(model, zero_reward_rows(model)))
+class TotalProblem:
+    """A model at γ = 1. If it `must_arrive`, resting for ever does not count as an end."""
 
+    def __init__(self, model: MDP, must_arrive: bool, progress: Progress) -> None:
+        self.model, self.must_arrive, self.progress = model, must_arrive, progress
+        self.floats = FloatOperator(model, Fraction(1))
+        free, labels = end_components(model, zero_reward_rows(model))
+        ends = model.is_terminal if must_arrive else states_with(model, free)
+        safe, self._distance = sure_to_reach(model, ends)
+        self.dead = self._distance < 0
+        self.quotient = Quotient(self.floats, free, labels, safe & ~free, ends | self.dead)
 
-def resting_policy(model: MDP, resting: Array) -> Policy:
-    """A policy that is sure to reach the rows that `resting` marks, and takes them."""
-    every_row = np.ones(len(model.row_action), dtype=bool)
-    distance = distances(model, every_row, states_with(model, resting))
-    if (distance < 0).any():
-        trapped = model.states[np.argmax((distance < 0) & (closed_classes(model, every_row) >= 0))]
-        raise not_finite(
-            Text("“@state” is on a loop that cannot be left, and whose rewards never stop.", state=trapped)
-        )
-    closer = distance[model.next_state] < distance[model.row_state[model.outcome_row]]
-    headway = np.add.reduceat(closer * (model.probability.floats + 1e-300), model.first_outcome[:-1]) + resting
-    operator = FloatOperator(model, Fraction(1))
-    return Policy(model, operator.first_of(operator.ties(headway, 0)))
+    def in_floats(self, tolerance: Tolerance) -> Solution:
+        shortfall, potential = beyond_floats(), self._potential
+        for start in self._starts():
+            try:
+                choice, v = self._improved(start)
+                policy = self.quotient.policy(choice)
+                used = mask(len(self.model.row_action), policy.rows[~self.dead])
+                excess = excesses(self.floats, self.floats.lookahead(v), v, self.floats.row_rounding(v), used)
+                steps = self.quotient.step_counts(excess, used, choice)
+            except EndlessChoiceError as error:
+                self._refuse_gain(self.floats, error.choice)
+                continue
+            except PrecisionError:
+                continue
+            values = np.where(self.dead, -inf, v)
+            certificate = check_undiscounted(
+                self.floats, values, policy, tolerance, steps, must_arrive=self.must_arrive, potential=potential
+            )
+            if certificate:
+                return Solution(self.floats, policy, certificate, ByState(self.model, values))
+            shortfall = tolerance.missed(certificate.error_bound, largest(v))
+        raise shortfall
 
+    def in_fractions(self, work: Work | None) -> Solution:
+        operator, quotient, potential = ExactOperator(self.model, Fraction(1), work), self.quotient, self._potential
+        choice = self._best_guess()
+        for rounds in count(1):
+            v = operator.policy_values(*quotient.system(choice))
+            values, policy = np.where(self.dead, -inf, v), quotient.policy(choice)
+            self.progress(1 - 0.5 / rounds)
+            certificate = check_exact(operator, values, policy, must_arrive=self.must_arrive, potential=potential)
+            if certificate:
+                return Solution(operator, policy, certificate, ByState(self.model, values))
+            better = self._improved_exactly(operator, choice, v)
+            if np.array_equal(better, choice):
+                break
+            if quotient.stranded(choice := better).any():
+                self._refuse_gain(operator, choice)
+        # A choice that cannot be improved meets all the conditions but two.
+        if not self.must_arrive and (swinging := certificate["settles"].fails_in):
+            raise Endless(swinging[0], swinging[0], "swings").error()
+        raise beyond_floats()  # A dead end loses too slowly for its potential, which is in floats, to show it.
 
-def first_policy(model: MDP) -> Policy:
-    """A policy with a finite total to improve on. In a large model, one found just below γ = 1 saves many rounds."""
-    ending = ending_policy(model)
-    found = guess(model, 1 - Fraction(1, 10**8)) if len(model.states) > LARGE else None
-    if found is None or endless_states(FloatOperator(model, Fraction(1)), found.policy)[1]:
-        return ending
-    return found.policy
+    def _starts(self) -> Iterator[Array]:
+        """Choices that are sure to stop. The first takes the fewest steps at best, but may take ages on average."""
+        quotient, heading = self.quotient, np.full(len(self.dead), STOP)
+        if not quotient.may_stop.all():
+            nearer = heading_rows(self.floats, quotient.allowed | quotient.free, self._distance)
+            # A loop is left by way of its nearest state, whose step nearer is out of the loop.
+            score = np.full(len(quotient.free), -inf)
+            score[nearer] = -self._distance
+            heading = np.where(quotient.may_stop, STOP, quotient.greedy(score, -inf)[1])
+        yield heading
+        if found := guess(self.model, NEARLY_ONE):
+            choice = quotient.greedy(np.where(quotient.allowed, self.floats.lookahead(found.v), -inf))[1]
+            yield np.where(quotient.stranded(choice), heading, choice)
 
+    def _improved(self, choice: Array) -> tuple[Array, Array]:
+        def report(rounds: int) -> None:
+            self.progress(rounds / (rounds + USUAL_ROUNDS) / 2)
 
-def last_float_round(start: Policy, progress: Progress = lambda _: None) -> Round:
-    """Improving on a policy that ends gives another, unless some loop gains without bound: that is an error."""
-    for current in rounds_from(FloatOperator(start.model, Fraction(1), TIE_STEPS), start):
-        progress(current.k / (current.k + USUAL_ROUNDS))
-    return current
+        return self.quotient.improve(self.floats.rewards, choice, on_round=report)
 
-
-def guess_policy(model: MDP) -> Policy:
-    """A policy with a finite total, and the optimal one if floats can tell."""
-    start = first_policy(model)
-    try:
-        return last_float_round(start).policy
-    except InputError:
+    def _best_guess(self) -> Array:
+        """A choice that is sure to stop, and the optimal one if floats can tell."""
+        for start in self._starts():
+            with suppress(EndlessChoiceError, PrecisionError):
+                return self._improved(start)[0]
         return start
 
+    def _improved_exactly(self, operator: ExactOperator, choice: Array, v: Array) -> Array:
+        """The choice with a switch wherever one gains. Gains are compared by their logarithms, which fit in floats."""
+        advantages, _ = operator.integer_advantages(v)
+        gaining = np.flatnonzero(self.quotient.allowed & (advantages > 0))
+        scale = self.model.integer_rows.scale
+        score = np.full(len(advantages), -inf)
+        score[gaining] = [log(advantages[row]) - log(scale[row]) for row in gaining.tolist()]
+        best, greedy = self.quotient.greedy(score, -inf)
+        losing = self.quotient.may_stop & (choice != STOP)
+        losing[losing] = v[losing] < 0
+        return np.where(best > -inf, greedy, np.where(losing, STOP, choice))
 
-def values_and_steps(last: Round) -> tuple[Array, Array]:
-    """The round's values, and the most steps that near-best actions can take outside free loops. Both are level."""
-    model, margin = last.model, last.operator.tie_margin(last.q.array)
-    free, labels = end_components(model, zero_reward_rows(model))
-    v = _level(last.v, labels)
-    v[states_with(model, free) & (v <= margin)] = 0.0
-    counting = _counting_model(model, np.flatnonzero(last.operator.ties(last.q.array, NEAR_TIE * margin) | free), free)
-    for longest in rounds_from(FloatOperator(counting, Fraction(1), TIE_STEPS), ending_policy(counting)):
-        steps = _level(np.maximum(longest.v, 0.0), labels)
-        if Step(longest.operator, steps).extremes[1] <= 1 / 2:  # every step that counts already lowers the count
-            break
-    return v, steps
+    def _refuse_gain(self, operator: Operator, choice: Array) -> None:
+        """Refuse the model if the choice has a loop that gains."""
+        for reason in endless_states(operator, self.quotient.policy(choice))[1].values():
+            if reason.trend == "gains":
+                raise reason.error()
+
+    @cached_property
+    def _potential(self) -> Array | None:
+        """Proof that the loops in dead ends lose, where their rewards' signs do not show it: their bias."""
+        if self.must_arrive or not self.dead.any():
+            return None
+        loops, _ = end_components(self.model, self.dead[self.model.row_state])
+        if not may_gain(self.model, loops):
+            return None
+        best = solve_average(restricted(self.model, loops))
+        inside = np.flatnonzero(states_with(self.model, loops))
+        index = inside[best.gain.array[inside].argmax()]
+        gain, state = best.gain.array[index], self.model.states[index]
+        if gain >= -best.error_bound:
+            raise Endless(state, state, "gains" if gain > best.error_bound else "swings").error()
+        return best.bias.array.astype(float)
 
 
-def _level(v: Array, labels: Array) -> Array:
-    highest = np.full(len(v), -np.inf)
-    np.maximum.at(highest, labels, v)
-    return np.asarray(highest[labels])
-
-
-def _counting_model(model: MDP, rows: Array, free: Array) -> MDP:
-    """Only the given rows, each paying 1 unless it is free."""
-    first, outcomes = gather_runs(model.first_outcome, rows)
-    return replace(
-        model,
-        first_row=offsets(np.bincount(model.row_state[rows])),
-        row_action=model.row_action[rows],
-        first_outcome=first,
-        next_state=model.next_state[outcomes],
-        probability=model.probability.take(outcomes),
-        reward=Column(1.0 * ~free[model.outcome_row[outcomes]]),
-    )
+ending_policy = proper_policy

@@ -9,6 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from bellmanlab.arithmetic.linear import over_common_denominator, solve_linear, transpose
+from bellmanlab.arithmetic.work import Work
 from bellmanlab.model.columns import Array, objects, offsets
 
 Sparse = Mapping[int, Fraction]
@@ -17,25 +18,25 @@ Sparse = Mapping[int, Fraction]
 class Matrix:
     """Sparse exact columns, none of them empty."""
 
-    def __init__(self, columns: Sequence[Sparse], height: int) -> None:
-        self.columns, self.height = columns, height
+    def __init__(self, columns: Sequence[Sparse], height: int, work: Work | None) -> None:
+        self.columns, self.height, self.work = columns, height, work
         self._first = offsets([len(column) for column in columns])
         self._places = np.array([place for column in columns for place in column], dtype=np.intp)
         scaled = [over_common_denominator(column.values()) for column in columns]
-        self._tops = objects(top for tops, _ in scaled for top in tops)
-        self._bottoms = objects(bottom for _, bottom in scaled)
+        self._numerators = objects(numerator for numerators, _ in scaled for numerator in numerators)
+        self._denominators = objects(denominator for _, denominator in scaled)
 
     def weighted(self, weights: Sequence[Fraction]) -> Array:
         """yᵀM, summed in integers."""
-        tops, bottom = over_common_denominator(weights)
-        sums = np.add.reduceat(self._tops * objects(tops)[self._places], self._first[:-1])
-        return objects(map(Fraction, sums, self._bottoms * bottom))
+        numerators, denominator = over_common_denominator(weights)
+        sums = np.add.reduceat(self._numerators * objects(numerators)[self._places], self._first[:-1])
+        return objects(map(Fraction, sums, self._denominators * denominator))
 
     @cached_property
     def floats(self) -> Array:
         dense = np.zeros((self.height, len(self.columns)))
-        owners = np.repeat(np.arange(len(self.columns)), np.diff(self._first))
-        dense[self._places, owners] = self._tops / self._bottoms[owners]
+        entry_columns = np.repeat(np.arange(len(self.columns)), np.diff(self._first))
+        dense[self._places, entry_columns] = self._numerators / self._denominators[entry_columns]
         return dense
 
 
@@ -52,9 +53,12 @@ class ExactBasis:
     def _square(self) -> list[Sparse]:
         return [self.matrix.columns[member] for member in self.members]
 
+    def _solve(self, rows: Sequence[Sparse], right: Sequence[Fraction | int]) -> list[Fraction]:
+        return solve_linear(rows, right, self.matrix.work)
+
     @cached_property
     def values(self) -> Array:
-        return objects(solve_linear(transpose(self._square), self.right))
+        return objects(self._solve(transpose(self._square), self.right))
 
     @property
     def point(self) -> Array:
@@ -65,7 +69,7 @@ class ExactBasis:
 
     def multipliers(self, objective: Array) -> list[Fraction]:
         """The dual solution: the y that leaves no member a gain."""
-        return solve_linear(self._square, objective[list(self.members)].tolist())
+        return self._solve(self._square, objective[list(self.members)].tolist())
 
     def gains(self, objective: Array) -> Array:
         """What one unit of each column would add to the objective."""
@@ -73,10 +77,10 @@ class ExactBasis:
 
     def column(self, entering: int) -> Array:
         entries = self.matrix.columns[entering]
-        return objects(solve_linear(transpose(self._square), [entries.get(i, 0) for i in range(len(self.members))]))
+        return objects(self._solve(transpose(self._square), [entries.get(i, 0) for i in range(len(self.members))]))
 
     def row(self, place: int) -> Array:
-        return self.matrix.weighted(solve_linear(self._square, [int(i == place) for i in range(len(self.members))]))
+        return self.matrix.weighted(self._solve(self._square, [int(i == place) for i in range(len(self.members))]))
 
     def pivot(self, place: int, entering: int) -> "ExactBasis":
         return ExactBasis(self.matrix, self.right, (*self.members[:place], entering, *self.members[place + 1 :]))

@@ -1,0 +1,48 @@
+"""Checks of the arguments that most public functions share."""
+
+from typing import Any
+
+import numpy as np
+
+from bellmanlab.errors import InputError
+from bellmanlab.model.mdp import MDP
+from bellmanlab.text import Text
+
+
+class _Required:
+    def __repr__(self) -> str:
+        return "<required>"
+
+
+# `gamma` comes second and may be left out. So a later argument needs a default even where it must be given.
+REQUIRED: Any = _Required()
+
+
+def require(**arguments: object) -> None:
+    """Refuse an argument that still has the default `REQUIRED`."""
+    for name, value in arguments.items():
+        if value is REQUIRED:
+            raise InputError(f"The argument `{name}` is missing.", f"Give it after the discount, or as `{name}=…`.")
+
+
+def check_model(model: MDP) -> MDP:
+    """Refuse what is not a model."""
+    if not isinstance(model, MDP):
+        raise InputError(f"A {type(model).__name__} is not a model.", "Make one with `load` or `from_arrays`.")
+    return model
+
+
+def check_arithmetic(exact: bool) -> bool:
+    """Refuse anything but True and False, such as a tolerance that was given in the place of `exact`."""
+    if not isinstance(exact, bool | np.bool_):
+        raise InputError(f"`exact` must be True or False, not {exact!r}.", "Give a tolerance by name: tolerance=1e-6.")
+    return bool(exact)
+
+
+def check_count(number: int) -> int:
+    """Refuse anything but a whole number of steps."""
+    if not isinstance(number, int | np.integer) or number < 0:
+        raise InputError(
+            Text("“@text” is not a number of steps.", text=number), Text("Give a whole number, 0 or more.")
+        )
+    return int(number)

@@ -1,0 +1,66 @@
+"""The gain and bias of a fixed policy."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bellmanlab.arithmetic.arguments import check_model
+from bellmanlab.arithmetic.chain import Chain
+from bellmanlab.arithmetic.exact import ExactOperator
+from bellmanlab.arithmetic.floating import FloatOperator
+from bellmanlab.arithmetic.operator import Operator
+from bellmanlab.display import SHOWN, Table
+from bellmanlab.model.mdp import MDP
+from bellmanlab.model.numbers import number_cell
+from bellmanlab.model.policy import Policy, PolicyLike, as_policy
+from bellmanlab.model.views import ByState
+from bellmanlab.solvers.precision import in_best_arithmetic
+from bellmanlab.solvers.solution import Tabular
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AverageEvaluation(Tabular):
+    """What a policy earns in the long run.
+
+    Attributes:
+        policy: The policy.
+        gain: Its reward for each step, by the state that it starts in: the limit of (1−γ)V as γ rises to 1.
+        bias: The limit of V − gain/(1−γ).
+        exact: Whether these are fractions. In floats they have no proved bound.
+    """
+
+    policy: Policy
+    gain: ByState
+    bias: ByState
+    exact: bool
+
+    def table(self, limit: int | None = SHOWN) -> Table:
+        model = self.policy.model
+        rows = ((state, number_cell(self.gain[state]), number_cell(self.bias[state])) for state in model.states)
+        title = model.caption("average reward", "exact" if self.exact else "floats")
+        return Table.of(title, ("state", "gain", "bias"), rows, limit=limit)
+
+
+def evaluate_average(model: MDP, policy: PolicyLike, *, exact: bool | None = None) -> AverageEvaluation:
+    """Find a policy's gain and bias. Its chain may be periodic, and may have several recurrent classes.
+
+    Args:
+        model: The MDP. Its discount plays no part.
+        policy: The policy, deterministic or random.
+        exact: True for fractions and False for floats. By default, fractions where that is quick.
+
+    Returns:
+        The gain and the bias by state.
+    """
+    chosen = as_policy(check_model(model), policy)
+
+    def evaluated(operator: Operator) -> AverageEvaluation:
+        terms = Chain(operator, chosen).terms()
+        return AverageEvaluation(chosen, ByState(model, next(terms)), ByState(model, next(terms)), operator.exact)
+
+    return in_best_arithmetic(
+        model,
+        exact,
+        None,
+        lambda work: evaluated(ExactOperator(model, Fraction(1), work)),
+        lambda _: evaluated(FloatOperator(model, Fraction(1))),
+    )

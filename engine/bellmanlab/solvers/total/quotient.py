@@ -1,0 +1,182 @@
+"""Policy iteration at γ = 1, with each free loop merged into one state.
+
+A *free loop* is an end component whose actions all pay 0. A policy can move about in it at no cost, so all its states
+have one value: that of its best exit, or 0 for staying. With the loops merged (de Alfaro's quotient, 1997), a policy
+that never stops pays for it, and the linear systems no longer contain the walks inside a loop, which can take
+astronomically long and ruin floats.
+
+A *choice* is a policy of the quotient. It gives each state a row, or `STOP`, and all states of a loop the same one.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf
+
+import numpy as np
+
+from bellmanlab.arithmetic.factorisation import beyond_floats
+from bellmanlab.arithmetic.floating import EPSILON, FloatOperator, largest
+from bellmanlab.arithmetic.operator import Scalar
+from bellmanlab.model.columns import Array, gather_runs
+from bellmanlab.model.graph import Graph
+from bellmanlab.model.mdp import MDP
+from bellmanlab.model.policy import Policy
+from bellmanlab.model.structure import distances, mask, states_with
+
+STOP = -1
+LEAST_GAIN = 16 * EPSILON  # relative to the values: a smaller one may be nothing but rounding
+LEAST_RISE = 1024 * EPSILON  # likewise: rounds that raise no value by more are only trading ties
+SWEEP_COST, MAX_SWEEPS = 100, 30  # a linear solve costs about as much as sweeping over 100 outcomes for each state
+
+
+class EndlessChoiceError(ArithmeticError):
+    """Improvement has led to a choice that may never stop. Unless rounding misled it, that gains without bound."""
+
+    def __init__(self, choice: Array) -> None:
+        self.choice = choice
+
+
+@dataclass(frozen=True, eq=False)
+class Quotient:
+    """A model with its free loops merged.
+
+    Attributes:
+        operator: The model in floats, at γ = 1.
+        free: The mask of the rows inside free loops.
+        labels: For each state, a label that its loop shares.
+        allowed: The mask of the rows that a choice may have.
+        may_stop: The mask of the states that may choose `STOP`, which is worth 0.
+    """
+
+    operator: FloatOperator
+    free: Array
+    labels: Array
+    allowed: Array
+    may_stop: Array
+
+    @property
+    def model(self) -> MDP:
+        return self.operator.model
+
+    @cached_property
+    def _merged(self) -> Array:
+        """The states that share their loop with others."""
+        return np.flatnonzero(np.bincount(self.labels)[self.labels] > 1)
+
+    def level(self, v: Array) -> Array:
+        """V with each loop's largest value in all its states."""
+        if len(merged := self._merged):
+            highest = np.full(len(v), -inf)
+            np.maximum.at(highest, self.labels[merged], v[merged])
+            v[merged] = highest[self.labels[merged]]
+        return v
+
+    def best(self, q: Array, stop: Array | float = 0.0) -> Array:
+        """Each state's largest Q, or its loop's, or the worth of stopping."""
+        best = self.level(self.operator.best(q))
+        return np.where(self.may_stop, np.maximum(best, stop), best)
+
+    def greedy(self, q: Array, stop: Array | float = 0.0) -> tuple[Array, Array]:
+        """`best`, and a choice that attains it."""
+        own, choice = self.operator.best_rows(q, 0)
+        best = self.level(own.copy())
+        if len(merged := self._merged):
+            exits = merged[own[merged] == best[merged]]
+            of_loop = np.empty(len(best), dtype=np.intp)
+            of_loop[self.labels[exits]] = choice[exits]
+            choice[merged] = of_loop[self.labels[merged]]
+        stops = self.may_stop & (best <= stop)
+        return np.where(stops, stop, best), np.where(stops, STOP, choice)
+
+    def stranded(self, choice: Array) -> Array:
+        """The mask of the states from which the choice never stops."""
+        moving = np.flatnonzero(choice != STOP)
+        first, outcomes = gather_runs(self.model.first_outcome, choice[moving])
+        graph = Graph(np.repeat(moving, np.diff(first)), self.model.next_state[outcomes], len(choice))
+        return np.asarray(graph.distances(choice == STOP) < 0)
+
+    def system(self, choice: Array) -> tuple[Policy, Array]:
+        """The arguments for an operator's `policy_values` that give the choice's values."""
+        stops = choice == STOP
+        return Policy(self.model, np.where(stops, self.model.first_row[:-1], choice)), stops
+
+    def policy(self, choice: Array) -> Policy:
+        """The model's own policy: in a free loop it walks to the chosen exit, or stays."""
+        model = self.model
+        in_loop = states_with(model, self.free)
+        rows = np.where(choice == STOP, model.first_row[:-1], choice)
+        walks = in_loop & ((choice == STOP) | (model.row_state[rows] != np.arange(len(rows))))
+        if (walks & ~model.is_terminal).any():
+            inside = self.free & walks[model.row_state]
+            nearer = heading_rows(self.operator, inside, distances(model, inside, ~walks | (choice == STOP)))
+            rows = np.where(walks, nearer, rows)
+        return Policy(model, rows)
+
+    def improve(
+        self, rewards: Array, choice: Array, enough: float = 0.0, on_round: Callable[[int], object] = lambda _: None
+    ) -> tuple[Array, Array]:
+        """Policy iteration in floats, from a choice that is sure to stop, until no gain is larger than `enough`.
+
+        Returns:
+            The last choice and its values.
+        """
+        rewards = np.where(self.allowed, rewards, -inf)
+        previous = np.full(len(choice), -inf)
+        for count in range(len(rewards) + 1000):
+            on_round(count)
+            policy, stops = self.system(choice)
+            v = self.operator.policy_solver(policy, stops)(np.where(stops, 0.0, rewards[policy.rows]))
+            v = self.level(np.where(stops, 0.0, v))
+            q = self.operator.expected(v) + rewards
+            margin = max(enough, LEAST_GAIN * largest(v))
+            best, better = self._switched(q, choice, margin)
+            if better is choice or (v - previous).max() <= LEAST_RISE * largest(v):
+                return choice, v
+            previous = v
+            for choice in self._proposals(rewards, best, better, margin):
+                if not self.stranded(choice).any():
+                    break
+            else:
+                raise EndlessChoiceError(better)
+        raise beyond_floats()
+
+    def _switched(self, q: Array, choice: Array, margin: Scalar) -> tuple[Array, Array]:
+        """`best`, and the choice with every switch that gains more than the margin: itself if there is none."""
+        best, greedy = self.greedy(q)
+        switches = best > np.where(choice == STOP, 0.0, q[choice]) + margin
+        return best, np.where(switches, greedy, choice) if switches.any() else choice
+
+    def _proposals(self, rewards: Array, v: Array, better: Array, margin: float) -> Iterator[Array]:
+        """Sweeps carry an improvement further for less than a solve costs. Their choice comes before the plain one."""
+        sweeps = min(MAX_SWEEPS, SWEEP_COST * len(v) // len(self.model.next_state))
+        if sweeps:
+            for _ in range(sweeps - 1):
+                v = self.best(self.operator.expected(v) + rewards)
+            yield self._switched(self.operator.expected(v) + rewards, better, margin)[1]
+        yield better
+
+    def step_counts(self, excess: Array, used: Array, choice: Array) -> Array:
+        """The count of remaining steps with which the checker bounds the error: see `undiscounted_errors`.
+
+        It is the most steps that a policy can take, less what it forgoes on the way in units of the policy's `excess`.
+        """
+        unit = np.max(excess[used], initial=1e-300)
+        with np.errstate(over="ignore"):
+            rewards = 1 + np.maximum(excess / unit, -1e30)
+        try:
+            return np.maximum(self.improve(rewards, choice, enough=0.5)[1], 0.0)
+        except EndlessChoiceError:  # Some loop loses less than rounding can hide.
+            raise beyond_floats() from None
+
+
+def heading_rows(operator: FloatOperator, rows: Array, distance: Array) -> Array:
+    """For each state, one of the rows that may lead to a smaller `distance`: the one that is nearest on average.
+
+    A state that has no such row gets the first of its `rows`, or else its first row.
+    """
+    model = operator.model
+    nearer = distance[model.next_state] < distance[model.row_state][model.outcome_row]
+    heading = rows & mask(len(rows), model.outcome_row[nearer])
+    score = np.where(heading, -operator.expected(distance.astype(float)), np.where(rows, -1e300, -inf))
+    return operator.best_rows(score, 0)[1]
