@@ -6,9 +6,17 @@ from itertools import product
 
 import pytest
 
-from bellmanlab import MDP, evaluate, load, solve
-from bellmanlab.analysis.exploration import best_epsilon_greedy, epsilon_greedy_policy, policy_loss
-from bellmanlab.analysis.returns import return_variance, target_variance
+from bellmanlab import (
+    MDP,
+    best_epsilon_greedy,
+    epsilon_greedy_policy,
+    evaluate,
+    load,
+    policy_loss,
+    return_variance,
+    solve,
+    target_variance,
+)
 from bellmanlab.learning import Replay, counted_model, expected_sarsa, monte_carlo, q_learning, sarsa, simulate, td
 from tests.engine.support import true_value
 from tests.learning.support import EXPECT, TRAVEL, last, random_model, texts, walk

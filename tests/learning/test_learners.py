@@ -1,19 +1,30 @@
 """Faults that other libraries have had, and each learner against the exact answer."""
 
 import inspect
+import re
 import tracemalloc
 from collections import Counter
 from fractions import Fraction
 from functools import partial
 from itertools import islice, pairwise
 from math import sqrt
+from pathlib import Path
 from statistics import fmean
 
 import gymnasium
 import pytest
 
-from bellmanlab import MDP, InputError, evaluate, from_gymnasium, learning, load, solve
-from bellmanlab.analysis.exploration import best_epsilon_greedy, policy_loss
+from bellmanlab import (
+    MDP,
+    InputError,
+    best_epsilon_greedy,
+    evaluate,
+    from_gymnasium,
+    learning,
+    load,
+    policy_loss,
+    solve,
+)
 from bellmanlab.learning import (
     Replay,
     counted_model,
@@ -29,6 +40,7 @@ from bellmanlab.learning import (
     td,
     td_lambda,
 )
+from bellmanlab.model.formats.functions import from_functions
 from tests.learning.support import last, random_model, walk
 
 LOOP = MDP.from_outcomes([("s", "stay", "s", 1, 1)])
@@ -271,3 +283,26 @@ def test_bad_settings_are_named(source, settings, message):
 def test_a_broken_recording_is_named():
     with pytest.raises(InputError, match="Episode 1 arrives in “D” and goes on from “B”"):
         Replay([walk("C", "D") + walk("B", "A")])
+
+
+def test_states_and_actions_of_any_kind_find_their_results():
+    hand = last(q_learning(gymnasium.make("Blackjack-v1"), 1, episodes=3000)).q[20, 10, 0]
+    assert hand[0] > 0 > hand[1]  # with 20, stick
+    model = from_functions((0, 0), lambda s: [(1,), (2,)] * (s == (0, 0)), lambda s, a: [((9, 9), 1, a[0])])
+    result = last(sarsa(model, 1, step_size=1))
+    assert (result.q[0, 0][(2,)], result.policy[0, 0], result.transitions[0].next_state) == (2, (2,), (9, 9))
+
+
+def test_a_recording_that_was_cut_short_still_bootstraps():
+    model = load("random-walk")
+    for replay in (Replay([walk("C", "D")], model), Replay(simulate(model, episodes=1, max_steps=1))):
+        assert last(td(replay, initial=3, step_size=1)).values["C"] == 3
+
+
+def test_the_manual_runs():
+    examples = re.findall(
+        r"(?s)```python\n(.*?)```", (Path(__file__).parents[2] / "docs/learning.md").read_text("utf-8")
+    )
+    assert examples
+    for example in examples:
+        exec(example, {})

@@ -18,11 +18,16 @@ class Replay:
 
     Args:
         episodes: Each is an `Episode`, or a list of `(state, action, reward, next_state)`.
+        model: Says which states and actions there are, and which states are terminal. By default it is the one that an
+            `Episode` came from, or else the `counted_model`, in which a state that no episode leaves is terminal.
     """
 
-    def __init__(self, episodes: Recording) -> None:
-        self.episodes = [_transitions(episode, number) for number, episode in enumerate(episodes, 1)]
-        self.model = counted_model(self.episodes)
+    def __init__(self, episodes: Recording, model: MDP | None = None) -> None:
+        given = list(episodes)
+        self.episodes = [_transitions(episode, number) for number, episode in enumerate(given, 1)]
+        if not given:
+            raise InputError("There are no episodes to replay.", "Give at least one.")
+        self.model = model or (given[0].names if isinstance(given[0], Episode) else counted_model(self.episodes))
 
 
 def counted_model(episodes: Recording) -> MDP:

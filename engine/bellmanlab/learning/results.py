@@ -15,6 +15,7 @@ from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
+from bellmanlab.model.numbers import Written, parse_discount
 from bellmanlab.model.policy import Policy
 from bellmanlab.model.views import ByAction, ByState
 from bellmanlab.text import Text
@@ -26,10 +27,10 @@ Table: TypeAlias = list[Any]  # for each state, a value or a list of action valu
 class Transition(NamedTuple):
     """One sample."""
 
-    state: str
-    action: str
+    state: Any
+    action: Any
     reward: Scalar
-    next_state: str
+    next_state: Any
 
 
 class Snapshot:
@@ -94,11 +95,16 @@ class Episode:
     @cached_property
     def transitions(self) -> list[Transition]:
         """Each move as `(state, action, reward, next_state)`."""
-        names = self.names
-        return [
-            Transition(*names.label(names.first_row[state] + action), reward, names.states[next_state])
-            for state, action, reward, next_state in self.moves
-        ]
+        return [_named(self.names, move) for move in self.moves]
+
+    def discounted_return(self, gamma: Written) -> Scalar:
+        """R_0 + γ R_1 + γ² R_2 + …, up to the last move."""
+        exact = bool(self.moves) and isinstance(self.moves[0][2], Fraction)
+        discount = parse_discount(gamma) if exact else float(parse_discount(gamma))
+        total = 0 * discount
+        for move in reversed(self.moves):
+            total = move[2] + discount * total
+        return total
 
     def __repr__(self) -> str:
         return f"<Episode {self.number}: {self.steps} steps, total reward {float(self.total_reward):g}>"
@@ -134,20 +140,37 @@ class ControlEpisode(Episode):
         return Policy(self.names, best[np.searchsorted(best, self.names.first_row[:-1])])
 
 
-class Moment(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Moment:
     """What a `watch` function is told once the learner has taken in a transition.
 
     Attributes:
         episode: The episode's number.
-        transition: The sample.
-        next_action: The action that SARSA has already chosen to take next, and otherwise None.
         so_far: Call it during the `watch` for the episode up to here, with the estimates as they stand.
     """
 
+    names: MDP
     episode: int
-    transition: Transition
-    next_action: str | None
+    step: tuple[Any, ...]  # a Move, which SARSA follows with its next action
     so_far: Callable[[], Any]
+
+    @property
+    def transition(self) -> Transition:
+        """The sample."""
+        return _named(self.names, self.step[:4])
+
+    @property
+    def next_action(self) -> Any:
+        """The action that SARSA has already chosen to take next, and otherwise None."""
+        if len(self.step) == 4 or self.names.is_terminal[self.step[3]]:
+            return None
+        return _named(self.names, (self.step[3], self.step[4], 0, 0)).action
+
+
+def _named(names: MDP, move: Move) -> Transition:
+    state, action, reward, next_state = move
+    taken = names.action_keys[names.row_action[names.first_row[state] + action]]
+    return Transition(names.state_keys[state], taken, reward, names.state_keys[next_state])
 
 
 def finite_array(numbers: Iterable[Scalar]) -> Array:

@@ -16,7 +16,7 @@ from bellmanlab.errors import InputError, TooLargeError
 from bellmanlab.learning.recorded import Replay
 from bellmanlab.learning.results import Move
 from bellmanlab.model.formats.gymnasium import from_gymnasium
-from bellmanlab.model.grid import END
+from bellmanlab.model.layout import END
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import parse_number
 

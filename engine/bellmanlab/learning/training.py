@@ -9,6 +9,7 @@ from itertools import islice, repeat
 from random import Random
 from typing import Any, Generic, TypedDict, TypeVar
 
+from bellmanlab.analysis.features import read_weights
 from bellmanlab.arithmetic.operator import Scalar, ValuesLike, bellman_operator
 from bellmanlab.errors import InputError, TooLargeError
 from bellmanlab.learning.recorded import Replay
@@ -36,7 +37,7 @@ class Settings(TypedDict, total=False):
             this one included. By default 1/n for Monte Carlo, and otherwise 1/n^0.6.
         seed: A whole number that fixes the whole run; 0 by default. None gives a new run each time.
         max_steps: Cuts episodes short. The last state's estimate then stands in for the rewards still to come.
-        initial: The first estimates: one number, or a number for each state. 0 by default.
+        initial: The first estimates: one number, or a number for each state (with features, for each weight).
         exact: Compute in fractions, for short runs that are to be checked by hand.
         watch: A function that is called with a `Moment` after each transition.
     """
@@ -89,6 +90,10 @@ class Training(Generic[Result]):
         """A new table `q[state][action]`, which results will report."""
         sizes = self.names.row_counts.tolist()
         return self.report([[value] * size for value, size in zip(self._initial(), sizes, strict=True)])
+
+    def start_weights(self, size: int) -> list[Scalar]:
+        """A new vector of weights, from the setting `initial`."""
+        return read_weights(self._settings.get("initial"), size, self.number)
 
     def report(self, table: Table) -> Table:
         """Have results hold the table. An episode may change only the rows of the states that it visits."""
@@ -178,17 +183,15 @@ class Training(Generic[Result]):
         return steps if watch is None else self._telling(watch, steps)
 
     def _telling(self, watch: Callable[[Moment], object], steps: Iterable[Any]) -> Iterator[Any]:
-        names = self.names
-        for taken, step in enumerate(steps, 1):
+        taken = 0
+
+        def so_far() -> Result:
+            return self._kind(self.names, self._episode, self._moves[:taken], [*map(Snapshot.of, self._tables)])
+
+        for step in steps:
             yield step
-            (transition,) = Episode(names, self._episode, [step[:4]], ()).transitions
-            planned = len(step) > 4 and not names.is_terminal[step[3]]
-            next_action = names.actions(transition.next_state)[step[4]] if planned else None
-
-            def so_far(taken: int = taken) -> Result:
-                return self._kind(names, self._episode, self._moves[:taken], [*map(Snapshot.of, self._tables)])
-
-            watch(Moment(self._episode, transition, next_action, so_far))
+            taken += 1
+            watch(Moment(self.names, self._episode, step, so_far))
 
     def result(self) -> Result:
         """The episode that has just been played, with the estimates as they now stand."""

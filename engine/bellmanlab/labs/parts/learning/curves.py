@@ -1,0 +1,116 @@
+"""Many runs of several learners, measured at intervals and drawn as curves with bands."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from bellmanlab import InputError
+from bellmanlab.labs import Band, Block, Frame, Line, Mark, Note, Text
+from bellmanlab.labs.parts.learning.controls import NAMES
+from bellmanlab.labs.parts.learning.experiment import Experiment
+
+BAND = 0.1  # the share of runs that lies below a band, and above it
+
+
+def mean(numbers: Sequence[float]) -> float:
+    return math.fsum(numbers) / len(numbers)
+
+
+def quantile(numbers: Sequence[float], share: float) -> float:
+    return sorted(numbers)[round(share * (len(numbers) - 1))]
+
+
+def median(numbers: Sequence[float]) -> float:
+    return quantile(numbers, 0.5)
+
+
+@dataclass
+class Curves:
+    """Readings of each learner, by the episode at which they were taken and then by run.
+
+    Attributes:
+        experiment: The settings.
+        names: The learners.
+        measure: The reading that an episode gives.
+        points: How many readings a run has, at most.
+        averaged: A reading is the mean over all episodes since the last one, and not just of the newest.
+    """
+
+    experiment: Experiment
+    names: Sequence[str]
+    measure: Callable[[Any], float]
+    points: int = 50
+    averaged: bool = False
+    readings: dict[str, dict[int, list[float]]] = field(default_factory=dict)
+    runs: int = 0
+    played: int = 0
+    cut_short: int = 0
+
+    def frames(self, draw: Callable[[], Iterable[Block]]) -> Iterator[Frame]:
+        """Takes the readings one run after another, so that whole curves appear at once and then steady."""
+        total = self.experiment.runs * self.experiment.episodes * len(self.names)
+        try:
+            for number in range(self.experiment.runs):
+                self.runs = number + 1
+                for name in self.names:
+                    for _ in self._one_run(name, number):
+                        yield Frame(draw, self.played / total)
+        except InputError as error:
+            yield Frame([Note(error.cause, "bad"), Note(error.hint or "", "quiet")], 1)
+
+    def _one_run(self, name: str, number: int) -> Iterator[None]:
+        episodes, readings = self.experiment.episodes, self.readings.setdefault(name, {})
+        interval, total, count = math.ceil(episodes / self.points), 0.0, 0
+        for episode in self.experiment.run(name, number):
+            self.played += 1
+            self.cut_short += episode.cut_short
+            due = episode.number % interval == 0 or episode.number == episodes
+            if due or self.averaged:
+                total, count = total + self.measure(episode), count + 1
+            if due:
+                readings.setdefault(episode.number, []).append(total / count)
+                total, count = 0.0, 0
+            if due or episode.number % 10 == 0:
+                yield
+
+    def marks(self, centre: Callable[[Sequence[float]], float] = mean) -> list[Mark]:
+        """Each learner's band, and then each one's line."""
+        bands: list[Mark] = []
+        lines: list[Mark] = []
+        for style, (name, readings) in enumerate(self.readings.items()):
+            spread = [(k, quantile(each, BAND), quantile(each, 1 - BAND)) for k, each in readings.items()]
+            bands += [Band("", spread, style=style)] * (self.runs > 1)
+            lines.append(Line(NAMES[name], [(k, centre(each)) for k, each in readings.items()], style=style))
+        return bands + lines
+
+    def latest(self, centre: Callable[[Sequence[float]], float] = mean, share: float = 0) -> list[tuple[Text, float]]:
+        """Each learner's last reading, or the mean of that share of its readings which came last."""
+        result = []
+        for name, readings in self.readings.items():
+            if recent := list(readings.values())[-max(1, round(share * len(readings))) :]:
+                result.append((NAMES[name], mean([centre(each) for each in recent])))
+        return result
+
+    def ends(self, *exact: Any, skip: float = 0) -> tuple[float, float]:
+        """A range for the chart that holds the exact values and the first runs, less their lowest share `skip`.
+
+        Later runs do not move it, so the chart stays still.
+        """
+        first = [each[0] for readings in self.readings.values() for each in readings.values() if math.isfinite(each[0])]
+        wanted = [*map(float, exact), *([quantile(first, skip), max(first)] if first else [])] or [0.0]
+        low, high = min(wanted), max(wanted)
+        margin = (high - low) / 8 or abs(high) / 8 or 1
+        return low - margin, high + margin
+
+    def provenance(self) -> Note:
+        """Says that the curves are samples, and which."""
+        seed = self.experiment.seed
+        if self.runs == 1:
+            return Note(Text("A sample: one run, with seed @seed.", seed=seed), "quiet")
+        words = Text(
+            "Samples: @runs runs, with seeds from @seed. A band holds the middle 80% of the runs.",
+            runs=self.runs,
+            seed=seed,
+        )
+        return Note(words, "quiet")

@@ -1,0 +1,40 @@
+"""The `source` directive: a function's own source, so that a lesson's code cannot drift from the code that runs."""
+
+import ast
+import inspect
+from textwrap import dedent
+
+from markdown_it.token import Token
+
+from bellmanlab.errors import InputError
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.widgets.text import Passage
+from bellmanlab_site.markdown.directives import Directive
+
+
+def source_lines(function: object) -> list[str]:
+    """The function as it is written, less its docstring."""
+    if not inspect.isfunction(function):
+        raise InputError("`source` needs a function", "Name one without brackets, such as `learning.td`.")
+    source = dedent(inspect.getsource(function))
+    lines, definition = source.splitlines(), ast.parse(source).body[0]
+    if isinstance(definition, ast.FunctionDef) and ast.get_docstring(definition):
+        del lines[definition.body[0].lineno - 1 : definition.body[0].end_lineno]
+    return lines
+
+
+def read_source(directive: Directive, context: CompileContext) -> Passage:
+    context.allow_options(directive, ["start-at"])
+    if directive.body:
+        raise InputError("`source` takes no text", "Close it on the line after its options.")
+    lines = source_lines(context.figure(directive.argument, directive.line))
+    wanted = directive.options.get("start-at", "")
+    first = next((place for place, line in enumerate(lines) if wanted in line), None)
+    if first is None:
+        cause = f"no line of `{directive.argument.strip()}` holds `{wanted}`"
+        raise InputError(cause, "Copy the words from its source.", line=directive.line_of("start-at"))
+    code = dedent("\n".join(lines[first:])) + "\n"
+    return Passage(context.read([Token("fence", "code", 0, content=code, info="python")]))
+
+
+DIRECTIVES = {"source": read_source}

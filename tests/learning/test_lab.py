@@ -1,0 +1,79 @@
+"""The learning lab, on models of every kind."""
+
+import json
+import re
+from fractions import Fraction
+
+import pytest
+
+from bellmanlab import MDP, load
+from bellmanlab.labs import Chart, Facts, Line, Note, Rule
+from bellmanlab.labs.bound import BoundLab
+from bellmanlab.labs.builtin.learning import learning
+from bellmanlab.labs.display import Display
+from bellmanlab.labs.views.block import Serialiser
+from bellmanlab.model.starters import starter_paths
+from tests.learning.support import EXPECT
+
+ODD_MODELS = {
+    "gains for ever": MDP.from_outcomes([("s", "stay", "s", 1, 1), ("s", "go", "end", 1, 0)], ["end"], gamma=1),
+    "a dead end": MDP.from_outcomes(
+        [("s", "fall", "pit", 1, 0), ("s", "go", "end", 1, -1), ("pit", "wait", "pit", 1, -1)], ["end"], gamma=1
+    ),
+    "starts at its end": MDP.from_outcomes([("s", a, "end", 1, 0) for a in "ab"], ["end"], start="end"),
+    "tuples": MDP.from_outcomes([((0, 1), (a,), "end", 1, a) for a in (1, 2)], ["end"]),
+}
+
+
+def drawn(model, view, **settings):
+    return BoundLab(learning, model).run(settings).views[view].final_blocks()
+
+
+def only(kind, blocks):
+    return next(block for block in blocks if isinstance(block, kind))
+
+
+@pytest.mark.parametrize("name", [*starter_paths(), *ODD_MODELS])
+def test_every_view_draws_on_any_model(name):
+    model = ODD_MODELS.get(name) or load(name)
+    for view in BoundLab(learning, model).run({"episodes": 2, "runs": 2, "max_steps": 20, "moves": 3}).views.values():
+        blocks = Serialiser(Display()).blocks(view.final_blocks())
+        assert blocks
+        json.dumps(blocks, allow_nan=False)
+
+
+def test_the_cliff_has_its_three_exact_lines():
+    chart = only(Chart, drawn(load("cliff"), "returns", episodes=5, runs=1))
+    expect = [float(EXPECT["cliff"][key]) for key in ("optimum", "best_epsilon_greedy", "epsilon_greedy_on_optimal_Q")]
+    assert [mark.y for mark in chart.marks if isinstance(mark, Rule)] == pytest.approx(expect)
+
+
+def test_returns_are_discounted_like_the_exact_lines():
+    blocks = drawn(load("camp-mine"), "returns", episodes=300, runs=4, epsilon="0.3", schedule="slow")
+    facts = {str(label): getattr(value, "value", value) for label, value in only(Facts, blocks).pairs}
+    assert facts["SARSA, last fifth"] == pytest.approx(facts["Best while exploring"], abs=0.5)
+
+
+def test_estimates_near_the_true_value_and_are_labelled_as_samples():
+    blocks = drawn(load("random-walk"), "estimate", episodes=200, runs=10, seed=7)
+    marks = only(Chart, blocks).marks
+    assert [mark.points[-1][1] for mark in marks if isinstance(mark, Line)] == pytest.approx([0.5, 0.5], abs=0.08)
+    assert only(Rule, marks).y == Fraction(1, 2)
+    assert "10 runs, with seeds from 7" in str(only(Note, blocks).text)
+
+
+@pytest.mark.parametrize("learner", ["td", "sarsa", "expected_sarsa", "q_learning"])
+@pytest.mark.parametrize("schedule", ["constant", "average", "slow"])
+def test_the_arithmetic_shown_gives_the_learners_own_result(learner, schedule):
+    for moves in (1, 2, 9, 30, 31):
+        settings = {"stepped": learner, "schedule": schedule, "moves": moves, "initial": 2, "epsilon": "0.5"}
+        notes = [block.text for block in drawn(load("camp-mine"), "step", **settings) if isinstance(block, Note)]
+        shown = next(text.values for text in notes if re.match("Update", text.template))
+        assert shown["old"] + shown["step"] * (shown["target"] - shown["old"]) == pytest.approx(shown["new"])
+
+
+def test_a_long_run_draws_before_it_is_done():
+    frames = BoundLab(learning, load("cliff")).run({"episodes": 1_000_000, "runs": 1000}).views["returns"].draw()
+    first = next(frames)
+    assert 0 < first.done < 1e-6
+    assert Serialiser(Display()).blocks(first.blocks())[0]["kind"] == "chart"
