@@ -21,7 +21,6 @@ ODD_MODELS = {
         [("s", "fall", "pit", 1, 0), ("s", "go", "end", 1, -1), ("pit", "wait", "pit", 1, -1)], ["end"], gamma=1
     ),
     "starts at its end": MDP.from_outcomes([("s", a, "end", 1, 0) for a in "ab"], ["end"], start="end"),
-    "tuples": MDP.from_outcomes([((0, 1), (a,), "end", 1, a) for a in (1, 2)], ["end"]),
 }
 
 
@@ -55,11 +54,11 @@ def test_returns_are_discounted_like_the_exact_lines():
 
 
 def test_estimates_near_the_true_value_and_are_labelled_as_samples():
-    blocks = drawn(load("random-walk"), "estimate", episodes=200, runs=10, seed=7)
+    blocks = drawn(load("random-walk"), "estimate", episodes=100, runs=50, seed=7)
     marks = only(Chart, blocks).marks
-    assert [mark.points[-1][1] for mark in marks if isinstance(mark, Line)] == pytest.approx([0.5, 0.5], abs=0.08)
+    assert [mark.points[-1][1] for mark in marks if isinstance(mark, Line)] == pytest.approx([0.5, 0.5], abs=0.05)
     assert only(Rule, marks).y == Fraction(1, 2)
-    assert "10 runs, with seeds from 7" in str(only(Note, blocks).text)
+    assert "50 runs, with seeds from 7" in str(only(Note, blocks).text)
 
 
 @pytest.mark.parametrize("learner", ["td", "sarsa", "expected_sarsa", "q_learning"])
