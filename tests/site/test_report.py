@@ -12,7 +12,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from bellmanlab.errors import InputError
 from bellmanlab_site.cli.main import app
 from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.report.records import HandIn, Skipped, parse_record
@@ -59,12 +58,13 @@ def report(gated_course, tmp_path_factory):
         "bo.zip": zipped(
             {"r.json": b"\xef\xbb\xbf" + record("bo", ("mass", "0"), ("mass", "1"), ("tie", "3/8"), name="=1+1")}
         ),
+        f"{hostile}.txt": b"An essay",
         "cy.json": record("cy", ("mass", "1"), ("tie", hostile), ("gone", "1", "x"), name=hostile),
         "di.json": record("di", ("mass", "0", "older"), ("tie", "__import__('os').abort()"), name="Di"),
         "stored.json": STORED,
         "essay.docx": b"PK\xff\xfe",
         "cut.json": STORED[:99],
-        "newer.json": record("ed", version=2),
+        "newer.json": record("ed", version=3),
         "other.json": record("fay", course="physics"),
         "huge.json": b" " * 50_000_000,
         "broken.zip": b"PK",
@@ -79,7 +79,7 @@ def report(gated_course, tmp_path_factory):
 
 
 def test_it_names_what_it_skips_and_counts_a_repeat_once(report):
-    skipped = re.findall(r"Skipped all.zip/(\S+):", report[0])
+    skipped = re.findall(r"Skipped all.zip/([\w.]+):", report[0])
     assert skipped == ["essay.docx", "cut.json", "newer.json", "other.json", "huge.json", "broken.zip"]
     assert "Students: 5. Repeated hand-ins counted once: 1." in report[0]
     assert "newer version" in report[0]
@@ -95,8 +95,8 @@ def test_answers_are_marked_again_and_only_the_first_prediction_counts(report):
     assert rows == {
         "all.zip/Ann_1_assignsubmission/record.json": ("wrong", "wrong", "1"),
         "'=1+1": ("wrong", "wrong", "0"),
-        "<img src=x onerror=alert(1)>": ("right", "wrong", "0"),
-        "Di": ("older wording", "wrong", "0"),
+        "<img src=x onerror=alert(1)>": ("right", "", "0"),
+        "Di": ("left out: the question has changed", "", "0"),
         "李雷": ("wrong", "wrong", "1"),
     }
     [ann] = report[1].glob("students/*Ann*.csv")
@@ -109,9 +109,9 @@ def test_the_page_shows_the_commonest_mistake_and_stands_alone(report):
     page = (report[1] / "report.html").read_text(encoding="utf-8")
     assert re.findall(r"Commonest mistake</b> \((\d)\):\s*([^\s<]+)", page) == [("3", "One"), ("3", "3/8")]
     assert "Right first time: 1 of 4" in page
-    assert "Answers to an older wording, not counted above: 1" in page
+    assert re.search(r"format 1 to other words.*\n.*visits: mass \(1\)", page)
     assert "visits: gone" in page
-    assert re.search("nobody has answered</h2>\n<ul><li>The same ids: mass", page)
+    assert re.search("nobody has answered</h2>\n<ul><li>The same ids: Prediction 1", page)
     assert "&lt;img src=x" in page
     assert not re.search(r"<img src=x|<script|(?:src|href)=\"(?!data:|#)|url\((?!data:)", page)
 
@@ -149,10 +149,9 @@ def test_students_are_named_by_their_folders(gated_course, tmp_path, encoding):
     content = zipped({"x" * len(name) + "/r.json": record("a", ("mass", "0")), ". Priya/r.json": record("b")})
     (archive := tmp_path / ("A long name " * 6 + ".zip")).write_bytes(content.replace(b"x" * len(name), name))
     assert "Students: 2." in write_report([archive], gated_course, tmp_path / "out", encoding=encoding)
-    assert {file.name[5:] for file in tmp_path.glob("out/students/*")} == {"张三-r-json.csv", "Priya-r-json.csv"}
+    assert {file.name for file in tmp_path.glob("out/students/*")} == {"张三-r-json.csv", "Priya-r-json.csv"}
     if encoding == "gbk":
-        with pytest.raises(InputError, match="--encoding gbk"):
-            write_report([archive], gated_course, tmp_path / "out")
+        assert re.search("--encoding gbk.*Students: 2", write_report([archive], gated_course, tmp_path / "out"), re.S)
 
 
 def test_one_record_under_two_names_is_pointed_out(gated_course, tmp_path):

@@ -82,10 +82,8 @@ class Reader:
         return self
 
     def enter(self, name, value):
-        """Set one field, wherever it is folded, without waiting for the result."""
+        """Set one field, without waiting for the result."""
         field = self.lab.locator(f'[name="{name}"]')
-        if not field.is_visible():
-            self.lab.locator(".controls summary").click()
         if field.evaluate("field => field.tagName") == "SELECT":
             field.select_option(str(value))
         elif isinstance(value, bool):

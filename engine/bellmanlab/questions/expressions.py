@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from importlib import import_module
 from typing import Any
@@ -14,13 +14,23 @@ from bellmanlab.model.mdp import MDP
 
 
 def names_in(source: str) -> set[str]:
+    """Every name that an expression mentions."""
     return {node.id for node in ast.walk(ast.parse(source.strip(), mode="eval")) if isinstance(node, ast.Name)}
 
 
-def evaluate(source: str, model: MDP | None, modules: Iterable[str] = ()) -> Any:
-    """The expression sees `model`, `Fraction`, the engine's and the labs' public names, and the course's modules."""
-    used = names_in(source)
-    if "model" in used and model is None:
+def evaluate(
+    source: str, model: MDP | None, modules: Iterable[str] = (), names: Mapping[str, object] | None = None
+) -> Any:
+    """The value of an expression, which sees `Fraction` and the public names of the engine and of the labs.
+
+    Args:
+        source: The expression.
+        model: The lesson's model, known as `model`.
+        modules: The names of the course's modules. One is imported if the expression mentions it.
+        names: Further names, such as a variant's. They hide all others.
+    """
+    used, names = names_in(source), names or {}
+    if "model" in used and model is None and "model" not in names:
         raise no_model()
     scope: dict[str, object] = {"__builtins__": builtins}
     for package in (labs, bellmanlab):
@@ -29,4 +39,4 @@ def evaluate(source: str, model: MDP | None, modules: Iterable[str] = ()) -> Any
     owners = (node.value for node in ast.walk(ast.parse(source.strip())) if isinstance(node, ast.Attribute))
     dotted = {owner.id for owner in owners if isinstance(owner, ast.Name)}
     scope |= {name: import_module(name) for name in used.intersection(modules) if name in dotted or name not in scope}
-    return eval(source.strip(), scope | {"model": model, "Fraction": Fraction})
+    return eval(source.strip(), scope | {"model": model, "Fraction": Fraction, **names})

@@ -3,7 +3,9 @@
 import base64
 import json
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from markupsafe import Markup
 
@@ -11,8 +13,9 @@ from bellmanlab.labs.display import Rich
 from bellmanlab.text import BLANK
 from bellmanlab_site.course.anchors import Anchor, Tokens
 from bellmanlab_site.course.course import Course
+from bellmanlab_site.course.format_1 import earlier_wordings
 from bellmanlab_site.course.lesson import Lesson
-from bellmanlab_site.course.widgets.questions import Exercise, Question
+from bellmanlab_site.course.widgets.questions import Exercise, Prediction, Question
 from bellmanlab_site.markdown.parser import PARSER
 from bellmanlab_site.output.renderer import RENDERER
 from bellmanlab_site.output.target import Target
@@ -21,6 +24,8 @@ from bellmanlab_site.runtime.packs import compress
 from bellmanlab_site.runtime.typesetter import Formula
 
 ANNOTATION = re.compile(r"<annotation .*?</annotation>|</?semantics>| xmlns=\"[^\"]*MathML\"", re.DOTALL)
+
+Data = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -57,32 +62,74 @@ class Writer:
             return ""
         return base64.b64encode(compress(json.dumps(contents, ensure_ascii=False), 6)).decode()
 
-    def identity(self, question: Question, name: str) -> dict[str, object]:
-        """A question of the lesson `name`, as the reader's record knows it."""
-        wordings = self.course.wordings(name, question.id)
-        return {"page": name, "id": question.id, "wording": question.wording, "wordings": wordings}
+    def identity(self, question: Question, lesson: Lesson, versions: list[Data]) -> Data:
+        """A question as the reader's record knows it: see `Question` in `web/record/record.ts`."""
+        data = {"page": lesson.name, "id": question.id, "kind": question.kind, "points": float(question.points)}
+        data |= {"revision": question.revision, "handIn": question.hand_in, "versions": versions}
+        if not question.hand_in:  # A wording's digest covers the answer.
+            keys = {version["key"] for version in versions}
+            earlier = earlier_wordings(self.course, lesson.name, question.id)
+            data["earlier"] = {wording: asdict(each) for wording, each in earlier.items() if each.key in keys}
+        return data
 
-    def progress(self, lesson: Lesson) -> dict[str, object]:
+    def version(self, question: Question, **variant: object) -> Data:
+        """What the record needs of one variant of a question."""
+        key = {} if question.hand_in else {"key": question.identity.key}
+        return key | ({"options": question.identity.options} if question.identity.options else {}) | variant
+
+    def progress(self, lesson: Lesson) -> Data:
+        """A lesson's questions with all their variants, for counting what the reader has done."""
+
+        def with_variants(variants: Sequence[Question]) -> Data:
+            keys = {} if variants[0].hand_in else dict.fromkeys(each.identity.key for each in variants)
+            return self.identity(variants[0], lesson, [{"key": key} for key in keys] or [{}])
+
         return {
-            "predictions": [self.identity(each.question, lesson.name) for each in lesson.predictions],
+            "predictions": [with_variants([each.question]) for each in lesson.predictions],
             "exercises": [
-                [self.identity(part, lesson.name) for part in each.parts] for each in lesson.exercises if each.parts
+                [with_variants(same) for same in zip(*(variant.parts for variant in each.variants), strict=True)]
+                for each in lesson.exercises
+                if each.parts
             ],
         }
 
-    def help(self, exercise: Exercise) -> str:
-        return self.seal(
-            {"hints": [self.html(hint) for hint in exercise.hints], "solution": self.html(exercise.solution)}
-        )
+    def marking(self, question: Question) -> Data:
+        """What the page needs to have an answer marked: see `Marking` in `web/gate/kinds.ts`."""
+        places = () if question.hand_in else range(len(question.options))
+        feedback = [self.html(question.advice(place)) for place in places]
+        return {"request": question.request, "feedback": feedback, "premise": question.premise}
 
-    def feedback(self, question: Question, place: int) -> Markup:
-        """What is said of an option. A typical mistake is never offered, so its label is part of that."""
-        option = question.options[place]
-        return self.html(option.feedback if question.is_choice else option.label + option.feedback)
+    def sealed_exercise(self, exercise: Exercise) -> str:
+        """Every variant in one seal, where what they have in common is compressed away."""
+        if self.target.kind == "unscripted":
+            return ""
+        draw = TEMPLATES.get_template("widgets/questions.html").module.variant_body  # type: ignore[attr-defined]
+        sealed = []
+        for place, (variant, parameters) in enumerate(
+            zip(exercise.variants, exercise.recorded_parameters(), strict=True)
+        ):
+            own = {"variant": parameters, "place": place} if exercise.variants_claim else {}
+            sealed.append(
+                {
+                    "html": draw(self, exercise, variant) if own else None,
+                    "versions": [self.version(part, **own) for part in variant.parts],
+                    "parts": [self.marking(part) for part in variant.parts],
+                    "hints": [self.html(hint) for hint in variant.hints],
+                    "solution": "" if exercise.hand_in else self.html(variant.solution),
+                }
+            )
+        return self.seal(sealed)
 
-    def key(self, question: Question) -> str:
-        feedback = [self.feedback(question, place) for place in range(len(question.options))]
-        return self.seal({"request": question.request, "feedback": feedback, "premise": question.premise})
+    def is_hand_in_edge(self, anchor: Anchor, end: int) -> bool:
+        """Whether this is the first (0) or the last (-1) question of a hand-in, on a page that takes answers."""
+        if not self.lesson or not self.lesson.hand_in or self.target.teacher or self.target.kind == "unscripted":
+            return False
+        asked = [each.anchor for each in self.lesson.widgets if isinstance(each, Prediction | Exercise)]
+        return asked[end] is anchor
+
+    def kind(self, question: Question) -> Any:
+        """The macros of a question's kind: `box` takes the answer, and `key` shows it to the teacher."""
+        return TEMPLATES.get_template(f"kinds/{question.kind}.html").module
 
     def name_of(self, anchor: Anchor) -> str:
         return str(TEMPLATES.get_template("widgets/text.html").module.name_of(self, anchor))  # type: ignore[attr-defined]

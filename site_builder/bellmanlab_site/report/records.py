@@ -1,9 +1,11 @@
 """Read records as a learning platform hands them over: loose files, folders, and zips within zips."""
 
 import io
+import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -18,6 +20,7 @@ MAX_RECORD_BYTES = 5_000_000
 MAX_INNER_ZIP_BYTES = 50_000_000
 MAX_ZIP_DEPTH = 3
 MAX_FILES = 100_000
+NAME_IS_UTF_8 = 0x800
 UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
@@ -30,19 +33,29 @@ class Entry(BaseModel):
     kind: Literal["prediction", "attempt"]
     page: str
     question: str
-    wording: str
     answer: str
     at: AwareDatetime
+    key: str = ""
+    option: str = ""
+    revision: str = ""
+    variant: dict[str, str] | None = None
+    wording: str = ""
+
+    @property
+    def was_handed_in(self) -> bool:
+        """Whether a hand-in saved this answer, with no key at hand."""
+        return not self.key and not self.wording
 
 
 class Reader(BaseModel):
     id: str
     name: str
+    student: str = ""
 
 
 class Record(BaseModel):
     format: Literal["bellmanlab-record"]
-    version: Literal[1]
+    version: Literal[1, 2]
     course: str
     reader: Reader
     entries: list[Entry]
@@ -65,6 +78,18 @@ def is_clutter(name: str) -> bool:
     path = PurePosixPath(name)
     is_hidden = any(part.startswith(".") for part in path.parts) and path.suffix.lower() not in (".json", ".zip")
     return is_hidden or path.name.startswith("._") or path.name == "Thumbs.db"
+
+
+def legible(name: bytes, encoding: str) -> str:
+    """A file's name. Zips and disks do not say how theirs are encoded, and no record is lost over that."""
+    for each in ("utf-8", encoding):
+        with suppress(UnicodeDecodeError):
+            return name.decode(each)
+    return name.decode("ascii", "backslashreplace")
+
+
+def name_in_zip(entry: zipfile.ZipInfo, encoding: str) -> str:
+    return entry.filename if entry.flag_bits & NAME_IS_UTF_8 else legible(entry.orig_filename.encode("cp437"), encoding)
 
 
 def parse_record(source: str, content: bytes, course: str) -> HandIn | Skipped:
@@ -94,15 +119,12 @@ def read_file(
                 yield parse_record(source, file.read(MAX_RECORD_BYTES + 1), course)
                 return
             packed = io.BytesIO(file.read(MAX_INNER_ZIP_BYTES)) if depth else file
-            with zipfile.ZipFile(packed, metadata_encoding=encoding) as archive:
+            with zipfile.ZipFile(packed) as archive:
                 for entry in archive.infolist():
-                    if not entry.is_dir() and not is_clutter(entry.filename):
+                    if not entry.is_dir() and not is_clutter(name := name_in_zip(entry, encoding)):
                         yield from read_file(
-                            f"{source}/{entry.filename}", partial(archive.open, entry), course, encoding, depth + 1
+                            f"{source}/{name}", partial(archive.open, entry), course, encoding, depth + 1
                         )
-    except (UnicodeDecodeError, LookupError):
-        words = Text("Its file names are not in @encoding. Name theirs, such as --encoding gbk.", encoding=encoding)
-        yield Skipped(source, words)
     except UNREADABLE:
         yield Skipped(source, Text("It could not be opened."))
 
@@ -114,9 +136,8 @@ def read_records(paths: Iterable[Path], course: str, encoding: str) -> Iterator[
             raise InputError("there is no such file or folder", "Check the path.", path=str(path))
         inside = (file for file in sorted(path.rglob("*")) if not is_clutter(file.relative_to(path).as_posix()))
         for file in filter(Path.is_file, inside) if path.is_dir() else [path]:
-            for found in read_file(
-                file.relative_to(path.parent).as_posix(), partial(io.FileIO, file), course, encoding
-            ):
+            parts = (legible(os.fsencode(part), encoding) for part in file.relative_to(path.parent).parts)
+            for found in read_file("/".join(parts), partial(io.FileIO, file), course, encoding):
                 if (count := count + 1) > MAX_FILES:
                     raise InputError(f"more than {MAX_FILES} files", "Report on one class at a time.", path=str(path))
                 yield found

@@ -18,12 +18,17 @@ export function awaited(holder: HTMLElement): string[] {
   return JSON.parse(holder.dataset.after ?? "[]");
 }
 
+/** The predictions that this element still waits for. */
+export function waitingFor(holder: HTMLElement): HTMLElement[] {
+  const predictions = awaited(holder).map((id) => document.getElementById(id)!);
+  return predictions.filter((prediction) => !page.record.prediction(questionOf(prediction)));
+}
+
 /** Call back now, and on each change, with the predictions that this element still waits for. */
 export function watchGate(holder: HTMLElement, onChange: (waiting: HTMLElement[]) => void): void {
-  const predictions = awaited(holder).map((id) => document.getElementById(id)!);
   let last: string | undefined;
   const check = () => {
-    const waiting = predictions.filter((prediction) => !page.record.prediction(questionOf(prediction)));
+    const waiting = waitingFor(holder);
     const now = waiting.map((prediction) => prediction.id).join(" ");
     if (now !== last) last = now, onChange(waiting);
   };

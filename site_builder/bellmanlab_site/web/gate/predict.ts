@@ -1,100 +1,110 @@
 // A prediction: commit once, then see the feedback and the engine's evidence.
 
-import { type Block, drawStill } from "../draw/blocks.ts";
-import { labs } from "../lab/lab.ts";
+import { drawStill } from "../draw/blocks.ts";
+import { premiseButton } from "../lab/premise.ts";
+import { built, type Child, element, fill } from "../page/dom.ts";
+import { onRetry, page, t } from "../page/page.ts";
 import { markScrollers } from "../page/scrollers.ts";
-import { built, button, element, fill } from "../page/dom.ts";
-import { ask, onRetry, page, t } from "../page/page.ts";
 import { trouble } from "../page/trouble.ts";
-import { type Entry, UNSURE } from "../record/record.ts";
-import { awaited, questionOf, unseal } from "./gate.ts";
+import { answerNow, type Entry, UNSURE } from "../record/record.ts";
+import { questionOf, unseal } from "./gate.ts";
+import { answerBox } from "./kinds.ts";
+import { isCorrect, type Marking, remarkOf, type Verdict, verdictLine, verdictOn } from "./marking.ts";
 
-export interface Key {
-  request: object;
-  feedback: string[];
-  premise: Record<string, string> | null;
-}
-
-export interface Marked {
-  matching: number[];
-  evidence: Block[];
-}
-
-export function verdict(correct: boolean, words: string): HTMLElement {
-  return element("p", { class: `verdict ${correct ? "good" : "bad"}` }, words);
-}
-
-function premiseButton(prediction: HTMLElement, premise: Record<string, string>): HTMLElement | undefined {
-  const holders = [...page.root.querySelectorAll<HTMLElement>("bl-lab")];
-  const holder = holders.find((lab) => awaited(lab).includes(prediction.id));
-  const { view, ...settings } = premise;
-  return holder && button(t("Load this premise into the lab"), () => {
-    labs.get(holder)!.load(settings, view);
-    holder.scrollIntoView();
-    holder.focus({ preventScroll: true });
-  }, { "data-premise": true });
+function explanation(verdict: Verdict, { feedback }: Marking): Child[] {
+  if (verdict.result === "saved") return [verdictLine(t("Saved."))];
+  const [chosen, why] = [feedback[verdict.option ?? -1], feedback[verdict.right ?? -1]];
+  const miss = verdict.right === undefined ? t("Not quite.") : t("Not this one.");
+  return [
+    verdict.result === "unsure"
+      ? verdictLine(t("That is a fine place to start. Here is the answer."))
+      : verdict.result === "right"
+      ? verdictLine(t("Right."), "good")
+      : verdictLine(miss, "bad"),
+    verdict.result === "right" && remarkOf(verdict),
+    chosen && built(chosen),
+    verdict.result !== "right" && why &&
+    element("div", { class: "why" }, element("b", {}, t("The answer")), built(why)),
+    verdict.evidence && element("div", { class: "evidence" }, ...drawStill(verdict.evidence)),
+  ];
 }
 
 export function startPrediction(prediction: HTMLElement): void {
+  const { record, signal, host } = page;
   const question = questionOf(prediction);
-  const options = [...prediction.querySelectorAll<HTMLInputElement>("input[type=radio]")];
+  const box = answerBox(question.kind, prediction, signal);
+  const inputs = [...prediction.querySelectorAll("input")];
   const commit = prediction.querySelector<HTMLButtonElement>("[data-commit]")!;
   const feedback = prediction.querySelector<HTMLElement>(".feedback")!;
-  let shown: Entry | undefined;
+  const draft = ["draft", question.page, question.id, question.revision, question.versions[0]];
+  let shown: Entry | undefined | null = null;
+
+  async function judge(answer: string): Promise<Verdict> {
+    if (question.handIn && answer === UNSURE) return { result: "saved" };
+    return await verdictOn(answer, await unseal<Marking>(prediction), box);
+  }
 
   async function explain(entry: Entry): Promise<void> {
-    const key = await unseal<Key>(prediction);
-    const chosen = key.feedback[Number(entry.answer)];
-    fill(
-      feedback,
-      element("p", { class: "quiet" }, t("Recorded. Waiting for the engine to mark it…")),
-      chosen && built(chosen),
-    );
+    const marking = await unseal<Marking>(prediction);
+    const answer = answerNow(entry, question);
+    const chosen = entry.option && marking.feedback[Number(answer)];
+    const waiting = element("p", { class: "quiet" }, t("Recorded. Waiting for the engine to mark it…"));
+    fill(feedback, waiting, chosen && built(chosen));
     try {
-      const { matching: [right], evidence } = await ask<Marked>(key.request);
+      const verdict = await judge(answer);
       if (shown?.id !== entry.id) return;
-      const correct = entry.answer === String(right);
-      options[right].closest("label")!.append(element("span", { class: "right-answer" }, t("the answer")));
-      fill(
-        feedback,
-        entry.answer === UNSURE
-          ? element("p", { class: "verdict" }, t("That is a fine place to start. Here is the answer."))
-          : verdict(correct, correct ? t("Right.") : t("Not this one.")),
-        chosen && built(chosen),
-        !correct && key.feedback[right] &&
-          element("div", { class: "why" }, element("b", {}, t("The answer")), built(key.feedback[right])),
-        element("div", { class: "evidence" }, ...drawStill(evidence)),
-        key.premise && premiseButton(prediction, key.premise),
-      );
+      if (verdict.result === "unreadable" && entry.unread) {
+        record.setNote(draft, answer);
+        record.remove([entry]);
+        return fill(feedback, remarkOf(verdict));
+      }
+      const rightOption = inputs[verdict.right ?? -1]?.closest("label");
+      rightOption?.append(element("span", { class: "right-answer" }, t("the answer")));
+      fill(feedback, ...explanation(verdict, marking), marking.premise && premiseButton(prediction, marking.premise));
       prediction.setAttribute("state", "marked");
       markScrollers(feedback);
-      page.record.mark(entry, correct);
+      record.mark(entry, isCorrect(verdict));
     } catch (error) {
       if (shown?.id === entry.id) fill(feedback, chosen && built(chosen), trouble(error, () => explain(entry)));
     }
   }
 
   function show(): void {
-    const entry = page.record.prediction(question);
-    if (entry?.id === shown?.id) return;
+    const entry = record.prediction(question);
+    if (shown !== null && entry?.id === shown?.id) return;
     shown = entry;
-    for (const option of options) [option.checked, option.disabled] = [option.value === entry?.answer, Boolean(entry)];
-    commit.disabled = Boolean(entry);
+    box.write(entry ? answerNow(entry, question) : record.note<string>(draft) ?? "");
+    for (const control of [...inputs, commit]) control.disabled = Boolean(entry);
     prediction.setAttribute("state", entry ? "committed" : "open");
     prediction.querySelector(".right-answer")?.remove();
     fill(feedback);
     if (entry) explain(entry);
   }
 
-  commit.disabled = false;
-  commit.addEventListener("click", () => {
-    const chosen = options.find((option) => option.checked);
-    if (!chosen) return fill(feedback, element("p", {}, t("Choose an option first. “I'm not sure” counts too.")));
+  async function submit(): Promise<void> {
+    const answer = box.read();
+    const isTyped = question.kind !== "choice";
     feedback.ariaLive = "polite";
-    if (!page.record.prediction(question)) page.record.add("prediction", question, chosen.value);
+    if (!answer.trim()) {
+      const words = isTyped
+        ? t("Type an answer first. “I'm not sure” counts too.")
+        : t("Choose an option first. “I'm not sure” counts too.");
+      return fill(feedback, element("p", {}, words));
+    }
+    // What cannot be read opens no gate. Before Python is up it is recorded anyway, and taken back if need be.
+    if (isTyped && host.engine.status === "ready") {
+      const verdict = await judge(answer).catch(() => undefined);
+      if (verdict?.result === "unreadable") return fill(feedback, remarkOf(verdict));
+    }
+    record.setNote(draft, undefined);
+    if (!record.prediction(question)) record.add("prediction", question, answer);
     feedback.focus({ preventScroll: true }); // The button is now disabled, and would drop the keyboard's place.
-  });
-  page.record.addEventListener("change", show, { signal: page.signal });
+  }
+
+  commit.addEventListener("click", submit);
+  prediction.addEventListener("input", () => record.setNote(draft, box.read()));
+  record.upgrade(question);
+  record.addEventListener("change", show, { signal });
   onRetry(() => shown && prediction.getAttribute("state") !== "marked" && explain(shown));
   show();
 }

@@ -1,0 +1,33 @@
+"""A question that is answered by choosing an option."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bellmanlab.labs.views.block import Data
+from bellmanlab.questions.premise import QuestionRequest, disagreement
+from bellmanlab.questions.values import canonical, matching
+from bellmanlab.questions.verdict import UNSURE, Verdict
+
+
+def mark_choice(given: str, right: int) -> Verdict:
+    """`given` is the place of the chosen option, or `unsure`. `right` is the place of the right one."""
+    if given == UNSURE:
+        return Verdict("unsure")
+    return Verdict("right" if int(given) == right else "wrong", int(given))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChoiceRequest(QuestionRequest):
+    """`answer` and `keys` are expressions. The build found the values `expected` for the keys, and `right` to match."""
+
+    answer: str
+    keys: Sequence[str] = ()
+    expected: Sequence[str] = ()
+    right: int = 0
+
+
+def choice(request: ChoiceRequest) -> Data:
+    answer, keys = request.value(request.answer), [request.value(key) for key in request.keys]
+    if matching(answer, keys) != [request.right] or list(map(canonical, keys)) != list(request.expected):
+        raise disagreement()
+    return request.reply(mark_choice(request.given, request.right), answer) | {"right": request.right}

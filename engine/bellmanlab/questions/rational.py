@@ -1,0 +1,148 @@
+"""Rational functions of the discount, in exact fractions and with no SymPy, which a browser does not have."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import zip_longest
+from math import lcm
+
+from bellmanlab.errors import InputError
+from bellmanlab.model.numbers import parse_number
+from bellmanlab.questions.values import comparable
+from bellmanlab.text import Text
+
+MAX_DEGREE = 60
+MAX_BITS = 4000
+
+Polynomial = tuple[Fraction, ...]  # the coefficients from the constant term up, with no zero at the end
+ONE: Polynomial = (Fraction(1),)
+
+
+def polynomial(coefficients: Iterable[Fraction]) -> Polynomial:
+    terms = list(coefficients)
+    while terms and not terms[-1]:
+        terms.pop()
+    return tuple(terms)
+
+
+def add(left: Polynomial, right: Polynomial) -> Polynomial:
+    return polynomial(a + b for a, b in zip_longest(left, right, fillvalue=Fraction(0)))
+
+
+def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
+    terms = [Fraction(0)] * (len(left) + len(right))
+    for i, a in enumerate(left):
+        for j, b in enumerate(right):
+            terms[i + j] += a * b
+    return polynomial(terms)
+
+
+def divide(dividend: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """The quotient and the remainder."""
+    rest, quotient = list(dividend), []
+    while len(rest) >= len(divisor):
+        quotient.append(factor := rest[-1] / divisor[-1])
+        for place, term in enumerate(divisor, len(rest) - len(divisor)):
+            rest[place] -= factor * term
+        rest.pop()
+    return polynomial(reversed(quotient)), polynomial(rest)
+
+
+def greatest_divisor(left: Polynomial, right: Polynomial) -> Polynomial:
+    """Euclid's algorithm. Each divisor is made monic, which keeps the coefficients short."""
+    while right:
+        right = multiply(right, (1 / right[-1],))
+        left, right = right, divide(left, right)[1]
+    return left
+
+
+def too_large() -> InputError:
+    return InputError(Text("This formula is too large. Its degree may be at most @limit.", limit=MAX_DEGREE))
+
+
+class RationalFunction:
+    """A ratio of polynomials in lowest terms, with 1 as the denominator's lowest term. Equal functions look alike."""
+
+    def __init__(self, numerator: Polynomial, denominator: Polynomial = ONE) -> None:
+        if not denominator:
+            raise InputError(Text("This formula divides by zero."))
+        sizes = (term.numerator.bit_length() + term.denominator.bit_length() for term in numerator + denominator)
+        if max(len(numerator), len(denominator)) > MAX_DEGREE + 1 or max(sizes) > MAX_BITS:
+            raise too_large()
+        common = greatest_divisor(numerator, denominator)
+        numerator, denominator = divide(numerator, common)[0], divide(denominator, common)[0]
+        scale = (1 / next(filter(None, denominator)),)
+        self.numerator, self.denominator = multiply(numerator, scale), multiply(denominator, scale)
+
+    @classmethod
+    def of(cls, value: object) -> "RationalFunction":
+        """A number as a constant function; a function as it is."""
+        if isinstance(value, RationalFunction):
+            return value
+        number = comparable(value)
+        return cls(polynomial([number if isinstance(number, Fraction) else parse_number(str(value))]))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, RationalFunction) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self.numerator, self.denominator))
+
+    def __add__(self, other: object) -> "RationalFunction":
+        term = self.of(other)
+        numerator = add(multiply(self.numerator, term.denominator), multiply(term.numerator, self.denominator))
+        return RationalFunction(numerator, multiply(self.denominator, term.denominator))
+
+    def __mul__(self, other: object) -> "RationalFunction":
+        by = self.of(other)
+        return RationalFunction(multiply(self.numerator, by.numerator), multiply(self.denominator, by.denominator))
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> "RationalFunction":
+        return self * -1
+
+    def __sub__(self, other: object) -> "RationalFunction":
+        return self + -self.of(other)
+
+    def __rsub__(self, other: object) -> "RationalFunction":
+        return -self + other
+
+    def __truediv__(self, other: object) -> "RationalFunction":
+        by = self.of(other)
+        return self * RationalFunction(by.denominator, by.numerator)
+
+    def __rtruediv__(self, other: object) -> "RationalFunction":
+        return self.of(other) / self
+
+    def __pow__(self, power: object) -> "RationalFunction":
+        exponent = self.of(power)
+        count = sum(exponent.numerator, Fraction(0))
+        if len(exponent.numerator) > 1 or exponent.denominator != ONE or count.denominator > 1:
+            raise InputError(Text("A power must be a whole number."))
+        if abs(count) > MAX_DEGREE:
+            raise too_large()
+        result = self.of(1)
+        for _ in range(abs(count.numerator)):
+            result *= self
+        return result if count >= 0 else 1 / result
+
+    def __str__(self) -> str:
+        """With whole coefficients, such as `(2 + 3γ)/(1 - γ^2)`. A question's identity holds this text."""
+        scale = lcm(*(term.denominator for term in self.numerator + self.denominator))
+        top, bottom = (written(term * scale for term in side) for side in (self.numerator, self.denominator))
+        if bottom == "1":
+            return top
+        return (f"({top})" if " " in top else top) + "/" + (bottom if bottom.isdecimal() else f"({bottom})")
+
+
+def written(coefficients: Iterable[Fraction]) -> str:
+    text = ""
+    for power, coefficient in enumerate(coefficients):
+        if coefficient:
+            variable = {0: "", 1: "γ"}.get(power, f"γ^{power}")
+            size = "" if variable and abs(coefficient) == 1 else str(abs(coefficient))
+            text += f" {'-' if coefficient < 0 else '+'} {size}{variable}"
+    return ("-" if text.startswith(" -") else "") + text[3:] or "0"
+
+
+GAMMA = RationalFunction((Fraction(0), Fraction(1)))

@@ -1,0 +1,171 @@
+"""Read numbers, names and lists of them as readers type them. Nothing here knows the right answer."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Literal
+
+from bellmanlab.errors import InputError
+from bellmanlab.model.mdp import MDP
+from bellmanlab.model.numbers import parse_number, plain_symbols
+from bellmanlab.questions.values import Truth
+from bellmanlab.text import Text
+
+MAX_TYPED_LENGTH = 500
+MAX_POWER = 400
+MAX_LISTED_NAMES = 12
+
+Item = Literal["number", "truth", "name", "word"]  # A name is one of the model's; a word is any other text.
+
+INFINITY = re.compile(r"(?:(?P<minus>[-负])|[+正])?\s*(?:∞|\\?inf(?:inity|ty)?|无穷大?)", re.IGNORECASE)
+DECIMAL = re.compile(r"[-+]?\s*((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*%?", re.ASCII)
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+POWER = re.compile(r"(?:(?P<factor>[^×*x·]+)[×*x·]\s*|(?P<minus>-))?(?P<base>[\d.]+|\([^()]+\))\s*\^(?P<power>.+)")
+TEX_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
+SUPERSCRIPT = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+BRACKETED = re.compile(r"[(\[{【「“\"'](.*)[)\]}】」”\"']", re.DOTALL)
+TRUTHS = dict.fromkeys(["yes", "y", "true", "是", "对", "是的"], Truth.YES) | dict.fromkeys(
+    ["no", "n", "false", "否", "不是", "不对", "错"], Truth.NO
+)
+NOTHING = {"", "none", "nothing", "empty", "∅", "ø", "无", "没有", "空", "空集"}
+COMMA = r"[,;、](?![^()]*\))"  # but not within a name such as (0, 1)
+AND = rf"{COMMA}(?:\s*and\b)?|\band\b|[&和与及]"
+
+
+@dataclass(frozen=True)
+class Shape:
+    """All that a page needs in order to read an answer. A set has one entry in `items`, so its size stays unknown."""
+
+    form: Literal["one", "list", "set"]
+    items: Sequence[Item]
+
+
+class TypedDecimal(Fraction):
+    """A number that was typed as a decimal, and so may be a rounding to `digits` significant digits."""
+
+    digits = 0
+
+
+def loose(name: str) -> str:
+    """The same for `s1`, `S_1`, `s₁` and `$s_{1}$`."""
+    return re.sub(r"[\s_{}$]", "", unicodedata.normalize("NFKC", name.replace("−", "-"))).casefold()
+
+
+class Vocabulary:
+    """The names that a reader may type, each in any of its languages."""
+
+    def __init__(self, models: Iterable[MDP | None] = (), words: Iterable[str] = ()) -> None:
+        self._models = [model for model in models if model]
+        own = [name for model in self._models for name in (*model.states, *model.action_names)]
+        translations = (language for model in self._models for language in model.names.values())
+        spellings = {shown: name for language in translations for name, shown in language.items()}
+        self._exact = spellings | {name: name for name in (*own, *words)}
+        self._loose = {loose(spelling): name for spelling, name in self._exact.items()}
+
+    def find(self, text: str) -> str | None:
+        return self._exact.get(text) or self._loose.get(loose(text)) or self._loose.get(loose(unbracketed(text)))
+
+    def refusal(self, text: str) -> InputError:
+        known = list(dict.fromkeys(name for model in self._models for name in (*model.states, *model.action_names)))
+        listed = Text("Its names are @names.", names=known) if len(known) <= MAX_LISTED_NAMES else None
+        return InputError(Text("The model has no state or action “@text”.", text=text[:60]), listed)
+
+
+def unbracketed(text: str) -> str:
+    inner = BRACKETED.fullmatch(text)
+    return inner[1].strip() if inner else text
+
+
+def tidied(typed: str) -> str:
+    """In ASCII where it can be, and without the punctuation that ends a sentence."""
+    if not typed.strip() or len(typed) > MAX_TYPED_LENGTH:
+        raise InputError(Text("Type an answer of at most @count characters.", count=MAX_TYPED_LENGTH))
+    text = SUPERSCRIPT.sub(lambda power: "^" + unicodedata.normalize("NFKC", power[0]), typed)
+    text = re.sub("[₀-₉]+", lambda index: "_" + unicodedata.normalize("NFKC", index[0]), text)
+    return re.sub(r"(?<=\d)。(?=\d)", ".", plain_symbols(text)).replace("$", "").strip(" ,;、。").removesuffix(".")
+
+
+def read_number(typed: str) -> Fraction | float:
+    """Also `1,024`, `2^10`, `3×10^-2`, `≈0.3333`, `∞` and a fraction in TeX."""
+    text = TEX_FRACTION.sub(r"\1/\2", typed.lstrip("≈~ ")).replace("**", "^").replace("÷", "/")
+    text = text if "^" in text else unbracketed(text)
+    if endless := INFINITY.fullmatch(text):
+        return float("-inf" if endless["minus"] else "inf")
+    if THOUSANDS.fullmatch(text):
+        text = text.replace(",", "")
+    if (parts := POWER.fullmatch(text)) and re.fullmatch(r"-?\d{1,3}", power := unbracketed(parts["power"].strip())):
+        base = parse_number(unbracketed(parts["base"]))
+        if parts["factor"] and base == 10:
+            return read_number(f"{parts['factor'].strip()}e{power}")
+        if base and abs(int(power)) <= MAX_POWER:
+            return parse_number(parts["factor"] or ("-1" if parts["minus"] else "1")) * base ** int(power)
+    number = parse_number(text)
+    if decimal := DECIMAL.fullmatch(text):
+        number = TypedDecimal(number)
+        number.digits = len(Decimal(decimal[1]).as_tuple().digits)
+    return number
+
+
+def read_item(text: str, item: Item, vocabulary: Vocabulary) -> object:
+    if item == "number":
+        return read_number(text)
+    if item == "truth":
+        if loose(text) not in TRUTHS:
+            raise InputError(Text("Answer yes or no."))
+        return TRUTHS[loose(text)]
+    if (name := vocabulary.find(text)) is None and item == "name":
+        raise vocabulary.refusal(text)
+    return text.casefold() if name is None else name
+
+
+def split(text: str, separator: str) -> list[str]:
+    return [part.strip() for part in re.split(separator, text, flags=re.IGNORECASE)]
+
+
+def splittings(text: str, has_numbers: bool) -> Iterator[list[str]]:
+    """The ways to take a list apart, the likeliest first. A space or a slash may also lie within one value."""
+    for body in (unbracketed(text).rstrip(" ,;、"), text):
+        if not has_numbers:
+            yield [body]
+        yield from (parts for each in (";", r",\s(?![^()]*\))", COMMA, AND) if len(parts := split(body, each)) > 1)
+        yield [body]
+        if not has_numbers:
+            yield split(body, f"{AND}|/")
+        yield [part for part in split(body, rf"{AND}|\s") if part]
+
+
+def read_items(parts: Sequence[str], shape: Shape, vocabulary: Vocabulary) -> object:
+    if shape.form == "set":
+        return frozenset(read_item(part, shape.items[0], vocabulary) for part in parts)
+    if len(parts) != len(shape.items):
+        raise InputError(Text("Give @count values, separated by commas.", count=len(shape.items)))
+    return tuple(read_item(part, item, vocabulary) for part, item in zip(parts, shape.items, strict=True))
+
+
+def read_typed(typed: str, shape: Shape, vocabulary: Vocabulary) -> object:
+    """What a reader meant, in the form that `comparable` gives.
+
+    Raises:
+        InputError: It cannot be read as an answer of this shape. The message is for the reader.
+    """
+    text = tidied(typed)
+    if shape.form == "one":
+        if shape.items[0] == "number":
+            text = re.sub(r"^[^\W\d][^=≈]{0,20}[=≈]\s*", "", text)  # "V = 5"
+        return read_item(text, shape.items[0], vocabulary)
+    if loose(unbracketed(text)) in NOTHING and not vocabulary.find(text):
+        return read_items([], shape, vocabulary)
+    # Words can be anything, so a splitting into known words is looked for before any other is accepted.
+    strict = Shape(shape.form, ["name" if item == "word" else item for item in shape.items])
+    for parts in splittings(text, "number" in shape.items):
+        if not any(re.fullmatch(r"0\d\d", part) for part in parts if "number" in shape.items):  # the end of 1,024
+            with suppress(InputError):
+                return read_items(parts, strict, vocabulary)
+    parts = split(body := unbracketed(text), AND)
+    if "number" in shape.items and re.search(r"\d,0\d\d\b", body):
+        raise InputError(Text("Write the numbers with no commas inside them."))
+    return read_items(parts if len(parts) > 1 or len(shape.items) == 1 else body.split(), shape, vocabulary)

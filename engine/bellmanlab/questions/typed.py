@@ -1,0 +1,239 @@
+"""A question that is answered by typing a number, a name, or a list or set of them."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Context
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from bellmanlab.errors import InputError
+from bellmanlab.labs.display import Display, Exact, native
+from bellmanlab.labs.request import Request
+from bellmanlab.labs.views.block import Data
+from bellmanlab.model.mdp import MDP
+from bellmanlab.questions.premise import QuestionRequest, disagreement
+from bellmanlab.questions.reading import Item, Shape, TypedDecimal, Vocabulary, loose, read_typed
+from bellmanlab.questions.values import Truth, canonical, comparable, shaped_like
+from bellmanlab.questions.verdict import UNSURE, Verdict
+from bellmanlab.text import Text
+
+ENOUGH_DIGITS = 4
+MAX_GIVEN_LENGTH = 80
+NUMBER = re.compile(r"(-?\d+(?:/\d+)?)")
+
+
+def as_typed(answer: object) -> object:
+    """An answer in the order in which a reader types it: a mapping stands for its values."""
+    answer = native(answer)
+    return tuple(answer.values()) if isinstance(answer, Mapping) else answer
+
+
+def in_order(item: object) -> tuple[int, Any]:
+    return (1, str(item)) if isinstance(item, str | Truth) else (0, item)
+
+
+def items_of(form: object) -> list[Any]:
+    """The values in a `comparable` answer. Those of a set are sorted, so that two sets can be compared in pairs."""
+    if isinstance(form, frozenset):
+        return sorted(form, key=in_order)
+    return list(form) if isinstance(form, tuple) else [form]
+
+
+def typed_form(answer: object) -> object:
+    """The `comparable` form of an answer or a typical mistake, which must be one that a reader can type."""
+    form = comparable(as_typed(answer))
+    items = form if isinstance(form, tuple | frozenset) else [form]
+    if not all(isinstance(item, Fraction | str | Truth) or item in (math.inf, -math.inf) for item in items):
+        raise InputError(
+            f"a reader cannot type an answer like {answer!r}",
+            "Use a number, a name, or a list or set of them; or add `:choices:` and list the options.",
+        )
+    return form
+
+
+def is_rounding(given: object, exact: object) -> bool:
+    """Whether a typed decimal is a value that is not whole, correctly rounded to enough significant digits."""
+    if not (isinstance(given, TypedDecimal) and isinstance(exact, Fraction)):
+        return False
+    if exact.denominator == 1 or given.digits < ENOUGH_DIGITS:
+        return False
+    contexts = (Context(prec=given.digits, rounding=rule) for rule in (ROUND_HALF_UP, ROUND_HALF_DOWN))
+    return any(Fraction(each.divide(exact.numerator, exact.denominator)) == given for each in contexts)
+
+
+def is_misspelling(word: str, known: str) -> bool:
+    """Two neighbouring letters are swapped, or one is missing or extra, in a word of some length."""
+    short, long = sorted((loose(word), loose(known)), key=len)
+    swaps = (long[:at] + long[at + 1] + long[at] + long[at + 2 :] for at in range(len(long) - 1))
+    omissions = (long[:at] + long[at + 1 :] for at in range(len(long)))
+    return len(long) > 4 and long.isascii() and long.isalpha() and short in {*swaps, *omissions}
+
+
+def shown(form: object, in_full: bool = False) -> list[object]:
+    def item(value: object) -> object:
+        if isinstance(value, Truth):
+            return value.value
+        return Exact(value) if in_full and isinstance(value, Fraction) else value
+
+    return [item(value) for value in items_of(form)]
+
+
+@dataclass(frozen=True)
+class TypedKey:
+    """Marks typed answers.
+
+    Attributes:
+        answer: The right answer.
+        mistakes: The typical wrong ones.
+        within: How far off a number may be. If it is `None`, a correct rounding is right too.
+        model: The lesson's model. Where the answer is made of its names, any other word is unreadable.
+        own_model: The variant's model, whose translated names are known too.
+    """
+
+    answer: object
+    mistakes: Sequence[object] = ()
+    within: Fraction | None = None
+    model: MDP | None = None
+    own_model: MDP | None = None
+
+    @cached_property
+    def form(self) -> object:
+        return typed_form(self.answer)
+
+    @cached_property
+    def mistake_forms(self) -> list[object]:
+        return [typed_form(shaped_like(self.answer, mistake)) for mistake in self.mistakes]
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [item for form in (*self.mistake_forms, self.form) for item in items_of(form) if isinstance(item, str)]
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary([self.model, self.own_model], self.words)
+
+    @cached_property
+    def shape(self) -> Shape:
+        def kind_of(value: object) -> Item:
+            if not isinstance(value, str):
+                return "truth" if isinstance(value, Truth) else "number"
+            is_name = self.model and (value in self.model.state_index or value in self.model.action_names)
+            return "name" if is_name else "word"
+
+        kinds = [kind_of(item) for item in items_of(self.form)]
+        if not isinstance(self.form, frozenset):
+            return Shape("list" if isinstance(self.form, tuple) else "one", kinds)
+        kinds = kinds or [kind_of(item) for form in self.mistake_forms for item in items_of(form)]
+        kinds = kinds or ["name" if self.model else "word"]
+        return Shape("set", ["word" if "word" in kinds else kinds[0]])
+
+    def accepts(self, given: object, exact: object) -> bool:
+        """Whether one typed value counts as another."""
+        if self.within is not None and isinstance(given, Fraction) and isinstance(exact, Fraction):
+            return abs(given - exact) <= self.within
+        return given == exact or (self.within is None and is_rounding(given, exact))
+
+    def agrees(self, given: Iterable[object], form: object) -> bool:
+        typed, exact = list(given), items_of(form)
+        return len(typed) == len(exact) and all(map(self.accepts, typed, exact))
+
+    def mark(self, typed: str) -> Verdict:
+        try:
+            given = read_typed(typed, self.shape, self.vocabulary)
+        except InputError as problem:
+            return Verdict.unreadable(problem)
+        items = items_of(given)
+        # The author may list a rounding as a mistake.
+        if self.agrees(items, self.form) and given not in self.mistake_forms:
+            was_rounded = given != self.form and self.within is None
+            exactly = Text("The exact value is @value.", value=shown(self.form, in_full=True))
+            return Verdict("right", remark=exactly if was_rounded else "")
+        for place, mistake in enumerate(self.mistake_forms):
+            if self.agrees(items, mistake):
+                return Verdict("wrong", place, Display().plain(shown(mistake))[:MAX_GIVEN_LENGTH])
+        if re.fullmatch(r"\s*-?\d{1,3}[,，]\d{3}\s*", typed) and self.shape.form == "one":
+            with_point = self.mark(re.sub("[,，]", ".", typed))  # In much of the world 1,024 is a little over 1.
+            if with_point.result == "right":
+                return with_point
+        unknown = (item for item in items if isinstance(item, str) and not self.vocabulary.find(item))
+        if word := next((item for item in unknown if any(is_misspelling(item, each) for each in self.words)), None):
+            return Verdict("unreadable", remark=Text("Check the spelling of “@text”.", text=word))
+        return Verdict("wrong", None, Display().plain(shown(given))[:MAX_GIVEN_LENGTH], self.fault_in(items))
+
+    def fault_in(self, items: Sequence[object]) -> Text | str:
+        """What is wrong with a wrong answer, as far as that can be said without giving the right one."""
+        exact = items_of(self.form)
+        if self.shape.form == "set":
+            extra = sum(not any(self.accepts(item, each) for each in exact) for item in items)
+            if extra == 0 and items:
+                return Text("Each of these belongs, but something is missing.")
+            return Text("Of these, @count should not be there.", count=extra) if extra < len(items) else ""
+        off = [place for place, pair in enumerate(zip(items, exact, strict=True)) if not self.accepts(*pair)]
+        if not self.within and all(is_close(items[place], exact[place]) for place in off):
+            if self.within is None:
+                return Text("Close. Give a fraction, or round correctly to at least four significant digits.")
+            return Text("Close. Give the exact value, as a fraction if need be.")
+        if self.agrees(sorted(items, key=in_order), tuple(sorted(exact, key=in_order))):
+            return Text("These are the right values, in another order.")
+        if len(off) == len(items):
+            return ""
+        if len(off) == 1:
+            return Text("Only value @place is off.", place=off[0] + 1)
+        return Text("Values @places are off. The rest are right.", places=[place + 1 for place in off])
+
+
+def is_close(given: object, exact: object) -> bool:
+    if not (isinstance(given, Fraction) and isinstance(exact, Fraction) and exact.denominator > 1):
+        return False
+    return abs(given - exact) <= abs(exact) / 200
+
+
+def nearly_same(ours: str, theirs: str) -> bool:
+    """Whether two `canonical` texts differ only as floats do between machines."""
+    one, other = NUMBER.split(ours), NUMBER.split(theirs)
+    return one[::2] == other[::2] and all(
+        math.isclose(Fraction(a), Fraction(b), rel_tol=2e-7, abs_tol=2e-12)
+        for a, b in zip(one[1::2], other[1::2], strict=True)
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TypedRequest(QuestionRequest):
+    """`answer` and `keys`, the typical mistakes, are expressions. The build found the values `expected` for them."""
+
+    answer: str
+    keys: Sequence[str] = ()
+    expected: Sequence[str] = ()
+    within: str = ""
+
+
+def typed(request: TypedRequest) -> Data:
+    answer, *mistakes = values = [request.value(source) for source in (request.answer, *request.keys)]
+    within = Fraction(request.within) if request.within else None
+    for value, expected in zip(values, request.expected, strict=True):
+        found = canonical(as_typed(value))
+        if found != expected and not (within and nearly_same(found, expected)):
+            raise disagreement()
+    own_model = request.names.get("model")
+    key = TypedKey(answer, mistakes, within, request.model, own_model if isinstance(own_model, MDP) else None)
+    is_unsure = request.evidence is not None and request.given == UNSURE
+    return request.reply(Verdict("unsure") if is_unsure else key.mark(request.given), answer)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShapeRequest(Request):
+    """A hand-in's request, which holds the `Shape` of the answer and nothing else about it."""
+
+    given: str = ""
+    shape: Mapping[str, Any] = field(default_factory=dict)
+
+
+def readable(request: ShapeRequest) -> Data:
+    try:
+        read_typed(request.given, Shape(**request.shape), Vocabulary([request.model]))
+    except InputError as problem:
+        return Verdict.unreadable(problem).as_json(request.display)
+    return Verdict("saved").as_json(request.display)

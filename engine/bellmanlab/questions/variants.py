@@ -1,0 +1,62 @@
+"""An exercise's variants, and which of them is a student's own."""
+
+import keyword
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import islice
+
+from bellmanlab.errors import InputError
+from bellmanlab.model.mdp import MDP
+from bellmanlab.questions.expressions import evaluate
+
+MAX_VARIANTS = 1000
+EXAMPLE = 'Write it like `[{"r": r} for r in range(2, 40)]`.'
+
+Names = Mapping[str, object]
+
+
+def checked_variants(value: object) -> list[Names]:
+    """The value of `:variants:` as a list of dicts that all have the same names."""
+    if isinstance(value, Mapping | str) or not isinstance(value, Iterable):
+        raise InputError("`:variants:` is not a list of dicts", EXAMPLE)
+    variants = list(islice(value, MAX_VARIANTS + 1))
+    if not 0 < len(variants) <= MAX_VARIANTS:
+        raise InputError(f"an exercise has from 1 to {MAX_VARIANTS} variants", EXAMPLE)
+    for number, variant in enumerate(variants, 1):
+        if not isinstance(variant, Mapping):
+            raise InputError(f"variant {number} is not a dict", EXAMPLE)
+        if not all(isinstance(name, str) and name.isidentifier() and not keyword.iskeyword(name) for name in variant):
+            raise InputError(f"variant {number} has a name that Python cannot use", EXAMPLE)
+        if variant.keys() != variants[0].keys():
+            raise InputError(f"variant {number} has other names than the first", "Give every variant the same names.")
+    return variants
+
+
+@lru_cache(maxsize=8)
+def variants_of(source: str, model: MDP | None, modules: tuple[str, ...]) -> list[Names]:
+    """Evaluate `:variants:` in the browser, once for all the requests about one exercise."""
+    return checked_variants(evaluate(source, model, modules))
+
+
+def plain_number(student: str) -> str:
+    """A student number without what differs between two typings of it: width, case and spaces."""
+    return "".join(unicodedata.normalize("NFKC", student).upper().split())
+
+
+def own_variant(owner: str, lesson: str, exercise: str, count: int) -> int:
+    """The place of a student's variant in the author's list.
+
+    The page must show the variant before Python has started, so `web/gate/variants.ts` has this function too.
+
+    Args:
+        owner: The student number, or the reader's id if they have given none.
+        lesson: The lesson's name.
+        exercise: The exercise's id.
+        count: How many variants there are.
+    """
+    state = 0x811C9DC5  # FNV-1a, with a shift so that the low bits depend on the high ones
+    for byte in f"{plain_number(owner)}/{lesson}/{exercise}".encode():
+        state = ((state ^ byte) * 0x01000193) & 0xFFFFFFFF
+        state ^= state >> 15
+    return state % count

@@ -1,0 +1,85 @@
+"""The commands that work on students' answers."""
+
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bellmanlab.errors import InputError
+from bellmanlab_site.cli.failure import plain_errors
+
+
+def read_deadline(text: str) -> datetime:
+    """A day lasts to its end, and a time with no zone is this computer's."""
+    try:
+        is_day = len(text) <= len("2027-03-01")
+        return (
+            datetime.combine(date.fromisoformat(text), time.max) if is_day else datetime.fromisoformat(text)
+        ).astimezone()
+    except (ValueError, OverflowError):
+        hint = 'Write it like 2027-03-01 or "2027-03-01 18:00+08:00".'
+        raise InputError(f"--due: `{text}` is not a date", hint) from None
+
+
+def report(
+    records: Annotated[list[Path], typer.Argument(metavar="RECORD...", help="Records, or folders or zips of them.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path("report"),
+    course: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The course. By default content, or else here.")
+    ] = None,
+    lesson: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Mark only this lesson. May be repeated.")
+    ] = None,
+    class_list: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A table of student numbers, to find who is missing.")
+    ] = None,
+    due: Annotated[str | None, typer.Option(metavar="TIME", help="Leave out answers given after this.")] = None,
+    points: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your points for free text: to-read.csv, filled in.")
+    ] = None,
+    language: Annotated[str | None, typer.Option(metavar="LANG", help="The report's language.")] = None,
+    encoding: Annotated[
+        str, typer.Option(metavar="NAME", help="Of file names and tables that are not UTF-8, like gbk.")
+    ] = "utf-8",
+) -> None:
+    """Mark a class's records: write the marks, a report on what was misunderstood, and each student's feedback."""
+    from bellmanlab.display import printable
+    from bellmanlab_site.report.write import write_report
+
+    with plain_errors():
+        root = course or (Path("content") if Path("content").is_dir() else Path())
+        if not course and not any(any(root.glob(pattern)) for pattern in ("*.md", "*.ipynb")):
+            raise InputError("there is no course here", "Name the course's folder with --course.", path=str(root))
+        deadline = read_deadline(due) if due else None
+        told = write_report(
+            records,
+            root,
+            output,
+            language,
+            encoding,
+            lessons=lesson or (),
+            class_list=class_list,
+            due=deadline,
+            points=points,
+        )
+        print("\n".join(map(printable, told.split("\n"))))
+
+
+def keep_answers(
+    course: Annotated[Path, typer.Argument(metavar="[COURSE]", help="The course's folder.")] = Path("content"),
+    source: Annotated[
+        Path | None, typer.Option("--from", metavar="DIR", help="The course as it was when they were given.")
+    ] = None,
+) -> None:
+    """Make answers in records of format 1 count even after their questions are reworded. Run it once."""
+    from bellmanlab_site.course.format_1 import KEPT_FILE, kept_file, parse_kept
+    from bellmanlab_site.course.reader import CourseReader
+
+    with plain_errors():
+        with CourseReader(source or course, drafts=True) as reader:
+            earlier = reader.read()
+        file = course / KEPT_FILE
+        before = parse_kept(file.read_bytes(), str(file)) if file.exists() else {}
+        file.write_bytes(kept_file(earlier, before))
+        print(f"Wrote {file}. Keep it with the lessons, which you may now reword.")

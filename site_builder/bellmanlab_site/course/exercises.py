@@ -1,0 +1,145 @@
+"""The `exercise` directive: its parts, hints and solution, read once for each of its variants."""
+
+from collections import Counter
+from collections.abc import Collection
+from copy import copy, deepcopy
+from fractions import Fraction
+
+from markdown_it.token import Token
+
+from bellmanlab.errors import InputError
+from bellmanlab.questions.identity import recorded_parameters
+from bellmanlab.questions.variants import checked_variants
+from bellmanlab.text import Text
+from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.gated import awaited
+from bellmanlab_site.course.kinds.kind import Source
+from bellmanlab_site.course.lesson import Section
+from bellmanlab_site.course.normal_form import normalised
+from bellmanlab_site.course.options import refuse_mistyped_keys
+from bellmanlab_site.course.question_context import QuestionContext
+from bellmanlab_site.course.question_reader import KINDS, check_options, kind_of, points_of, read_question, required_id
+from bellmanlab_site.course.widgets.questions import Exercise, Question, Variant
+from bellmanlab_site.markdown.directives import Directive
+from bellmanlab_site.markdown.parser import parse_line
+
+STARTED_WITH_THE_PAGE = ("lab", "explore", "predict", "exercise", "reveal", "live-cell")
+
+
+def take_out(body: Tokens, names: Collection[str]) -> tuple[Tokens, list[Directive]]:
+    """A body without the directives of these names that stand directly in it, and those directives."""
+    text, taken = [], []
+    for token in body:
+        if token.type == "directive" and token.meta["directive"].name in names:
+            taken.append(token.meta["directive"])
+        else:
+            text.append(token)
+    return text, taken
+
+
+def all_words(directive: Directive) -> Tokens:
+    """Of a hint or a solution, which may start on the line of its fence."""
+    if not directive.argument:
+        return directive.body
+    first = parse_line(directive.argument, directive.line)
+    return [Token("paragraph_open", "p", 1), *first, Token("paragraph_close", "p", -1), *directive.body]
+
+
+def asks_by_itself(directive: Directive, text: Tokens) -> bool:
+    """Whether an exercise has an answer of its own, apart from any parts."""
+    marks = {"answer", *(kind.flag for kind in KINDS)}
+    return bool(marks & directive.options.keys()) or any("key" in token.meta for token in text)
+
+
+def share_points(exercise: Directive, parts: list[Question], sources: list[Directive]) -> None:
+    """An exercise's points are shared equally among its parts, unless those name their own."""
+    whole, own = points_of(exercise), [None if each is exercise else points_of(each) for each in sources]
+    if all(points is None for points in own):
+        shares = [(Fraction(1) if whole is None else whole) / len(parts) for _ in parts]
+    else:
+        shares = [Fraction(1) if points is None else points for points in own]
+        if whole not in (None, sum(shares)):
+            cause = f"the parts' points add up to {sum(shares)}, not {whole}"
+            raise InputError(cause, "Give points to the exercise or to its parts.", line=exercise.line_of("points"))
+    for part, share in zip(parts, shares, strict=True):
+        part.points = share
+
+
+def read_variant(name: str, directive: Directive, context: QuestionContext) -> Variant:
+    text, inner = take_out(directive.body, ("part", "hint", "solution"))
+    solutions = [all_words(each) for each in inner if each.name == "solution"]
+    shared_solution = [token for each in solutions for token in each]
+    asked: list[tuple[str, Source]] = []
+    if asks_by_itself(directive, text):
+        asked.append((name, Source(directive, *take_out(text, kind_of(directive).children), shared_solution)))
+        text = []
+    refuse_mistyped_keys(text)
+    context.read(text)
+    for number, part in enumerate((each for each in inner if each.name == "part"), 1):
+        check_options(part, (), context)
+        body, own = take_out(part.body, ["solution"])
+        solutions += (own_solutions := [all_words(each) for each in own])
+        solution = [token for each in own_solutions for token in each] or shared_solution
+        part_id = context.anchor(f"{name}.{part.argument or number}", "part", part.line).id
+        asked.append((part_id, Source(part, *take_out(body, kind_of(part).children), solution)))
+    parts: list[Question] = []
+    for part_id, source in asked:
+        with context.noting(source.directive.line):
+            parts.append(question := read_question(part_id, source, context, text))
+            if source.directive is not directive and (revision := directive.options.get("revision")):
+                question.revision = f"{revision}.{question.revision}"
+    if len(parts) == len(asked):
+        share_points(directive, parts, [source.directive for _, source in asked])
+    for each in inner:
+        context.allow_options(each, each.options if each.name == "part" else ())
+    hints = [context.read(all_words(each), gated=True) for each in inner if each.name == "hint"]
+    solution = context.read_secret([token for each in solutions for token in each])
+    values = {name: value for name, value in context.names.items() if not isinstance(value, Text)}
+    return Variant(text, parts, hints, solution, recorded_parameters(values), context.shown)
+
+
+def read_variants(name: str, directive: Directive, outer: CompileContext, files: dict[str, bytes]) -> list[Variant]:
+    """The first variant takes its place in the lesson. The others take the same numbers and anchors, unseen."""
+    source, line = directive.options["variants"], directive.line_of("variants")
+    try:
+        all_names = checked_variants(outer.value(source, line))
+    except InputError as problem:
+        raise problem.at(line=line) from None
+    lesson, variants = outer.lesson, []
+    anchors, counts, problems = dict(lesson.anchors), Counter(outer.counts), len(lesson.problems)
+    labels = {label: list(named) for label, named in lesson.labels.items()}
+    for place, names in enumerate(all_names):
+        context = QuestionContext.within(outer, variants=source, variant=place, names=names, private_files=files)
+        if place:
+            context.lesson, context.counts = copy(lesson), Counter(counts)
+            context.lesson.anchors = dict(anchors)
+            context.lesson.labels = {label: list(named) for label, named in labels.items()}
+            context.lesson.sections, context.lesson.widgets = [Section("", "")], []
+        with context.noting(directive.line):
+            variants.append(read_variant(name, deepcopy(directive), context))
+        for inner in STARTED_WITH_THE_PAGE:
+            if context.counts[f"{inner} directive"] > counts[f"{inner} directive"]:
+                raise InputError(f"an exercise with variants cannot hold a `{inner}`", "Move it out.")
+        if lesson.problems[problems:]:
+            values = ", ".join(f"{name} = {text}" for name, text in recorded_parameters(names).items())
+            for each in lesson.problems[problems:]:
+                each.cause = f"{each.cause}, in variant {place + 1} ({values})"
+            break  # The other variants would mostly repeat it.
+    return variants or [Variant([], [], [], [], {}, set())]
+
+
+def read_exercise(directive: Directive, context: CompileContext) -> Exercise:
+    check_options(directive, ("title", "label", "after", "variants"), context)
+    name = required_id(directive)
+    title = directive.options.get("title") or (directive.argument if "label" in directive.options else "")
+    anchor = context.anchor(name, "exercise", directive.line, context.phrase(title, directive.line))
+    files: dict[str, bytes] = {}
+    if "variants" in directive.options:
+        variants = read_variants(name, directive, context, files)
+    else:
+        variants = [read_variant(name, directive, QuestionContext.within(context, private_files=files))]
+    listed, after = normalised(directive.options.get("variants", "")), awaited(directive, context)
+    exercise = Exercise(anchor, variants, listed, after, context.lesson.hand_in, files)
+    context.lesson.exercises.append(exercise)
+    return exercise

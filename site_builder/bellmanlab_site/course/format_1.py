@@ -1,0 +1,101 @@
+"""Answers in records of format 1, which named a question by a digest of its wording and an option by its place.
+
+While a question keeps that wording, the digest can be computed from the lesson. `bellmanlab keep-answers` writes the
+digests into a file of the course, after which the wording is free to change. Nothing here may ever change.
+"""
+
+import json
+import math
+from collections.abc import Iterable, Mapping, Set
+from fractions import Fraction
+
+from markdown_it.token import Token
+from pydantic import TypeAdapter, ValidationError
+
+from bellmanlab.errors import InputError
+from bellmanlab.labs.display import Display, native
+from bellmanlab.model.numbers import fraction_text
+from bellmanlab.questions.identity import Identity
+from bellmanlab.questions.values import Truth
+from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.course import Course
+from bellmanlab_site.course.kinds.choice import Choice
+from bellmanlab_site.course.kinds.typed import Typed
+from bellmanlab_site.course.widgets.questions import Question
+from bellmanlab_site.runtime.cache import digest
+
+KEPT_FILE = "answers-1.json"
+Kept = dict[str, dict[str, dict[str, Identity]]]  # lesson -> question -> wording -> what was asked
+KEPT = TypeAdapter(Kept)
+
+
+def source_of(tokens: Iterable[Token]) -> str:
+    inner = (token.meta["directive"] if token.type == "directive" else token for token in tokens)
+    return " ".join(each.content if isinstance(each, Token) else each.argument + source_of(each.body) for each in inner)
+
+
+def answer_data(answer: object) -> object:
+    match value := native(answer):
+        case None | bool() | int() | str():
+            return value
+        case Truth():
+            return ["truth", value.value]
+        case Fraction():
+            return fraction_text(value)
+        case float():
+            return value if math.isfinite(value) else str(value)
+        case Mapping():
+            return {str(key): answer_data(item) for key, item in value.items()}
+        case Set():
+            return [answer_data(item) for item in sorted(value, key=str)]
+        case Iterable():
+            return [answer_data(item) for item in value]
+    return Display().plain(value)
+
+
+def wording_of(question: Question, preamble: Tokens) -> str:
+    """Format 1's digest of a question, or nothing for a kind that it did not have."""
+    if isinstance(question, Choice):
+        offered, answer = [token for option in question.options for token in option.label], question.right_key
+    elif isinstance(question, Typed):
+        offered, answer = [], question.key.form
+    else:
+        return ""
+    words = source_of([*preamble, *question.text, *offered])
+    return digest("".join(words.split()), json.dumps(answer_data(answer)))
+
+
+def parse_kept(text: str | bytes, path: str) -> Kept:
+    try:
+        return KEPT.validate_json(text)
+    except ValidationError:
+        hint = "Restore it, or delete it and run `bellmanlab keep-answers` on the lessons as they were."
+        raise InputError("this file is damaged", hint, path=path, line=1) from None
+
+
+def kept_wordings(question: str, context: CompileContext) -> dict[str, Identity]:
+    folder = context.code.folder
+    context.lesson.files_used.add(KEPT_FILE)
+    if not folder.has(KEPT_FILE):
+        return {}
+    text = folder.read_text(KEPT_FILE)
+    kept: Kept = context.once([KEPT_FILE, hash(text)], lambda: parse_kept(text, folder.shown(KEPT_FILE)))
+    return kept.get(context.lesson.name, {}).get(question, {})
+
+
+def earlier_wordings(course: Course, lesson: str, question: str) -> dict[str, Identity]:
+    """What each wording of a question stood for, in any language."""
+    versions = course.translations[lesson].values()
+    same = (each for version in versions for each in version.questions if each.id == question)
+    return {wording: identity for each in same for wording, identity in each.earlier.items()}
+
+
+def kept_file(course: Course, before: Kept) -> bytes:
+    """The file that keeps every wording that the course has now, and those that were kept `before`."""
+    kept = {lesson: dict(questions) for lesson, questions in before.items()}
+    for lesson in course.lessons:
+        for question in (each for each in lesson.questions if each.earlier):
+            own = kept.setdefault(lesson.name, {})
+            own[question.id] = question.earlier | own.get(question.id, {})
+    return KEPT.dump_json(kept, indent=1, exclude_defaults=True) + b"\n"

@@ -1,0 +1,70 @@
+"""Read one question of any kind: a prediction, or a part of an exercise. Each key is checked as it is read."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from importlib import import_module
+from pkgutil import iter_modules
+
+from bellmanlab.errors import InputError
+from bellmanlab.model.numbers import parse_number
+from bellmanlab_site.course import kinds
+from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.format_1 import kept_wordings, wording_of
+from bellmanlab_site.course.kinds import choice, typed
+from bellmanlab_site.course.kinds.kind import Kind, Source
+from bellmanlab_site.course.question_context import QuestionContext
+from bellmanlab_site.course.widgets.questions import Question
+from bellmanlab_site.markdown.directives import Directive
+
+KIND_MODULES = [import_module(f"{kinds.__name__}.{each.name}") for each in iter_modules(kinds.__path__)]
+KINDS: list[Kind] = [module.KIND for module in KIND_MODULES if hasattr(module, "KIND")]
+COMMON_OPTIONS = ("points", "revision")
+MAX_POINTS = 1000
+
+
+def kind_of(directive: Directive) -> Kind:
+    """The kind that an option asks for. Without one, an answer is typed, but for a prediction with a list."""
+    asked = [kind for kind in KINDS if kind.flag in directive.options]
+    if len(asked) > 1:
+        raise InputError(f"`:{asked[0].flag}:` and `:{asked[1].flag}:` contradict each other", "Keep one.")
+    has_list = any(token.type == "list_item_open" for token in directive.body)
+    return asked[0] if asked else choice.KIND if directive.name == "predict" and has_list else typed.KIND
+
+
+def check_options(directive: Directive, own: Iterable[str], context: CompileContext) -> None:
+    """`own` are the directive's options that have nothing to do with its kind."""
+    flags = [kind.flag for kind in KINDS]
+    context.allow_options(directive, [*own, *COMMON_OPTIONS, *kind_of(directive).options, *flags])
+
+
+def points_of(directive: Directive) -> Fraction | None:
+    if "points" not in directive.options:
+        return None
+    line = directive.line_of("points")
+    try:
+        points = parse_number(directive.options["points"])
+    except InputError as problem:
+        raise problem.at(line=line) from None
+    if not 0 <= points <= MAX_POINTS:
+        raise InputError(f"points run from 0 to {MAX_POINTS}", "Write them like `:points: 2`.", line=line)
+    return points
+
+
+def read_question(name: str, source: Source, context: QuestionContext, preamble: Tokens) -> Question:
+    """`preamble` is the text that an exercise has above its parts."""
+    directive = source.directive
+    question = kind_of(directive).read(source, context)
+    question.id, question.line, question.hand_in = name, directive.line, context.hand_in
+    question.revision = directive.options.get("revision", "")
+    question.wording = "" if context.variants else wording_of(question, preamble)
+    present = {question.wording: question.identity} if question.wording else {}
+    question.earlier = present | kept_wordings(name, context)
+    return question
+
+
+def required_id(directive: Directive) -> str:
+    name = directive.options.get("label") or directive.argument
+    if not name or len(name.split()) > 1:
+        raise InputError(f"`{directive.name}` needs a one-word id", f"Write `:::{{{directive.name}}} short-name`.")
+    return name

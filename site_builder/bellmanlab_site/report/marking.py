@@ -1,0 +1,132 @@
+"""Mark every answer again, whatever its record claims, and pick the one that counts for each question."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from fractions import Fraction
+from typing import Literal
+
+from bellmanlab.questions.verdict import UNSURE, Verdict
+from bellmanlab_site.course.course import Course
+from bellmanlab_site.course.kinds.free_text import FreeText
+from bellmanlab_site.course.question_reader import KINDS
+from bellmanlab_site.course.widgets.questions import Question
+from bellmanlab_site.report.matching import Item
+from bellmanlab_site.report.records import Entry
+from bellmanlab_site.report.students import Student
+
+Reason = Literal["removed", "changed", "late"]
+
+
+@dataclass(slots=True)
+class Answer:
+    """An entry that answers a question as it is asked now. `text` is what was typed, or the option's present place."""
+
+    entry: Entry
+    item: Item
+    variant: int
+    text: str
+    verdict: Verdict = field(default=Verdict("unsure"))
+
+    @property
+    def question(self) -> Question:
+        return self.item.variants[self.variant]
+
+
+@dataclass(eq=False)
+class Script:
+    """One student's work.
+
+    Attributes:
+        answers: Oldest first.
+        left_out: The entries that count for nothing, and why.
+        counted: For each question, the answer that earns its points.
+        by_hand: The points and the comment that the teacher has given, in place of the verdict's.
+    """
+
+    student: Student
+    answers: list[Answer] = field(default_factory=list)
+    left_out: list[tuple[Entry, Reason]] = field(default_factory=list)
+    counted: dict[Item, Answer] = field(default_factory=dict)
+    by_hand: dict[Item, tuple[Fraction, str]] = field(default_factory=dict)
+
+    def points(self, item: Item) -> Fraction:
+        if item in self.by_hand:
+            return self.by_hand[item][0]
+        is_right = item in self.counted and self.counted[item].verdict.result == "right"
+        return item.question.points if is_right else Fraction(0)
+
+    def total(self, lesson: str | None = None) -> Fraction:
+        items = (item for item in self.counted if lesson in (None, item.lesson.name))
+        return sum(map(self.points, items), Fraction(0))
+
+
+def script_of(
+    student: Student, items: Mapping[tuple[str, str], Item], ignored: set[str], due: datetime | None
+) -> Script:
+    script = Script(student)
+    for entry in sorted(student.entries.values(), key=lambda each: (each.at, each.id)):
+        if entry.page in ignored:
+            continue
+        if not (item := items.get((entry.page, entry.question))):
+            script.left_out.append((entry, "removed"))
+        elif not (match := item.match(entry)):
+            script.left_out.append((entry, "changed"))
+        elif due and entry.at > due:
+            script.left_out.append((entry, "late"))
+        else:
+            script.answers.append(Answer(entry, item, *match))
+    return script
+
+
+def mark_answers(course: Course, answers: Iterable[Answer]) -> None:
+    """Each distinct answer is marked once, and each kind marks all of its own in one batch."""
+    alike: dict[Question, dict[str, list[Answer]]] = defaultdict(lambda: defaultdict(list))
+    for answer in answers:
+        if answer.item.exercise or answer.text != UNSURE:
+            alike[answer.question][answer.text].append(answer)
+    for kind in KINDS:
+        own = {question: texts for question, texts in alike.items() if type(question) is kind.question}
+        batch = [(next(iter(texts.values()))[0].item.lesson, question, list(texts)) for question, texts in own.items()]
+        for texts, verdicts in zip(own.values(), kind.mark_all(course, batch) if batch else [], strict=True):
+            for same, verdict in zip(texts.values(), verdicts, strict=True):
+                for answer in same:
+                    answer.verdict = verdict
+
+
+def counted_among(answers: list[Answer]) -> Answer:
+    """The first prediction; the last answer that a hand-in saved, even once its solutions are out; else the first."""
+    item = answers[0].item
+    if not item.exercise:
+        return answers[0]
+    if saved := [each for each in answers if each.entry.was_handed_in]:
+        return saved[-1]
+    return answers[-1 if item.lesson.hand_in or isinstance(item.question, FreeText) else 0]
+
+
+def mark_class(
+    course: Course,
+    students: Iterable[Student],
+    items: Mapping[tuple[str, str], Item],
+    ignored: set[str],
+    due: datetime | None,
+) -> list[Script]:
+    """Mark a class's work.
+
+    Args:
+        course: The course, with its modules importable.
+        students: Those who handed in.
+        items: The questions to mark, by lesson and id.
+        ignored: The lessons that the teacher has not asked about.
+        due: Answers given after this are left out.
+    """
+    scripts = [script_of(student, items, ignored, due) for student in students]
+    mark_answers(course, (answer for script in scripts for answer in script.answers))
+    for script in scripts:
+        readable: dict[Item, list[Answer]] = defaultdict(list)
+        for answer in script.answers:
+            if answer.verdict.result != "unreadable":  # which costs no attempt
+                readable[answer.item].append(answer)
+        script.counted = {item: counted_among(answers) for item, answers in readable.items()}
+    return scripts

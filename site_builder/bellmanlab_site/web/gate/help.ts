@@ -1,0 +1,60 @@
+// An exercise's hints, in stages, and its solution, after an attempt. What has been opened stays open.
+
+import { built, element, fill } from "../page/dom.ts";
+import { page, t } from "../page/page.ts";
+import { markScrollers } from "../page/scrollers.ts";
+import type { Question } from "../record/record.ts";
+import { waitingFor } from "./gate.ts";
+
+export interface Help {
+  hints: string[];
+  solution: string;
+}
+
+function box(title: string, html: string, kind: string): HTMLElement {
+  return element("div", { class: kind, tabindex: -1 }, element("b", {}, title), built(html));
+}
+
+export function startHelp(exercise: HTMLElement, parts: Question[], sealed: Promise<Help>, signal: AbortSignal): void {
+  const { record } = page;
+  const hintButton = exercise.querySelector<HTMLButtonElement>("[data-hint]");
+  const solutionButton = exercise.querySelector<HTMLButtonElement>("[data-solution]");
+  const help = exercise.querySelector<HTMLElement>(".help")!;
+  const status = exercise.querySelector(".try-first")!;
+  const note = ["help", page.name, exercise.id, parts[0]?.versions[0].variant];
+  const opened = record.note<{ hints: number; solution: boolean }>(note) ?? { hints: 0, solution: false };
+
+  function obstacle(): string {
+    if (waitingFor(exercise).length) return t("Make the predictions above first.");
+    const tried = !parts.length || parts.some((part) => record.answers("attempt", part).length);
+    return tried ? "" : t("Try an answer first. A wrong one counts.");
+  }
+
+  async function show(focus?: string): Promise<void> {
+    const { hints, solution } = await sealed;
+    if (signal.aborted) return;
+    const showsSolution = Boolean(solution) && opened.solution && !obstacle();
+    const titleOf = (place: number) => t("Hint @number of @count", { number: place + 1, count: hints.length });
+    const boxes = hints.slice(0, opened.hints).map((hint, place) => box(titleOf(place), hint, "hint"));
+    fill(help, ...boxes, showsSolution && box(t("Solution"), solution, "solution"));
+    markScrollers(help);
+    if (hintButton) hintButton.hidden = opened.hints >= hints.length;
+    if (solutionButton) solutionButton.hidden = showsSolution;
+    if (focus) [...help.querySelectorAll<HTMLElement>(focus)].at(-1)?.focus({ preventScroll: true });
+  }
+
+  hintButton?.addEventListener("click", () => {
+    opened.hints += 1;
+    record.setNote(note, opened);
+    show(".hint");
+  }, { signal });
+  solutionButton?.addEventListener("click", () => {
+    status.textContent = obstacle();
+    if (status.textContent) return;
+    opened.solution = true;
+    record.setNote(note, opened);
+    show(".solution");
+  }, { signal });
+  status.textContent = "";
+  if (opened.hints || opened.solution || help.firstChild) show();
+}

@@ -1,0 +1,10 @@
+// The kinds of question whose answer box is more than a plain field or radio buttons.
+
+import { type AnswerBox, plainBox } from "./marking.ts";
+
+/** By the kind's name in the builder. `signal` aborts when the box is taken off the page. */
+const BOXES: Record<string, (holder: HTMLElement, signal: AbortSignal) => AnswerBox> = {};
+
+export function answerBox(kind: string, holder: HTMLElement, signal: AbortSignal): AnswerBox {
+  return (BOXES[kind] ?? plainBox)(holder, signal);
+}
