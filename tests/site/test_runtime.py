@@ -8,7 +8,7 @@ import pytest
 
 from bellmanlab.labs import builtin
 from bellmanlab.labs.coverage import covering_requests
-from bellmanlab.labs.requests import Request
+from bellmanlab.labs.operations import LabRequest
 from bellmanlab.model.starters import starter_paths
 from bellmanlab.worker.dispatch import respond
 from bellmanlab.worker.tracing import lab_on_starter, traced_requests
@@ -47,7 +47,7 @@ def test_no_lab_imports_anything_that_the_trace_missed():
     for lab in builtin.NAMES:
         start = lab_on_starter(lab, ["forest", "frozen-lake"])
         for settings in ({"gamma": "7/9"}, {"gamma": "0.37", "arithmetic": "float"}, {"gamma": "1"}):
-            for view in Request(start, {}).bound_lab.run(settings).views:
+            for view in LabRequest.read(start, {}).bound_lab.run(settings).views:
                 shown = start | {"settings": settings, "view": view}
                 requests += [shown | {"operation": "lab.tap", "tap": tap} for tap in (1, 6)]
                 requests.append(shown | {"operation": "lab.download", "format": "csv"})
@@ -58,7 +58,15 @@ def test_no_lab_imports_anything_that_the_trace_missed():
 
 def test_that_guard_would_notice_a_missing_module():
     [(*_, problems)] = failures(
-        [{"operation": "question.choice", "answer": "__import__('statistics').mean([1])", "keys": []}]
+        [
+            {
+                "operation": "question.choice",
+                "answer": "__import__('statistics').mean([1])",
+                "keys": ["1"],
+                "expected": ["1"],
+                "given": "0",
+            }
+        ]
     )
     assert "No module named 'statistics'" in str(problems)
 
@@ -148,4 +156,4 @@ def test_our_course_needs_only_the_core():
 def test_a_survey_reaches_every_view_at_every_preset():
     lab = {"lab": "bellman", "model": {"name": "m.toml", "text": starter_paths()["camp-mine"].read_text("utf-8")}}
     views = [each["settings"].get("gamma") for each in covering_requests(lab) if each["operation"] == "lab.view"]
-    assert views.count("1") >= len(Request(lab, {}).bound_lab.run({}).views) > 5
+    assert views.count("1") >= len(LabRequest.read(lab, {}).bound_lab.run({}).views) > 5

@@ -3,41 +3,57 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from bellmanlab import programs
 from bellmanlab.errors import InputError
-from bellmanlab.labs.request import Request
+from bellmanlab.labs.request import model_from
 from bellmanlab.labs.views.block import Data, Serialiser
+from bellmanlab.model.formats.writers import to_toml
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import parse_number
 from bellmanlab.programs.cases import argument_tuples, freeze, thaw
 from bellmanlab.programs.counterexample import model_blocks, remark, result_blocks
 from bellmanlab.programs.judging import Marker, Outcome, Run, read_run
 from bellmanlab.programs.running import Names, run_program
-from bellmanlab.programs.values import written
+from bellmanlab.programs.values import decode, encode, opaque_part, written
 from bellmanlab.questions.expressions import evaluate
+from bellmanlab.questions.premise import QuestionRequest
 from bellmanlab.text import Text
 
 READY_MADE = {name: getattr(programs, name) for name in programs.__all__}
 
 
+def published_value(value: object) -> object:
+    """One value of a variant, as JSON."""
+    return {"model": to_toml(value)} if isinstance(value, MDP) else encode(value)
+
+
 @dataclass(frozen=True, kw_only=True)
-class ExerciseRequest(Request):
-    """
+class ExerciseRequest(QuestionRequest):
+    """What the three steps share.
+
     Attributes:
         function: The name of the function to write.
-        modules: The course's modules that the author's expressions use.
-        variant: The names that this student's variant defines.
+        values: In a hand-in, which does not publish `variants`: the variant's public names, from `published_value`.
     """
 
     function: str
-    modules: Sequence[str] = ()
-    variant: Mapping[str, Any] = field(default_factory=dict)
+    values: Mapping[str, Any] = field(default_factory=dict)
 
-    def value(self, expression: str, **names: object) -> Any:
-        return evaluate(expression, self.model, self.modules, {**READY_MADE, **self.variant, **names})
+    @cached_property
+    def names(self) -> Mapping[str, object]:
+        public = {
+            name: model_from(data["model"], "model.toml") if isinstance(data, dict) else decode(data)
+            for name, data in self.values.items()
+        }
+        return {**public, **super().names}
+
+    def value(self, source: str, **names: object) -> Any:
+        """A course's module hides a ready-made function of the same name."""
+        ready = {name: each for name, each in READY_MADE.items() if name not in self.modules}
+        return evaluate(source, self.model, self.modules, {**ready, **self.names, **names})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +62,8 @@ class MakeCases(ExerciseRequest):
 
 
 def make_cases(request: MakeCases) -> Data:
+    if not request.expression:  # a hand-in with no public examples
+        return {"cases": []}
     return {"cases": [freeze(case) for case in argument_tuples(request.value(request.expression), request.function)]}
 
 
@@ -59,7 +77,7 @@ def run(request: RunProgram) -> Data:
     names: Names = {
         "Fraction": lambda: Fraction,
         **({"model": lambda: request.model} if request.model_file else {}),
-        **{name: (lambda name=name: request.variant[name]) for name in request.variant},
+        **{name: partial(request.names.get, name) for name in request.names},
     }
     return run_program(request.program, request.function, request.cases, names, request.display)
 
@@ -77,7 +95,6 @@ class Judge(ExerciseRequest):
     """
 
     cases: list[str]
-    given: str = ""
     stopped: str = ""
     expected: str
     mistakes: Sequence[str] = ()
@@ -99,13 +116,22 @@ class Judge(ExerciseRequest):
         )
         if broken or len(reference.outcomes) != len(self.cases):
             detail = " ".join(filter(None, (broken["message"], broken["advice"]))) if broken else ""
-            raise InputError(Text("The exercise's own solution failed. @cause", cause=detail))
+            raise InputError(
+                Text("The exercise's own solution failed. @cause", cause=detail), line=broken and broken["line"]
+            )
         expected = [outcome.value for outcome in reference.outcomes]
+        if part := opaque_part(expected):
+            raise InputError(
+                f"The solution returns {part.text}, which is not made of numbers, strings and collections."
+            )
 
         def condition(case: int, result: Any) -> object:
             finding = self.value(self.check, **self.arguments(case), result=result, expected=expected[case])
             return finding(result, *thaw(self.cases[case])) if callable(finding) else finding
 
+        if self.check and self.given == self.expected:  # An error in the condition is then the author's to hear of.
+            for case, result in enumerate(expected):
+                condition(case, result)
         return Marker(expected, parse_number(self.within or 0), condition if self.check else None)
 
 
@@ -116,6 +142,7 @@ def counterexample(request: Judge, given: Run, case: int) -> Data:
     models = {name: value for name, value in arguments.items() if isinstance(value, MDP)}
     shown: Data = {
         "case": case,
+        "call": ", ".join(map(written, arguments.values())),
         "arguments": [[name, written(value)] for name, value in arguments.items() if name not in models],
         "models": serialiser.blocks(block for name in models for block in model_blocks(name, models[name])),
         "expected": written(expected),
@@ -149,7 +176,7 @@ def judge(request: Judge) -> Data:
     given = read_run(request.given) or Run([], unfinished(request))
     failed = marker.failed_cases(given)
     counts = {"passed": len(request.cases) - len(failed), "total": len(request.cases)}
-    if not failed:
+    if not failed and not given.loading:
         return {"correct": True, **counts}
     if given.loading or failed[0] >= len(given.outcomes):
         loading = given.loading or unfinished(request)

@@ -57,7 +57,8 @@ def run_program(program: str, name: str, cases: list[str], names: Names, display
         with limited():
             with redirect_stdout(printed), redirect_stderr(printed):
                 function = load_function(program, name, names)
-            check_parameters(function, name, thaw(cases[0]))
+            if cases:
+                check_parameters(function, name, thaw(cases[0]))
             for case in cases:
                 current, printed = {}, Printed()
                 outcomes.append(current)

@@ -18,6 +18,7 @@ from bellmanlab.text import Text
 
 MAX_ITEMS = 100_000
 MAX_DEPTH = 30
+MAX_BITS = 400_000
 MAX_WRITTEN = 600  # characters of a value that a reader is shown
 COLLECTIONS = {"list": list, "tuple": tuple, "set": frozenset}
 
@@ -34,7 +35,8 @@ def encode(result: object) -> Any:
     items = count()
 
     def encoded(value: object, depth: int) -> Any:
-        if next(items) > MAX_ITEMS or depth > MAX_DEPTH:
+        is_huge = isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) >> MAX_BITS
+        if next(items) > MAX_ITEMS or depth > MAX_DEPTH or is_huge:
             raise InputError(Text("The result is too large to compare."))
         match value.tolist() if isinstance(value, np.ndarray | np.generic) else value:
             case None | bool() | str() as simple:
@@ -80,6 +82,13 @@ def decode(data: Any) -> Any:
 def plain(value: object) -> Any:
     """A value as the marker would receive it."""
     return decode(encode(value))
+
+
+def opaque_part(value: object) -> Opaque | None:
+    """The first part of a decoded value that is not plain data."""
+    if isinstance(value, dict | list | tuple | frozenset):
+        return next(filter(None, map(opaque_part, value.items() if isinstance(value, dict) else value)), None)
+    return value if isinstance(value, Opaque) else None
 
 
 def written(value: object) -> str:

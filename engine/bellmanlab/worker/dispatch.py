@@ -20,7 +20,7 @@ CATALOGUES = Path("/course/catalogues")
 # The operation `AREA.NAME` is `OPERATIONS[NAME]` in that area's module, which is imported when it is first needed.
 AREAS = {
     "code": "bellmanlab.programs.operations",
-    "lab": "bellmanlab.labs.requests",
+    "lab": "bellmanlab.labs.operations",
     "question": "bellmanlab.questions.requests",
     "studio": "bellmanlab.labs.builtin.studio.operations",
 }

@@ -12,7 +12,7 @@ from typing import Any
 from bellmanlab.errors import InputError
 from bellmanlab.labs import builtin
 from bellmanlab.labs.coverage import covering_requests
-from bellmanlab.labs.requests import Request
+from bellmanlab.labs.operations import LabRequest
 from bellmanlab.model.starters import starter_paths
 
 ENGINE = Path(__file__).parent.parent
@@ -30,7 +30,7 @@ def lab_on_starter(lab: str, starters: Iterable[str]) -> dict[str, Any]:
     for name in starters:
         start = {"lab": lab, "model": starter_source(name)}
         try:
-            Request(start, {}).bound_lab.run({})
+            LabRequest.read(start, {}).bound_lab.run({})
         except InputError as refusal:
             refusals.append(refusal)
         else:
@@ -46,7 +46,3 @@ def traced_requests() -> Iterator[dict[str, Any]]:
         yield from covering_requests(start, ODD_SETTINGS)
     for file in sorted(ENGINE.rglob("trace.py")):
         yield from import_module(".".join(file.relative_to(ENGINE.parent).with_suffix("").parts)).requests()
-    question = {"model": starter_source("camp-mine"), "answer": "solve(model, '1/2').values", "keys": ["1"]}
-    if not (ENGINE / "questions/trace.py").exists():
-        yield question | {"operation": "question.choice"}
-        yield question | {"operation": "question.typed", "typed": "５／８, x"}

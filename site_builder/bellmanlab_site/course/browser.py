@@ -10,8 +10,9 @@ from functools import partial
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.code import CourseCode, named_files
 from bellmanlab_site.course.course import Course
+from bellmanlab_site.course.hand_in import refuse_leaks
 from bellmanlab_site.course.lesson import Lesson
-from bellmanlab_site.course.needs import BrowserNeeds, Rehearsal, Reply, UsesPython
+from bellmanlab_site.course.needs import BrowserNeeds, CodeNeeds, Rehearsal, Reply, Uses, UsesPython
 from bellmanlab_site.runtime.cache import Files
 from bellmanlab_site.runtime.extras import Extras, gather_extras, imports
 from bellmanlab_site.runtime.packs import SITE_PACKAGES
@@ -22,33 +23,22 @@ HINT = "The browser has NumPy and the standard library, but not SciPy, SymPy or 
 Placed = tuple[Rehearsal, Lesson]
 
 
-def check_choice(right: int | None, reply: Reply) -> None:
-    if right is not None and reply["matching"] != [right]:
-        hint = "An answer must not depend on chance, the clock or the machine."
-        raise InputError("the browser computes another answer", hint)
-
-
 def lesson_needs(lesson: Lesson) -> Iterator[BrowserNeeds]:
-    for widget in lesson.widgets:
-        kind = type(widget).__name__
-        if isinstance(widget, UsesPython):
-            yield widget.browser_needs()
-        elif kind in ("Prediction", "Exercise"):
-            for question in widget.parts if kind == "Exercise" else [widget.question]:
-                request = question.request | {"operation": "question.choice"}
-                rehearsal = Rehearsal(request, question.line, partial(check_choice, question.right))
-                sources = [request["answer"], request["evidence"], *request["keys"]]
-                yield BrowserNeeds([rehearsal], request["modules"], sources)
+    return (widget.browser_needs() for widget in lesson.widgets if isinstance(widget, UsesPython))
 
 
 def course_needs(course: Course) -> list[BrowserNeeds]:
     return [needs for lesson in course.lessons for needs in lesson_needs(lesson)]
 
 
-def extras_for(needs: Iterable[BrowserNeeds], code: CourseCode) -> Extras:
-    """The course's files that these widgets use, and whether they need more of the library than the core has."""
+def code_needs(course: Course) -> list[CodeNeeds]:
+    return [each.code for needs in course_needs(course) for each in needs.rehearsals if each.code]
+
+
+def extras_for(uses: Iterable[Uses], code: CourseCode) -> Extras:
+    """The course's files that these use, and whether they need more of the library than the core has."""
     roots, named = set[str](), Files()
-    for each in needs:
+    for each in uses:
         roots.update(each.modules)
         for source in each.sources:
             with suppress(SyntaxError):  # A reader may be asked to mend one.
@@ -60,7 +50,7 @@ def extras_for(needs: Iterable[BrowserNeeds], code: CourseCode) -> Extras:
 
 def course_extras(course: Course) -> Extras:
     """What every page that uses the engine loads."""
-    extras = extras_for((each for each in course_needs(course) if not each.runs_readers_code), course.code)
+    extras = extras_for((Uses(each.modules, each.sources) for each in course_needs(course)), course.code)
     catalogues = {
         f"/course/catalogues/{language}.json": json.dumps(catalogue, ensure_ascii=False).encode()
         for language, catalogue in course.catalogues.items()
@@ -68,19 +58,19 @@ def course_extras(course: Course) -> Extras:
     return replace(extras, files=extras.files | catalogues)
 
 
-def code_pack(course: Course, common: Extras, with_secrets: bool = False) -> bytes:
+def code_extras(course: Course, common: Extras, with_secrets: bool = False) -> Extras:
     """What readers' code needs beyond the `common` pack. With its secrets, it is for the author's machine only."""
-    needs = [each for each in course_needs(course) if each.runs_readers_code]
-    secrets = [each.secret for each in needs if each.secret and with_secrets]
-    files = extras_for(needs + secrets, course.code).files
+    needs = code_needs(course)
+    uses = [each.published for each in needs] + [each.secret for each in needs if with_secrets]
+    files = extras_for(uses, course.code).files
     files |= {f"{SITE_PACKAGES}/{path}": content for path, content in course.code.wheels.items()}
-    return Extras({path: files[path] for path in files.keys() - common.files.keys()}, not common.library).packed()
+    return Extras({path: files[path] for path in files.keys() - common.files.keys()}, not common.library)
 
 
 def marking_pieces(course: Course, common: Extras | None = None) -> Files:
     """The pieces with which `ask_browsers_python` can mark any of the course's programs. Never publish them."""
     common = common or course_extras(course)
-    return {"course": common.packed(), "code": code_pack(course, common, with_secrets=True)}
+    return {"course": common.packed(), "code": code_extras(course, common, with_secrets=True).packed()}
 
 
 def course_rehearsals(course: Course) -> Iterator[Placed]:
@@ -97,6 +87,8 @@ def course_rehearsals(course: Course) -> Iterator[Placed]:
 def check_reply(rehearsal: Rehearsal, reply: Reply) -> None:
     if "problems" in reply:
         cause = "".join(run for run in reply["problems"][0]["cause"] if isinstance(run, str))
+        if rehearsal.explain:
+            raise rehearsal.explain(cause, reply["problems"][0].get("line"))
         raise InputError(f"this fails in the browser: {cause}", HINT)
     if rehearsal.check:
         rehearsal.check(reply)
@@ -108,7 +100,7 @@ def check_replies(rehearsals: Sequence[Placed], replies: Sequence[Reply]) -> Non
         try:
             check_reply(rehearsal, reply)
         except InputError as problem:
-            problems.setdefault((lesson.path, rehearsal.line), problem.at(lesson.path, rehearsal.line))
+            problems.setdefault((lesson.path, rehearsal.line), lesson.located(problem.at(lesson.path, rehearsal.line)))
     if problems:
         raise ExceptionGroup("the course fails in the browser", list(problems.values()))
 
@@ -134,15 +126,16 @@ def browser_files(course: Course, rehearsed: bool = True) -> Files:
         course: The course, read without problems.
         rehearsed: Whether to run its widgets in the browser's Python first, and raise what goes wrong there.
     """
-    needs = course_needs(course)
-    if not needs and not course.settings.studio:
+    if not course_needs(course) and not course.settings.studio:
         return {}
     rehearsals = list(course_rehearsals(course)) if rehearsed else []
-    of_code = [each for each in rehearsals if each[0].request["operation"].startswith("code.")]
-    of_engine = [each for each in rehearsals if not each[0].request["operation"].startswith("code.")]
+    of_code = [each for each in rehearsals if each[0].code]
+    of_engine = [each for each in rehearsals if not each[0].code]
     common = rehearse_engine(of_engine, course_extras(course))
-    if not any(each.runs_readers_code for each in needs):
+    for_code = code_extras(course, common)
+    refuse_leaks(course, common.files | for_code.files)
+    if not code_needs(course):
         return {"course": common.packed()}
     pieces, check = marking_pieces(course, common), partial(check_replies, of_code)
     check(rehearse(requests_of(of_code), pieces, before_keeping=check))
-    return {"course": common.packed(), "code": code_pack(course, common), "editor": web_files()["editor.js"]}
+    return {"course": common.packed(), "code": for_code.packed(), "editor": web_files()["editor.js"]}

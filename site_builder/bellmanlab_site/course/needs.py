@@ -4,7 +4,30 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
+from bellmanlab.errors import InputError
+
 Reply = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Uses:
+    """Part of a course's own Python.
+
+    Attributes:
+        modules: Course modules. What they import, and the data files that they name, follow.
+        sources: Python that will be run. The course's modules that it imports and the files that it names follow.
+    """
+
+    modules: Collection[str] = ()
+    sources: Collection[str] = ()
+
+
+@dataclass(frozen=True)
+class CodeNeeds:
+    """What a request for the sandbox uses: in the page, and besides that in the build and the report only."""
+
+    published: Uses
+    secret: Uses = Uses()
 
 
 @dataclass(frozen=True)
@@ -15,11 +38,15 @@ class Rehearsal:
         request: As the page would send it. Where it has none, the lesson's `model` and English are added.
         line: Where a failure is reported.
         check: Looks at the reply, and raises `InputError` if it is wrong.
+        code: For a request that runs in the sandbox for readers' code, and not in the engine's worker.
+        explain: Makes the build's error from the reply's first problem, given its words and its line.
     """
 
     request: Mapping[str, Any]
     line: int
     check: Callable[[Reply], None] | None = None
+    code: CodeNeeds | None = None
+    explain: Callable[[str, int | None], InputError] | None = None
 
 
 @dataclass(frozen=True)
@@ -28,17 +55,13 @@ class BrowserNeeds:
 
     Attributes:
         rehearsals: The requests that prove that the widget works.
-        modules: The course's modules that it imports. What they import, and the data files that they name, follow.
-        sources: Python that the page will run. The course's modules that it imports and files that it names follow.
-        runs_readers_code: Whether readers write Python in it, and so need all of the standard library and NumPy.
-        secret: What its `code.` rehearsals need besides. This alone is not published.
+        modules: The course's modules that the engine's worker imports for it, as in `Uses`.
+        sources: The Python that the engine's worker runs for it, as in `Uses`.
     """
 
     rehearsals: Sequence[Rehearsal] = ()
     modules: Collection[str] = ()
     sources: Collection[str] = ()
-    runs_readers_code: bool = False
-    secret: "BrowserNeeds | None" = None
 
 
 @runtime_checkable

@@ -5,6 +5,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from bellmanlab_site.course.course import Course
+from bellmanlab_site.course.hand_in import private_attachments
 from bellmanlab_site.output.templates import compact_json
 from bellmanlab_site.runtime.cache import Files, read_tree
 from bellmanlab_site.runtime.core import stock_files, unzipped
@@ -31,8 +32,10 @@ def search_indexes(course: Course) -> Files:
     return indexes
 
 
-def attachments(course: Course) -> Files:
-    return {name: content for lesson in course.lessons for name, content in lesson.attachments.items()}
+def attachments(course: Course, teacher: bool = False) -> Files:
+    """Only the teacher's edition has those of a hand-in's solutions."""
+    public = {name: content for lesson in course.lessons for name, content in lesson.attachments.items()}
+    return public | (private_attachments(course) if teacher else {})
 
 
 def licence_files(wheel: Files) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.course.needs import BrowserNeeds, Rehearsal, Reply
+from bellmanlab_site.course.needs import BrowserNeeds, CodeNeeds, Rehearsal, Reply, Uses
 
 LIBRARY_HINT = "A live cell can use the standard library, NumPy, bellmanlab and the live cells above it."
 
@@ -22,8 +22,8 @@ class LiveCell:
 
     def browser_needs(self) -> BrowserNeeds:
         request = {"operation": "code.cell", "page": self.page, "number": self.number, "seconds": self.seconds}
-        rehearsal = Rehearsal(request | {"source": self.source}, self.line, self.check_reply)
-        return BrowserNeeds([rehearsal], sources=[self.source], runs_readers_code=True)
+        code = CodeNeeds(Uses(sources=[self.source]))
+        return BrowserNeeds([Rehearsal(request | {"source": self.source}, self.line, self.check_reply, code)])
 
     def check_reply(self, reply: Reply) -> None:
         if (failure := reply.get("failure")) and not self.may_fail:

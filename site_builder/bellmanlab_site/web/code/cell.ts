@@ -4,6 +4,7 @@ import { type Block, drawStill } from "../draw/blocks.ts";
 import { element, fill } from "../page/dom.ts";
 import { each, type Page, page, type Problem, t } from "../page/page.ts";
 import { problemText } from "../page/trouble.ts";
+import { keepEdits } from "./edits.ts";
 import { failureNotice, printedText, unavailableNotice } from "./failure.ts";
 import { CodeField } from "./field.ts";
 import type { Failure } from "./marking.ts";
@@ -32,10 +33,11 @@ class Cell {
     this.#output = holder.querySelector("output")!;
     this.#stop = holder.querySelector("[data-stop]")!;
     this.field = new CodeField(holder.querySelector(".code-field")!, {
-      id: holder.dataset.id!,
+      signal: session.page.signal,
       onFocus: () => session.sandbox.boot().catch(() => {}),
       onRun: () => session.request(this),
     });
+    keepEdits(this.field, holder);
     const run = holder.querySelector<HTMLButtonElement>("[data-run]")!;
     run.disabled = false;
     run.addEventListener("click", () => session.request(this));
@@ -61,9 +63,7 @@ class Cell {
   }
 
   drawn({ output = [] }: Reply): HTMLElement[] {
-    return output.flatMap(({ text, blocks }) =>
-      blocks ? drawStill(blocks, this.holder.clientWidth) : printedText(text!)
-    );
+    return output.flatMap(({ text, blocks }) => blocks ? drawStill(blocks) : printedText(text!));
   }
 }
 

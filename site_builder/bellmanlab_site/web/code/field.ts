@@ -2,7 +2,6 @@
 
 import { button, element } from "../page/dom.ts";
 import { page, t } from "../page/page.ts";
-import { editKey } from "./edits.ts";
 
 export interface Editor {
   textarea: HTMLTextAreaElement;
@@ -30,35 +29,27 @@ function loadEditor(): Promise<void> {
 }
 
 interface Options {
-  /** Names the reader's edits among those of the page. */
-  id: string;
-  /** What to show if there are none, and the starter if not given. */
-  initial?: string;
+  /** Aborts when the field is taken off the page. */
+  signal: AbortSignal;
   /** The reader has begun to work here, so Python can start. */
   onFocus(): void;
   onRun(): void;
 }
 
-/** `holder` is the `.code-field` of `templates/widgets/code.html`. The reader's edits are kept as they are typed. */
+/** `holder` is the `.code-field` of `templates/widgets/code.html`. Each edit sends an `input` event up to it. */
 export class CodeField {
   #editor?: Editor;
-  #starter: string;
-  #key: string;
-  #store = page.host.store;
+  readonly starter: string;
   #reset: HTMLButtonElement;
   #tools: HTMLElement;
   #composing = false;
   #faultyLine?: number;
 
   constructor(private readonly holder: HTMLElement, options: Options) {
-    const { textarea } = this;
-    this.#starter = textarea.defaultValue;
-    this.#key = editKey(options.id);
-    // What was typed before this script arrived is newer than what is stored.
-    if (this.value === this.#starter) textarea.value = this.#store.get(this.#key) ?? options.initial ?? this.#starter;
+    this.starter = this.textarea.defaultValue;
     this.#reset = button(t("Reset"), () => this.#restoreStarter(), { class: "subtle", "data-reset": true });
     this.#tools = element("div", { class: "code-tools" }, this.#reset);
-    this.#reset.disabled = this.value === this.#starter;
+    this.#reset.disabled = this.value === this.starter;
     holder.append(this.#tools);
 
     holder.addEventListener("input", () => this.#edited());
@@ -73,13 +64,11 @@ export class CodeField {
       event.preventDefault();
       options.onRun();
     });
-    // Typing here would otherwise overwrite what the reader has since written in another tab.
-    this.#store.addEventListener("change", () => this.#show(this.#store.get(this.#key)), { signal: page.signal });
     const reached = new IntersectionObserver((seen) =>
       seen.some((each) => each.isIntersecting) && this.#becomeEditor()
     );
     reached.observe(holder);
-    page.signal.addEventListener("abort", () => reached.disconnect());
+    options.signal.addEventListener("abort", () => reached.disconnect());
   }
 
   get textarea(): HTMLTextAreaElement {
@@ -98,22 +87,22 @@ export class CodeField {
   }
 
   #edited(): void {
-    this.#store.set(this.#key, this.value);
-    this.#reset.disabled = this.value === this.#starter;
+    this.#reset.disabled = this.value === this.starter;
     this.markLine();
   }
 
-  #show(text?: string): void {
-    if (text === undefined || text === this.value) return;
+  /** Change the text on the page's behalf. It is no edit. */
+  show(text: string): void {
+    if (text === this.value) return;
     if (this.#editor) this.#editor.show(text);
     else this.textarea.value = text;
-    this.#reset.disabled = text === this.#starter;
+    this.#edited();
   }
 
   #restoreStarter(): void {
-    this.#editor?.replace(this.#starter);
-    this.#show(this.#starter);
-    this.#edited();
+    this.#editor?.replace(this.starter);
+    this.show(this.starter);
+    this.textarea.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
   async #becomeEditor(): Promise<void> {

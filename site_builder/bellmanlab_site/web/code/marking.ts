@@ -8,17 +8,20 @@ import type { Rich } from "../draw/rich.ts";
 import type { Problem } from "../page/page.ts";
 import type { Result, Sandbox } from "./sandbox.ts";
 
-/** `course/programs.py` writes this. In a hand-in, `cases` are the public examples and `expected` stands for the reference. */
+/** `course/kinds/program.py` writes this. A hand-in has only public `cases`, and their `expected` results. */
 export interface Exercise {
   language: string;
   model: object | null;
   function: string;
   modules: string[];
-  variant?: unknown;
+  variants?: string;
+  variant?: number;
+  values?: object;
   cases: string;
   reference?: string;
   expected?: string;
   mistakes: string[];
+  open_ended?: boolean;
   seconds: number;
   steps: number;
 }
@@ -64,21 +67,23 @@ export class Marker {
 
   constructor(private readonly sandbox: Sandbox) {}
 
-  async mark(exercise: Exercise, program: string): Promise<Verdict> {
-    const { language, model, modules, variant, function: name, reference, mistakes, ...marking } = exercise;
-    const shared = { language, model, modules, variant, function: name };
+  /** The build gives the reference fewer `steps` than a student has. */
+  async mark(exercise: Exercise, program: string, steps = exercise.steps): Promise<Verdict> {
+    const { language, model, modules, variants, variant, values, function: name, reference, mistakes, ...marking } =
+      exercise;
+    const shared = { language, model, modules, variants, variant, values, function: name };
     const making = JSON.stringify({ ...shared, operation: "code.cases", expression: exercise.cases });
     const { cases } = JSON.parse(await this.#remember(making, () => this.#trusted(making)));
 
-    const run = async (program: string) => {
+    const run = async (program: string, steps = exercise.steps) => {
       const request = JSON.stringify({ ...shared, operation: "code.run", program, cases });
-      const result = await this.sandbox.perform({ request, seconds: exercise.seconds, steps: exercise.steps });
+      const result = await this.sandbox.perform({ request, seconds: exercise.seconds, steps });
       if (result.stopped === "reader") throw new Unmarked([], "reader");
       return result;
     };
     const authors = (program: string) => this.#remember(making + program, async () => (await run(program)).reply ?? "");
     const expected = exercise.expected ?? await authors(reference!);
-    const { reply: given, stopped } = await run(program);
+    const { reply: given, stopped } = await run(program, steps);
     const judge = async (mistakes: string[]): Promise<Verdict> => {
       const request = { ...marking, ...shared, operation: "code.judge", cases, given, stopped, expected, mistakes };
       return JSON.parse(await this.#trusted(JSON.stringify(request)));

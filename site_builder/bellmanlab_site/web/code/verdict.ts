@@ -14,7 +14,7 @@ function values(pairs: [Child, string | undefined][]): HTMLElement {
   return element("dl", { class: "code-values" }, ...rows);
 }
 
-export function drawCounterexample(verdict: Verdict, program: string, width: number): Child[] {
+export function drawCounterexample(verdict: Verdict, program: string): Child[] {
   const { failure, printed, remark } = verdict;
   const trouble = failure ? failureNotice(failure, program) : remark?.length ? element("p", {}, rich(remark)) : null;
   const output = printed ? [element("p", { class: "quiet" }, t("It printed:")), printedText(printed)] : [];
@@ -27,12 +27,12 @@ export function drawCounterexample(verdict: Verdict, program: string, width: num
     "div",
     { class: "counterexample" },
     element("p", { class: "quiet" }, t("The simplest case that shows it:")),
-    ...drawStill(verdict.models!, width),
+    ...drawStill(verdict.models!),
     values([
       ...verdict.arguments!.map(([name, text]): [Child, string] => [element("code", {}, name), text]),
       ...results,
     ]),
-    ...drawStill(verdict.blocks ?? [], width),
+    ...drawStill(verdict.blocks ?? []),
     ...output,
   );
   return [trouble, details];

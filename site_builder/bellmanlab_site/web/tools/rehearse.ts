@@ -44,16 +44,16 @@ let pageOfCells = "";
 const stopped = (why = "") => ({ problems: [{ cause: [why === "time" ? "it went on too long" : "Python stopped"] }] });
 
 // deno-lint-ignore no-explicit-any
-async function reply({ program, page, ...request }: any): Promise<unknown> {
+async function reply(request: any): Promise<unknown> {
   if (request.operation === "code.mark") {
-    return await marker.mark(request, program).catch((error) => {
+    return await marker.mark(request, request.program, request.program_steps).catch((error) => {
       if (!(error instanceof Unmarked)) throw error;
       return error.stopped ? stopped(error.stopped) : { problems: error.problems };
     });
   }
-  if (request.operation !== "code.cell") return await askEngine({ program, page, ...request });
-  if (page !== pageOfCells) cells.close();
-  pageOfCells = page;
+  if (request.operation !== "code.cell") return await askEngine(request);
+  if (request.page !== pageOfCells) cells.close();
+  pageOfCells = request.page;
   const result = await cells.perform({ request: JSON.stringify(request), seconds: request.seconds, keep: true });
   return result.reply ? JSON.parse(result.reply) : stopped(result.stopped);
 }

@@ -1,0 +1,136 @@
+"""Live cells and code exercises, as a reader meets them."""
+
+import pytest
+from playwright.sync_api import expect
+
+from bellmanlab_site.runtime.cache import write_tree
+from tests.support.code_course import COURSE, ENDLESS, HEAD, RIGHT, STARTER, TYPICAL
+
+
+@pytest.fixture(scope="session")
+def code_site(build_once, tmp_path_factory):
+    write_tree(folder := tmp_path_factory.mktemp("code"), {name: text.encode() for name, text in COURSE.items()})
+    return build_once(folder, "code-site")
+
+
+def editor_in(holder):
+    holder.scroll_into_view_if_needed()
+    expect(holder.locator(".prism-code-editor")).to_be_visible()
+    return holder.locator("textarea")
+
+
+def run(cell, source=None):
+    if source is not None:
+        editor_in(cell).fill(source)
+    cell.locator("[data-run]").click()
+    expect(cell).not_to_have_attribute("state", "busy")
+    return cell.locator("output")
+
+
+def check(form, program):
+    editor_in(form).fill(program)
+    form.locator("[data-check]").click()
+    expect(form.locator(".verdict")).to_be_visible()
+    return form.get_attribute("data-state")
+
+
+def test_live_cells(visit, code_site, edition):
+    with visit(code_site, edition) as reader:
+        page, fetched = reader.page, []
+        page.context.on("request", lambda request: fetched.append(request.url))
+        reader.open("en/cells").predict("sure", 0)
+        page.evaluate("scrollTo(0, 0)")
+        fetched.clear()
+        reader.open("en/cells")
+        expect(page.locator("bl-predict")).to_have_attribute("state", "marked")
+        assert not [url for url in fetched if "/editor." in url or "/code." in url]
+
+        first, second, gated = (page.locator("bl-cell:not([hidden])").nth(place) for place in range(3))
+        expect(run(second).locator(".board")).to_be_visible()
+        # From the centre: one step of −1, then +10 at a discount of 1/2.
+        assert first.locator("output").inner_text().split() == ["4.0", "Fraction(4,", "1)"]
+        assert run(gated).inner_text().strip() == "Fraction(2, 1)"
+        assert edition == "offline" or any("/code." in url for url in fetched)
+
+        expect(run(second, "print('<b>so far</b>')\nwhile True:\n    pass")).to_contain_text("Line 2. This loop")
+        expect(second.locator(".printed").first).to_have_text("<b>so far</b>")
+        expect(second.locator(".faulty")).to_have_text("while True:")
+
+        editor_in(first).fill("sum(__import__('itertools').count())")
+        first.locator("[data-run]").click()
+        first.locator("[data-stop]").click()
+        expect(first.locator("output")).to_have_text("Stopped.")
+
+        reader.open("zh/cells")
+        assert "while True" in editor_in(second).input_value()
+        assert page.locator("bl-cell[state]").count() == 0
+        second.locator("[data-reset]").click()
+        reader.reload()
+        expect(editor_in(second)).to_have_value("Board(model, values=values)")
+
+
+def test_code_exercises(visit, code_site, edition):
+    with visit(code_site, edition) as reader:
+        page = reader.open("en/exercises").page
+        total, best = page.locator("form.part").all()
+        assert "enumerate" not in page.locator(".page").evaluate("page => page.outerHTML")
+        assert check(total, TYPICAL) == "wrong"
+        expect(total).to_contain_text("The first reward is not discounted.")
+        assert total.locator(".code-values dd").all_inner_texts() == ["[1]", "0", "0", "1"]
+        assert check(best, "def best_rewards(model):\n    return dict.fromkeys(model.states, -1)") == "wrong"
+        expect(best.locator(".board")).to_have_count(3)
+        assert check(total, RIGHT) == "correct"
+        assert check(total, ENDLESS) == "wrong"
+        expect(total.locator(".faulty")).to_have_text("while True:")
+
+        reader.open("zh/exercises")
+        expect(total).to_have_attribute("data-state", "wrong")
+        expect(editor_in(total)).to_have_value(ENDLESS)
+        expect(total.locator(".code-failure")).to_have_count(0)  # It has not been run again.
+        assert check(total, HEAD + "    return max(1，2)") == "wrong"
+        expect(total.locator(".code-failure")).to_contain_text("第 2 行。 “，”是全角")
+
+
+def test_a_hand_in_runs_only_its_public_example(visit, code_site):
+    with visit(code_site) as reader:
+        page = reader.open("en/homework").page
+        page.locator("input[name=student]").fill("17")
+        page.keyboard.press("Tab")
+        form = page.locator("form.part")
+        assert check(form, HEAD + "    return 0") == "saved"
+        expect(form).to_contain_text("Public examples matched: 0 of 1.")
+        assert form.locator(".code-values dd").all_inner_texts() in (
+            ["[2, 2]", "1/2", "0", "3"],
+            ["[4, 4]", "1/2", "0", "6"],
+        )
+        assert check(form, RIGHT) == "saved"
+        expect(form).to_contain_text("Public examples matched: 1 of 1.")
+
+
+def test_the_editor_by_keyboard_and_input_method_on_a_phone(visit, code_site):
+    with visit(code_site, viewport={"width": 360, "height": 700}, has_touch=True, is_mobile=True) as reader:
+        page = reader.open("zh/exercises").page
+        form = page.locator("form.part").first
+        field = editor_in(form)
+        field.fill("if x:")
+        page.keyboard.type("\nif y:\n")
+        page.keyboard.press("Backspace")
+        page.keyboard.type("# ")
+        keyboard = page.context.new_cdp_session(page)
+        for typed in ("z", "zhe", "zhe'xian"):
+            keyboard.send(
+                "Input.imeSetComposition", {"text": typed, "selectionStart": len(typed), "selectionEnd": len(typed)}
+            )
+        keyboard.send("Input.insertText", {"text": "折现"})
+        expect(field).to_have_value("if x:\n    if y:\n    # 折现")
+        form.locator(".indenter").last.tap()
+        page.keyboard.type("!" * 80)
+        expect(field).to_have_value("if x:\n    if y:\n        # 折现" + "!" * 80)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+        page.keyboard.press("Tab")
+        expect(form.locator("[data-reset]")).to_be_focused()
+        page.keyboard.press("Enter")
+        expect(field).to_have_value(STARTER)
+        page.keyboard.press("Control+z")
+        assert "折现" in field.input_value()
