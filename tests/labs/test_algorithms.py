@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from bellmanlab.labs.downloads import exact_data
-from bellmanlab.labs.requests import Request
+from bellmanlab.labs.operations import LabRequest
 from bellmanlab.model.starters import starter_paths
 from bellmanlab.worker.dispatch import perform
 from tests.engine.support import FIGURES, HEADER, figures
@@ -37,7 +37,9 @@ def fields(settings=None, model="camp-mine", **more):
 
 def tables(view, settings):
     """Every row of each table in the view, exactly."""
-    return [exact_data(table)["rows"] for table in Request(fields(settings, view=view), {}).serialised()[2].tables]
+    return [
+        exact_data(table)["rows"] for table in LabRequest.read(fields(settings, view=view), {}).serialised()[1].tables
+    ]
 
 
 def words(rich):
@@ -119,7 +121,8 @@ def test_the_plane_names_the_optimal_face(given, expect):
 
 
 def test_the_drawn_region_has_the_feasible_crossings_as_corners():
-    region = next(s for s in blocks("plane", {})[1]["series"] if s["name"] == ["Feasible region"])["points"]
+    chart = LabRequest.read(fields(), {}).bound_lab.run({}).views["plane"].final_blocks()[1]
+    region = next(list(map(list, mark.points)) for mark in chart.marks if str(mark.name) == "Feasible region")
     for pair in FIGURES["corners-4-5"]["expect"]["pairs"]:
         point = pytest.approx([float(Fraction(value)) for value in pair["V"].values()])
         assert (point in region) == pair["feasible"]
@@ -194,7 +197,7 @@ def test_every_preset_view_and_tap_works(model):
     cases = [({"rounds": 2}, view["name"]) for view in first["views"]]
     tapped, unfolded = set(), {str(table): 0 for table in range(9)}
     for settings, view in cases + [(preset["settings"], preset["view"]) for preset in first["presets"]]:
-        _, name, serialiser, drawn = Request(fields(settings, model, view=view, pages=unfolded), {}).serialised()
+        name, serialiser, drawn = LabRequest.read(fields(settings, model, view=view, pages=unfolded), {}).serialised()
         assert (name, drawn[0]["kind"]) == (view, "note")
         for tap in range(min(30, serialiser.taps(0, list))):
             assert json.dumps(serialiser.blocks(serialiser.tapped(tap)), allow_nan=False) != "[]"

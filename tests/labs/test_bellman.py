@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from bellmanlab.labs.downloads import exact_data
-from bellmanlab.labs.requests import Request
+from bellmanlab.labs.operations import LabRequest
 from bellmanlab.model.starters import starter_paths
 from bellmanlab.worker.dispatch import perform, respond
 from tests.engine.support import FIGURES, figures
@@ -22,7 +22,9 @@ def fields(settings=None, model="camp-mine", **more):
 
 def tables(view, settings):
     """Every row of each table in the view, exactly."""
-    return [exact_data(table)["rows"] for table in Request(fields(settings, view=view), {}).serialised()[2].tables]
+    return [
+        exact_data(table)["rows"] for table in LabRequest.read(fields(settings, view=view), {}).serialised()[1].tables
+    ]
 
 
 def words(rich):
@@ -164,12 +166,14 @@ def test_a_tap_shows_the_arithmetic():
 def test_every_view_explains_itself_and_every_tap_answers(model, settings):
     tapped, unfolded = set(), {str(table): 0 for table in range(4)}
     for view in VIEWS:
-        serialiser = Request(fields({"rounds": 2} | settings, model, view=view, pages=unfolded), {}).serialised()
-        assert serialiser[1] == view
-        assert words(serialiser[3][0]["text"])
-        assert "@" not in json.dumps(serialiser[3], allow_nan=False)
-        for tap in range(serialiser[2].taps(0, list)):
-            assert serialiser[2].blocks(serialiser[2].tapped(tap))
+        name, serialiser, drawn = LabRequest.read(
+            fields({"rounds": 2} | settings, model, view=view, pages=unfolded), {}
+        ).serialised()
+        assert name == view
+        assert words(drawn[0]["text"])
+        assert "@" not in json.dumps(drawn, allow_nan=False)
+        for tap in range(serialiser.taps(0, list)):
+            assert serialiser.blocks(serialiser.tapped(tap))
             tapped.add(view)
     assert tapped >= {"rounds", "error", "envelope", "offset", "perturbed", "policies"}
 

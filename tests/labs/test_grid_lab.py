@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 
-from bellmanlab import Grid, load, solve
-from bellmanlab.labs import Board, BoardPicture
+from bellmanlab import Grid, solve
+from bellmanlab.labs import Board
 from bellmanlab.labs.coverage import covering_requests
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.views.block import Serialiser
@@ -116,7 +116,8 @@ def test_undiscounted_policy_that_never_arrives():
 
 
 @pytest.mark.parametrize(
-    ("settings", "reason"), [({"map": "..G-WS.-.W."}, "“s0” is on a loop"), ({"step": "1"}, "gaining without bound")]
+    ("settings", "reason"),
+    [({"map": "..G-WS.-.W."}, "From “s0” no policy is sure to arrive"), ({"step": "1"}, "gaining without bound")],
 )
 def test_undiscounted_board_with_no_optimum(settings, reason):
     assert reason in lab.run(gamma="1", **settings)["optimum"]["refused"]
@@ -171,12 +172,6 @@ def test_large_boards_have_no_labels(side, kind):
     data = Board(Grid(("." * side,) * side).to_mdp()).data(Serialiser(Display()))
     assert data["kind"] == kind
     assert "tiles" not in data
-
-
-def test_picture_has_a_tile_for_each_cell_and_every_arrow():
-    picture = BoardPicture(load("gridworld"), chosen={"s4": ("up", "right"), "s5": "up"})
-    tags = [shape["tag"] for shape in picture.data(Serialiser(Display()))["shapes"]]
-    assert (tags.count("rect"), tags.count("polygon")) == (9, 3)
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,10 @@
 from fractions import Fraction
 
 from bellmanlab import FlowSolution
-from bellmanlab.labs import Axis, Block, Chart, Facts, Line, NotApplicable, Note, Points, Table, Text
+from bellmanlab.labs import Axis, Block, Chart, Facts, Line, NotApplicable, Note, Points, Series, Table, Text
 from bellmanlab.labs.parts.flow import actions_table, balance_table, flow_diagram
 from bellmanlab.labs.parts.programme import LinearProgramme, why_no_flow
 from bellmanlab.labs.parts.slacks import flow_checks
-from bellmanlab.labs.views.chart import Series
 
 MAX_CURVE_ROWS = 500  # beyond this the whole curve takes too long, and only the reader's B is solved
 MAX_CHANCES = 3
@@ -99,7 +98,7 @@ def budget_view(programme: LinearProgramme) -> list[Block]:
         Note(headline(solution, programme.budget)),
         curve_chart(programme) if len(programme.model.row_action) <= MAX_CURVE_ROWS else Note(too_long, "quiet"),
         Facts(facts),
-        *flow_diagram(solution),
+        flow_diagram(solution),
         *([] if solution.unique_flow else [Note(several, "quiet")]),
         flow_checks(solution.certificate),
         actions_table(solution),

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from bellmanlab import MDP, Policy, as_policy
 from bellmanlab.arithmetic.programme import budget_names, start_of
-from bellmanlab.labs import Block, Choice, Note, Number, PerState, Text
-from bellmanlab.labs.controls import MAX_SETTING_DIGITS
+from bellmanlab.labs import MAX_SETTING_DIGITS, Block, Choice, Note, Number, PerState, Text
 
 MAX_OWN_CONTROLS = 6  # a model with more states has one control for all of them
 MAX_AUTO_EXACT_STATES = 200

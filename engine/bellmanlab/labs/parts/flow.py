@@ -2,35 +2,23 @@
 
 from fractions import Fraction
 
-from bellmanlab import FlowSolution
-from bellmanlab.certificates.flow import FlowCertificate
-from bellmanlab.labs import Block, Board, Cell, Diagram, Facts, Joined, NotApplicable, Note, Rows, Table, Text
+from bellmanlab import FlowCertificate, FlowSolution
+from bellmanlab.labs import Block, Cell, Diagram, Facts, Joined, NotApplicable, Note, Rows, Table, Text
 from bellmanlab.labs.parts.names import abridged, pairs_of
 from bellmanlab.labs.parts.no_result import why_not
 from bellmanlab.labs.parts.programme import LinearProgramme
 from bellmanlab.labs.parts.slacks import flow_checks, slack_cell
-from bellmanlab.labs.views.diagram import MAX_STATES, MAX_WHOLE_STATES
-from bellmanlab.records import Record as Record
-from bellmanlab.records import fields as fields
+from bellmanlab.solvers.records import Record as Record
+from bellmanlab.solvers.records import fields as fields
 
 MAX_TERMS = 12
 
 
-def flow_diagram(solution: FlowSolution) -> list[Block]:
-    """The flow on the model's board or state diagram, or nothing if that would be too large to read."""
-    model = solution.model
-    if model.grid:
-        caption = Text("Each state shows its total $z$. A wider arrow carries more flow.")
-        return [Board(model, caption, values=solution.visits, flows=solution.flow)]
-    if len(model.states) > MAX_STATES:
-        return []
-    if len(model.states) > MAX_WHOLE_STATES:
-        used = {state: [action for action, x in flows.items() if x] for state, flows in solution.flow.items()}
-        return [
-            Diagram(model, Text("Moves that carry flow, and each state's $z$"), values=solution.visits, chosen=used)
-        ]
-    caption = Text("Each state shows its total $z$. A wider arrow carries more flow.")
-    return [Diagram(model, caption, values=solution.visits, flows=solution.flow)]
+def flow_diagram(solution: FlowSolution) -> Diagram:
+    """The flow on the model's picture."""
+    used = {state: [action for action, x in flows.items() if x] for state, flows in solution.flow.items()}
+    caption = Text("Each state shows its total $z$, and the actions that carry flow stand out.")
+    return Diagram(solution.model, caption, values=solution.visits, chosen=used, flows=solution.flow)
 
 
 def actions_table(solution: FlowSolution) -> Table:
@@ -104,7 +92,7 @@ def flow_view(programme: LinearProgramme) -> list[Block]:
     )
     return [
         Note(words),
-        *flow_diagram(solution),
+        flow_diagram(solution),
         Facts(facts),
         *([Note(loose, "quiet")] if solution.free_states else []),
         flow_checks(solution.certificate),

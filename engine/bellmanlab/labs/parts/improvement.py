@@ -28,7 +28,6 @@ from bellmanlab.labs.parts.no_result import undiscounted, why_not
 from bellmanlab.labs.parts.policies import systems_table
 from bellmanlab.labs.parts.rounds import MAX_CURVES, q_cell
 from bellmanlab.model.policy import PolicyLike
-from bellmanlab.solvers.total.shortest_path import ending_policy
 
 MAX_MATRIX_STATES = 12
 MAX_OPEN_ROUNDS = 6  # with more, a round's table opens from its row
@@ -46,9 +45,10 @@ def improvement_rounds(model: MDP, gamma: Fraction, policy: PolicyLike, exact: b
 
 @lru_cache(maxsize=4)
 def _rounds(model: MDP, gamma: Fraction, rows: tuple[int, ...], exact: bool) -> list[Round]:
-    first, rounds = Policy(model, np.array(rows)), []
+    first: Policy | None = Policy(model, np.array(rows))
     if gamma == 1 and evaluate(model, gamma, first, exact=exact).endless:
-        first = ending_policy(model)
+        first = None  # the solver then finds one that is sure to end
+    rounds = []
     for current in policy_iteration(model, gamma, first, exact=exact):
         rounds.append(current)
         if len(model.states) > MAX_MATRIX_STATES:

@@ -105,7 +105,7 @@ def _solution(model: MDP, gamma: Fraction, start: Pairs, budgets: Pairs) -> "Flo
         return undiscounted(model)
     report = report_progress if len(model.row_action) > SMALL_MODEL_ROWS else lambda _: None
     try:
-        return bellmanlab.solve_budget(model, gamma, dict(budgets), start=dict(start), progress=report)
+        return bellmanlab.solve_budget(model, gamma, dict(budgets), start=dict(start), exact=True, progress=report)
     except bellmanlab.InfeasibleBudgetError as refusal:
         ((name, budget),) = budgets
         reason = Text(

@@ -1,10 +1,9 @@
 """The policy that the budgeted flow stands for, put to the test by evaluating it afresh."""
 
 from bellmanlab import FlowSolution, occupancy
-from bellmanlab.labs import Block, Cell, Check, Checks, Facts, NotApplicable, Note, Rows, Table, Text, picture
+from bellmanlab.labs import Block, Cell, Check, Checks, Diagram, Facts, NotApplicable, Note, Rows, Table, Text
 from bellmanlab.labs.parts.names import abridged, pairs_of
 from bellmanlab.labs.parts.programme import LinearProgramme, why_no_flow
-from bellmanlab.labs.views.diagram import MAX_STATES
 
 
 def lottery(programme: LinearProgramme, solution: FlowSolution) -> list[Block]:
@@ -61,7 +60,7 @@ def recovered_view(programme: LinearProgramme) -> list[Block]:
         words = Text(r"Dividing each flow by its state's total gives a random policy, which earns @j.", j=earned)
     free = Text("Never visited: @states. The action there is a free choice.", states=abridged(solution.unvisited))
     chosen = {state: list(solution.policy.probabilities(state)) for state in model.nonterminal}
-    diagram = picture(
+    diagram = Diagram(
         model, Text(r"The actions in use, and each state's $V^\pi$"), values=solution.values, chosen=chosen
     )
     states = model.nonterminal
@@ -70,7 +69,7 @@ def recovered_view(programme: LinearProgramme) -> list[Block]:
     return [
         Note(words),
         *([Note(free, "quiet")] if solution.unvisited else []),
-        *([diagram] if model.grid or len(model.states) <= MAX_STATES else []),
+        diagram,
         Facts(facts),
         Checks(tests),
         *lottery(programme, solution),

@@ -3,12 +3,9 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from bellmanlab import MDP
-from bellmanlab.certificates.flow import Condition, FlowCertificate
-from bellmanlab.labs import Block, Bracketed, Cell, Check, Checks, Diagram, Joined, Note, Text
+from bellmanlab import MDP, Condition, FlowCertificate
+from bellmanlab.labs import Block, Bracketed, Cell, Check, Checks, Diagram, Joined, Note, Text, Tone, q_formula
 from bellmanlab.labs.parts.names import abridged
-from bellmanlab.labs.views.block import Tone
-from bellmanlab.labs.working import q_formula
 
 
 def slack_cell(

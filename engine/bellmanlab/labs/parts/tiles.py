@@ -3,11 +3,9 @@
 from collections.abc import Callable
 
 from bellmanlab import MDP
-from bellmanlab.labs import Block, Diagram, Note, Tapped, Text
+from bellmanlab.labs import Block, Diagram, Note, Tapped, Text, grid_of, q_formula
 from bellmanlab.labs.parts.names import tied
-from bellmanlab.labs.views.board import grid_of
-from bellmanlab.labs.working import q_formula
-from bellmanlab.model.grid import CLIFF
+from bellmanlab.model.gridmap import CLIFF
 from bellmanlab.solvers.steps import Estimate
 
 

@@ -15,7 +15,7 @@ def near_optimum(model: MDP, gamma: Fraction, shift: int) -> dict[str, object]:
     """Settings that start from V* + shift, or none if the fields cannot hold it."""
     if len(model.nonterminal) > MAX_OWN_CONTROLS:
         return {}
-    values = solve(model, gamma).values
+    values = solve(model, gamma, exact=True).values
     start = {f"v0.{state}": values[state] + shift for state in model.nonterminal}
     fits = all(max(abs(value.numerator), value.denominator) < 10**9 for value in start.values())
     return {"gamma": gamma, **start} if fits else {}

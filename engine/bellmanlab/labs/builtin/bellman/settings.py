@@ -13,11 +13,16 @@ from bellmanlab.labs.parts.iteration import Iteration
 def optimal_values(model: MDP, gamma: Fraction) -> ByState | NotApplicable:
     """V*, exact even beside a floating-point run. At γ = 1 there may be none."""
     try:
-        return solve(model, gamma).values
+        best = solve(model, gamma, exact=True)
     except InputError as refusal:
         if gamma < 1:
             raise
         return NotApplicable(Text("There is no $V^*$ to compare with. @cause", cause=refusal.cause))
+    if best.dead_ends:
+        return NotApplicable(
+            Text("From “@state” no policy is sure to arrive, so each loses without bound.", state=best.dead_ends[0])
+        )
+    return best.values
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ class Settings:
         if isinstance(optimum := self.optimum, NotApplicable):
             return optimum
         if (key := policy.rows.tobytes()) not in self._losses:
-            evaluation = evaluate(self.run.model, self.run.gamma, policy)
+            evaluation = evaluate(self.run.model, self.run.gamma, policy, exact=True)
             endless = [NotApplicable(each.reason) for each in evaluation.endless.values()]
             self._losses[key] = endless[0] if endless else self.rounded(evaluation.distance(optimum))
         return self._losses[key]

@@ -8,11 +8,10 @@ from math import prod
 from bellmanlab import MDP, Solution, Step
 from bellmanlab.labs import Block, Board, Button, Buttons, Facts, NotApplicable, Note, SideBySide, Table, Text, grid_of
 from bellmanlab.labs.parts.controls import float_caution
-from bellmanlab.labs.parts.names import pairs_of
 from bellmanlab.labs.parts.tiles import looking_ahead, on_tile
 
-from .maps import WALL, can_stand, model_of, painted, resize_buttons
-from .settings import Settings, optimum
+from .maps import model_of, painted, resize_buttons
+from .settings import DeadEnds, Settings, optimum
 from .stages import Stage
 from .stepping import values_table
 
@@ -25,29 +24,10 @@ RULES = {
 }
 
 
-def outside_traps(model: MDP) -> dict[str, object]:
-    """V* at γ = 1 where a goal or pit can be reached, and None elsewhere. No move leads from one part to the other."""
-    sources: dict[str, set[str]] = {state: set() for state in model.states}
-    for state, action in pairs_of(model):
-        for target in model.next_states(state, action):
-            sources[target].add(state)
-    arriving, frontier = set[str](), set(model.terminal)
-    while frontier:
-        arriving |= frontier
-        frontier = {source for state in frontier for source in sources[state]} - arriving
-    grid = grid_of(model)
-    rows = tuple(
-        "".join(sign if grid.state_at(y, x) in {None, *arriving} else WALL for x, sign in enumerate(row))
-        for y, row in enumerate(grid.rows)
-    )
-    rest = optimum(model_of(replace(grid, rows=rows)), Fraction(1)) if can_stand(rows) else None
-    return {state: rest.values.get(state) for state in model.states} if isinstance(rest, Solution) else {}
-
-
 def best_board(model: MDP, gamma: Fraction, caption: Text) -> Board:
     best = optimum(model, gamma)
     if isinstance(best, NotApplicable):
-        values = outside_traps(model) if gamma == 1 else None
+        values = best.values if isinstance(best, DeadEnds) else None
         caption = Text("$V^*$, where it is finite") if caption == WITH_ARROWS else caption
         return Board(model, caption, values=values, tap=on_tile(model, lambda _: [Note(best.reason)]))
     explain = partial(looking_ahead, Step(best.operator, best.values.array))

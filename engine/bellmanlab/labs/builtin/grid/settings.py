@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from bellmanlab import MDP, InputError, Operator, Solution, bellman_operator, solve
-from bellmanlab.labs import NotApplicable
+from bellmanlab.labs import NotApplicable, Text
 
 MAX_EXACT_STATES = 50
 
@@ -39,10 +39,23 @@ class Settings:
         return {"synchronous": [], "forward": forward, "backward": forward[::-1]}[self.order]
 
 
+@dataclass(frozen=True)
+class DeadEnds(NotApplicable):
+    """Some cells have no finite optimum. `values` holds None for those, and V* for the others."""
+
+    values: dict[str, object]
+
+
 @lru_cache(maxsize=8)
 def optimum(model: MDP, gamma: Fraction) -> Solution | NotApplicable:
     """The solved board. At γ = 1 it may have no optimum."""
     try:
-        return solve(model, gamma, exact=len(model.states) <= MAX_EXACT_STATES)
+        best = solve(model, gamma, exact=len(model.states) <= MAX_EXACT_STATES)
     except InputError as refusal:
         return NotApplicable(refusal.cause)
+    if best.dead_ends:
+        reason = Text(
+            "From “@state” no policy is sure to arrive, so each loses without bound.", state=best.dead_ends[0]
+        )
+        return DeadEnds(reason, dict(best.values) | dict.fromkeys(best.dead_ends))
+    return best
