@@ -1,0 +1,118 @@
+"""How lessons 1 to 3 are laid out: something to do on every screen, and each prediction beside its own figure."""
+
+import ast
+import re
+from dataclasses import dataclass, field
+
+import pytest
+
+from bellmanlab_site.course.catalogues import has_words, read_catalogue
+from bellmanlab_site.course.folder import CourseFolder
+from tests.engine.support import REPO
+
+CONTENT = REPO / "content"
+LESSONS = ("gridworld", "bellman", "algorithms")
+ACTIVITIES = ("explore", "predict", "lab", "exercise")
+CHARACTERS_IN_A_WORD = 1.6  # of Chinese, which is what these lessons' two languages come to
+
+# What links from the first release may point at.
+RELEASED_ANCHORS = {
+    "gridworld": """model predict lab evaluation optimality policy-iteration value-iteration in-place undiscounted
+        comparison mistakes exercises reading shrink expectation stopping-rule optimality-equation improvement
+        distance""",
+    "bellman": """aims model predictions lab values operator contraction optimality certificates loss closed-forms
+        perturbed undiscounted exercises reading bounded complete horizon maximum contracts banach optimal order-shift
+        envelope greedy-loss common-offset threshold pile-up patterns""",
+    "algorithms": """aims model predictions lab value-iteration evaluation improvement truncation value-lp dual budget
+        price clock outlook exercises reading residual neumann identity stops trusted least gives-flow gives-policy gap
+        vertex certificate curve timetable occupancy primal balance two-terms""",
+}
+
+
+@dataclass
+class Piece:
+    """A heading, a run of text, or an outermost directive."""
+
+    kind: str
+    argument: str = ""
+    lines: list[str] = field(default_factory=list)
+
+    def option(self, name):
+        return next(
+            (line.partition(f":{name}:")[2].strip() for line in self.lines if line.startswith(f":{name}:")), None
+        )
+
+    @property
+    def words(self):
+        """A formula or a computed figure counts as one word."""
+        text = re.sub(r"\$\$.*?\$\$|\$[^$]*\$|\{\w+\}`[^`]*`|^:.*?$", " x ", "\n".join(self.lines), flags=re.S | re.M)
+        return len(re.findall(r"[A-Za-z0-9'-]+", text)) + len(re.findall(r"[一-鿿]", text)) / CHARACTERS_IN_A_WORD
+
+
+def pieces_of(lesson, language):
+    body = (CONTENT / f"{lesson}.{language}.md").read_text("utf-8").split("---\n", 2)[2]
+    pieces, fence = [Piece("text")], None
+    for line in body.splitlines():
+        if line == fence:
+            pieces.append(Piece("text"))
+            fence = None
+        elif not fence and (opening := re.match(r"(:{3,})\{(\w+)\} ?(.*)", line)):
+            pieces.append(Piece(opening[2], opening[3]))
+            fence = opening[1]
+        elif not fence and line.startswith("## "):
+            pieces += [Piece("heading", line), Piece("text")]
+        else:
+            pieces[-1].lines.append(line)
+    return [piece for piece in pieces if piece.kind != "text" or piece.words]
+
+
+@pytest.fixture(params=[(lesson, language) for lesson in LESSONS for language in ("en", "zh")], ids="-".join)
+def pieces(request):
+    return pieces_of(*request.param)
+
+
+def test_there_are_figures_from_the_first_screen_on(pieces):
+    figures = [piece for piece in pieces if piece.kind == "explore"]
+    assert len(figures) >= 8
+    assert figures[0].option("after") == ""
+    assert sum(piece.words for piece in pieces[: pieces.index(figures[0])]) < 100
+
+
+def test_no_long_stretch_has_nothing_to_do(pieces):
+    """Proofs are folded, so they do not count."""
+    stretches, since = {}, "the start"
+    for place, piece in enumerate(pieces):
+        if piece.kind in ACTIVITIES:
+            since = f"{piece.kind} {piece.argument} ({place})"
+        elif piece.kind != "proof":
+            stretches[since] = stretches.get(since, 0) + piece.words
+    assert {since: round(words) for since, words in stretches.items() if words > 400} == {}
+
+
+def test_each_prediction_has_its_own_section_and_figure(pieces):
+    places = [place for place, piece in enumerate(pieces) if piece.kind == "predict"]
+    assert len({sum(piece.kind == "heading" for piece in pieces[:place]) for place in places}) == len(places) == 4
+    for place in places:
+        assert (pieces[place + 1].kind, pieces[place + 1].option("after")) == ("explore", pieces[place].argument)
+
+
+def test_the_lab_comes_last_and_waits_for_every_prediction(pieces):
+    *_, lab = shown = [piece for piece in pieces if piece.kind in ("explore", "predict", "lab")]
+    assert [piece.kind for piece in shown].count("lab") == 1
+    assert (lab.kind, lab.option("after")) == ("lab", None)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_released_links_keep_their_anchors(lesson, language):
+    source = (CONTENT / f"{lesson}.{language}.md").read_text("utf-8")
+    anchors = re.findall(r"(?:\{#|^:label: |\$\$ \()([\w-]+)", source, re.M)
+    assert set(RELEASED_ANCHORS[lesson].split()) - set(anchors) == set()
+
+
+def test_the_figures_speak_chinese():
+    files = [file for lesson in LESSONS for file in CONTENT.glob(f"{lesson}_*.py")]
+    calls = [node for file in files for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Call)]
+    templates = {call.args[0].value for call in calls if ast.unparse(call.func) == "Text"}
+    assert len(templates) > 100
+    assert set(filter(has_words, templates)) - read_catalogue(CourseFolder(CONTENT), "zh").keys() == set()
