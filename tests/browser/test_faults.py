@@ -125,17 +125,15 @@ def test_a_mangled_link_opens_the_lesson_and_names_the_bad_setting(visit, gated_
         reader.lab.locator("[data-reset]").click()
         assert reader.ready().tables()[0][0] == CAMP
         if edition == "offline":
-            assert reader.open("zh/no-such%-page").page.locator(".lessons").is_visible()
+            assert reader.open("zh/no-such%-page").page.locator(".cards").is_visible()
 
 
-def test_editing_a_question_asks_that_one_again(browser, write_course, tmp_path):
+def test_a_redeployed_question_is_asked_again_only_if_its_answer_changed(browser, write_course, tmp_path):
     build_site(write_course(GATED), tmp_path / "site")
     with hosted(tmp_path / "site") as base, Reader(browser, base) as reader:
         reader.open("en/visits").unlock()
-        edited = LESSON.replace("What is best", "Which is best").replace("feedback on one", "new feedback")
-        build_site(write_course({"visits.en.md": edited, "visits.fr.md": LESSON}), tmp_path / "site")
-        assert reader.reload().page.locator("#action input:checked").count() == 1, "French still has that wording"
-        build_site(write_course({"visits.fr.md": edited, "visits.zh.md": edited}), tmp_path / "site")
+        edited = LESSON.replace("what do the four", "what do all four").replace('"1/5").policy', '"4/5").policy')
+        build_site(write_course({"visits.en.md": edited, "visits.zh.md": edited}), tmp_path / "site")
         assert reader.reload().lab.get_attribute("state") == "locked"
         assert [reader.page.locator(f"#{each} input:checked").count() for each in ("mass", "action")] == [1, 0]
 

@@ -3,12 +3,14 @@
 import csv
 import json
 import re
+import shutil
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 from bellmanlab_site.output.build import build_site
 from bellmanlab_site.report.write import write_report
+from tests.support.courses import GATED
 from tests.support.hosting import hosted
 from tests.support.reader import Reader
 
@@ -25,6 +27,12 @@ def bring_in(reader, content):
     page.locator("input[type=file]").set_input_files({"name": "r.json", "mimeType": "text/plain", "buffer": content})
     expect(status := page.locator("[data-record] [role=status]")).not_to_be_empty()
     return status.inner_text()
+
+
+def erase(page):
+    page.locator("[data-record] [data-reset]").click()
+    page.locator("[data-confirm]").click()
+    expect(page.locator("[data-record] [role=status]")).to_have_text("Your answers were erased.")
 
 
 def chosen(reader, question):
@@ -49,14 +57,13 @@ def test_a_record_travels_merges_and_reaches_the_report(visit, gated_site, gated
         train.open("zh/visits").predict("mass", 1)
         train.predict("action", 0)
         assert "Answers added: 3. Already here: 0. Predictions that differ: 1." in bring_in(train, early)
-        expect(train.page.locator(".lessons")).to_contain_text("Predictions 2/2 · Exercises 1/1")
+        expect(train.page.locator("main")).to_contain_text("Predictions 2/2 · Exercises 1/1")
         assert "Nothing was changed" in bring_in(train, early[:-20])
         assert "another course" in bring_in(train, early.replace(b'"gated"', b'"other"'))
         assert chosen(train.open("en/visits"), "mass") == "0"
         friend.open("en/visits").predict("mass", 0)
         files = {"early.json": early, "late.json": export(train, "李雷"), "friend.json": export(friend, "=1+1")}
-        friend.page.once("dialog", lambda dialog: dialog.accept())
-        friend.page.locator("[data-record] [data-reset]").click()
+        erase(friend.page)
         assert friend.open("en/visits").page.locator("input:checked").count() == 0
 
     for name, content in files.items():
@@ -96,17 +103,78 @@ def test_version_1_links_open(reader):
         assert reader.view.get_attribute("data-shown") == link["view"]
 
 
-def test_exporting_or_erasing_one_course_with_no_id_spares_another(browser, write_course, tmp_path):
-    folder = write_course({"first.md": ":::{predict} p\n:answer: 1\n- [1] a\n- [2] b\n:::"})
-    build_site(folder, tmp_path / "sites/one")
-    (folder / "first.md").rename(folder / "second.md")
-    build_site(folder, tmp_path / "sites/two")
+def test_courses_with_no_id_keep_their_answers_apart(browser, write_course, tmp_path, edition):
+    for name in ("one", "two"):
+        files = {"course.toml": f'title = "{name}"', "intro.md": ":::{predict} p\n:answer: 1\n- [1] a\n- [2] b\n:::"}
+        build_site(write_course(files), tmp_path / "sites" / name)
     with hosted(tmp_path / "sites") as base, Reader(browser, base) as reader:
-        for page in ("one/en/first", "two/en/second"):
-            reader.open(page).predict("p", 1)
-        record = reader.save(reader.open("two/en/my-progress").page.locator("[data-record] [data-export]"))
-        assert [entry["page"] for entry in json.loads(record)["entries"]] == ["second"]
-        reader.page.once("dialog", lambda dialog: dialog.accept())
-        reader.page.locator("[data-reset]").click()
-        assert reader.open("two/en/second").page.locator("input:checked").count() == 0
-        assert chosen(reader.open("one/en/first"), "p") == "1"
+
+        def course(name, file="offline.html"):
+            reader.offline = edition == "offline"
+            reader.base = f"{base}{name}/{file if reader.offline else ''}"
+            return reader
+
+        for name, option in (("one", 0), ("two", 1)):
+            course(name).open("en/intro").predict("p", option)
+        assert [entry["answer"] for entry in json.loads(export(reader))["entries"]] == ["1"]
+        erase(reader.page)
+        assert reader.open("en/intro").page.locator("input:checked").count() == 0
+        shutil.copy(tmp_path / "sites/one/offline.html", tmp_path / "sites/one/again.html")
+        assert chosen(course("one", "again.html").open("en/intro"), "p") == "0"
+
+
+def test_a_version_1_store_of_a_course_with_no_id_opens_and_stays_erased(visit, write_course, tmp_path):
+    build_site(write_course(GATED | {"course.toml": ""}), tmp_path / "site")
+    store = json.loads((STORED / "browser-store-1.json").read_text("utf-8").replace("/gated/", "/course/"))
+    with visit(tmp_path / "site") as reader:
+        reader.open("en/index").page.evaluate("store => Object.assign(localStorage, store)", store)
+        assert chosen(reader.open("en/visits"), "mass") == "0"
+        erase(reader.open("en/my-progress").page)
+        assert reader.open("en/visits").page.locator("input:checked").count() == 0
+
+
+def test_anothers_record_is_added_only_after_asking_with_both_names(visit, gated_site):
+    with visit(gated_site) as reader:
+        reader.open("en/my-progress").page.locator("[name=reader]").fill("韩梅梅")
+        page = reader.page
+        for choice, told in (("cancel", "Nothing was changed."), ("confirm", "Answers added: 4.")):
+            page.locator("input[type=file]").set_input_files(STORED / "record-1.json")
+            expect(page.locator("dialog.confirm")).to_contain_text(re.compile("李雷.*韩梅梅"))
+            page.locator(f"[data-{choice}]").click()
+            expect(page.locator("[data-record] [role=status]")).to_contain_text(told)
+        assert page.locator("[name=reader]").input_value() == "韩梅梅"
+
+
+AS_ON_A_PHONE = """
+if (isSecureContext) navigator.clipboard.writeText = () => Promise.reject(new DOMException("", "NotAllowedError"));
+if (isSecureContext) navigator.storage.persist = async () => globalThis.askedToPersist = true;
+const create = URL.createObjectURL;
+URL.createObjectURL = blob => (globalThis.savedType = blob.type, create(blob));
+"""
+
+
+def test_the_record_is_safe_where_storage_is_evicted_and_files_cannot_be_saved(visit, gated_site):
+    with visit(gated_site) as phone, visit(gated_site) as laptop:
+        phone.context.add_init_script(AS_ON_A_PHONE)
+        page = phone.open("en/visits").page
+        assert page.evaluate("globalThis.askedToPersist") is None
+        phone.predict("mass", 1)
+        phone.save(page.locator("[data-lesson-end] [data-export]"))
+        assert page.evaluate("[askedToPersist, savedType]") == [True, "application/json"]
+        page.locator("[data-lesson-end] a").click()
+        expect(page.locator("[data-record]")).to_be_visible()
+        phone.started().page.locator("[data-copy]").click()
+        expect(page.locator("[data-record] [role=status]")).to_contain_text("selected in the box")
+        text = page.locator("textarea").input_value()
+        laptop.open("zh/my-progress").page.locator("textarea").fill(f"老师好：\n{text}\n发自我的 iPhone")
+        laptop.page.locator("[data-paste]").click()
+        assert chosen(laptop.open("en/visits"), "mass") == "1"
+
+
+def test_erasing_asks_in_a_sandboxed_frame(browser, gated_site, tmp_path):
+    with hosted(gated_site) as base, hosted(tmp_path) as platform, browser.new_context() as context:
+        sandbox = "allow-scripts allow-same-origin allow-downloads"
+        (tmp_path / "index.html").write_text(f'<iframe sandbox="{sandbox}" src="{base}en/my-progress.html" height=900>')
+        (tab := context.new_page()).goto(platform)
+        (frame := tab.frame_locator("iframe")).locator(".page[data-started]").wait_for()
+        erase(frame)

@@ -6,10 +6,11 @@ import sys
 import typer
 
 from bellmanlab_site.cli import site
+from bellmanlab_site.cli.report import keep_answers, report
 from bellmanlab_site.cli.solve import solve
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (site.new, site.serve, site.check, site.build, solve, site.report, site.catalogue):
+for command in (site.new, site.serve, site.check, site.build, solve, report, keep_answers, site.catalogue):
     app.command()(command)
 
 

@@ -101,22 +101,3 @@ def catalogue(
         else:
             output.parent.mkdir(parents=True, exist_ok=True)
             output.write_text(blank_catalogue(), encoding="utf-8")
-
-
-def report(
-    records: Annotated[list[Path], typer.Argument(metavar="RECORD...", help="Records, or folders or zips of them.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path("report"),
-    course: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The course. By default content, or else here.")
-    ] = None,
-    language: Annotated[str | None, typer.Option(metavar="LANG", help="The report's language.")] = None,
-    encoding: Annotated[str, typer.Option(metavar="NAME", help="Of the file names in zips, like gbk.")] = "utf-8",
-) -> None:
-    """Mark a class's records against the course, and show what was misunderstood."""
-    from bellmanlab_site.report.write import write_report
-
-    with plain_errors():
-        root = course or (Path("content") if Path("content").is_dir() else Path())
-        if not course and not any(path.suffix in (".md", ".ipynb", ".toml", ".yml") for path in root.iterdir()):
-            raise InputError("there is no course here", "Name the course's folder with --course.", path=str(root))
-        print(write_report(records, root, output, language, encoding))

@@ -85,7 +85,9 @@ def hosted_site(course: Course, course_files: Files, teacher: bool = False) -> S
     if course_files:
         assets |= runtime_assets() | hashed(course_files, ".bin")
     paths = {name: path for name, (path, _) in assets.items()}
-    files = dict(assets.values()) | {f"assets/{name}": content for name, content in attachments(course).items()}
+    files = dict(assets.values()) | {
+        f"assets/{name}": content for name, content in attachments(course, teacher).items()
+    }
     return {
         **{path: partial(bytes, content) for path, content in files.items()},
         ".nojekyll": bytes,  # Without it, GitHub Pages drops and rewrites some files.

@@ -43,7 +43,7 @@ def packed_script(name: str) -> bytes:
 
 
 def offline_file(
-    course: Course, course_files: Files, teacher: bool = False, only: str | None = None, scorm: bool = False
+    course: Course, course_files: Files, teacher: bool = False, only: str | None = None, tracked: bytes | None = None
 ) -> bytes:
     """The whole file.
 
@@ -52,12 +52,14 @@ def offline_file(
         course_files: What `browser_files` gives. With none, the file has no Python.
         teacher: Whether this is the teacher's edition.
         only: The lesson that the file opens on, in place of the home page.
-        scorm: Whether the page reports to a learning platform.
+        tracked: In a SCORM package, the list of the questions that the page reports to its platform.
     """
     pages = list(pages_of(course))
     readable = [page for page in pages if page.name not in (STUDIO, PROGRESS) and (page.lesson or page.name == HOME)]
     first_payloads = {f"page/{page.path}": compress(page.render(Target("offline", teacher))[1], 6) for page in pages}
-    files = {f"attachment/{name}": content for name, content in attachments(course).items()}
+    if tracked is not None:
+        first_payloads["questions"] = compress(tracked)
+    files = {f"attachment/{name}": content for name, content in attachments(course, teacher).items()}
     later = search_indexes(course) | files | {"attachment/licences.txt": notices(course)}
     payloads = {"app": packed_script("app")}
     if course_files:
@@ -75,7 +77,7 @@ def offline_file(
             "homes": {language: f"{language}/{only or HOME}" for language in course.languages},
             "needPython": [page.path for page in pages if page.needs_python],
             "unnamed": course.settings.id == Settings().id,
-            "scorm": scorm,
+            "scorm": tracked is not None,
             "types": {name: mimetypes.guess_type(name)[0] for name in later if name.startswith("attachment/")},
         },
         "texts": (page.render(Target("unscripted", teacher))[1] for page in readable),

@@ -3,12 +3,34 @@
 import io
 import zipfile
 
+from bellmanlab.errors import TooLargeError
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.output.offline import offline_file
-from bellmanlab_site.output.templates import TEMPLATES
+from bellmanlab_site.output.target import Target
+from bellmanlab_site.output.templates import TEMPLATES, compact_json
+from bellmanlab_site.output.writer import Writer
 from bellmanlab_site.runtime.cache import Files, digest
 
 LONGEST_TITLE = 200  # by the schema
+MAX_QUESTIONS = 280  # whose verdicts fit in the 4,096 characters that a platform keeps
+
+
+def tracked_questions(course: Course) -> bytes:
+    """Each question with its kind of entry and all its variants, as `web/record/scorm.ts` takes them."""
+    listed = []
+    for lesson in (course.nearest_version(name, course.languages[0]) for name in course.translations):
+        writer = Writer(course, lesson.language, Target("offline"), lesson)
+        for question in (each.question for each in lesson.predictions):
+            listed.append(("prediction", writer.identity(question, lesson, [writer.version(question)])))
+        for exercise in lesson.exercises:
+            parameters = exercise.recorded_parameters()
+            for parts in zip(*(variant.parts for variant in exercise.variants), strict=True):
+                versions = [writer.version(part, variant=own) for part, own in zip(parts, parameters, strict=True)]
+                listed.append(("attempt", writer.identity(parts[0], lesson, versions)))
+    if len(listed) > MAX_QUESTIONS:
+        cause = f"a SCORM package can track {MAX_QUESTIONS} questions, and this has {len(listed)}"
+        raise TooLargeError(cause, "Make one for each lesson, with --lesson.", path=str(course.code.folder.root))
+    return compact_json(listed).encode()
 
 
 def scorm_package(course: Course, course_files: Files, only: str | None = None) -> bytes:
@@ -20,7 +42,7 @@ def scorm_package(course: Course, course_files: Files, only: str | None = None) 
     )
     files = {
         "imsmanifest.xml": manifest.encode(),
-        "index.html": offline_file(course, course_files, only=only, scorm=True),
+        "index.html": offline_file(course, course_files, only=only, tracked=tracked_questions(course)),
     }
     with zipfile.ZipFile(package := io.BytesIO(), "w") as archive:
         for name, content in files.items():

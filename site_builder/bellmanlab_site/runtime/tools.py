@@ -114,7 +114,7 @@ def npm_packages() -> Iterator[None]:
 
     with FileLock(home.with_suffix(".lock")):
         if not seal.exists() or seal.read_bytes() != contents():
-            print("Fetching Pyodide, KaTeX and Plot, once…", file=sys.stderr)
+            print("Fetching Pyodide, KaTeX and the editor, once…", file=sys.stderr)
             shutil.rmtree(home)
             deno("install", *PROJECT, doing="downloading the npm packages", hint=NETWORK_HINT)
             deno("bundle", *PROJECT, WEB / "early.ts", doing="downloading the bundler", hint=NETWORK_HINT)

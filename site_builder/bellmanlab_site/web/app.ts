@@ -8,9 +8,11 @@ import { each, type PageData, setPage } from "./page/page.ts";
 import { startSearch } from "./page/search.ts";
 import { startProgress } from "./record/progress.ts";
 import { ReaderRecord } from "./record/record.ts";
+import { PlatformRecord } from "./record/scorm.ts";
 import { startStudio } from "./studio/studio.ts";
 
 let record: ReaderRecord | undefined;
+let tracked: Promise<PlatformRecord> | undefined;
 let leaving: AbortController | undefined;
 
 globalThis.startPage = (host) => {
@@ -18,7 +20,7 @@ globalThis.startPage = (host) => {
   const data: PageData = JSON.parse(root.dataset.page!);
   leaving?.abort();
   leaving = new AbortController();
-  record ??= new ReaderRecord(data.course);
+  record ??= new ReaderRecord(data.course, host.store);
   setPage({ ...data, root, host, record, signal: leaving.signal });
 
   // Labs first: the engine answers in the order asked, and a returning reader is waiting for the lab.
@@ -29,5 +31,11 @@ globalThis.startPage = (host) => {
   startChrome();
   startSearch();
   startProgress();
+  if (host.platform) {
+    tracked ??= host.resource("questions").then((text) =>
+      new PlatformRecord(host.platform!, record!, JSON.parse(text))
+    );
+    tracked.then((each) => each.show());
+  }
   root.toggleAttribute("data-started");
 };

@@ -34,7 +34,9 @@ export function built(html: string): HTMLElement {
 }
 
 export function saveFile(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: name.endsWith(".csv") ? "text/csv" : "text/plain" }));
+  // An iPhone adds `.txt` to the name of whatever is called plain text.
+  const type = { csv: "text/csv", json: "application/json" }[name.split(".").at(-1)!] ?? "application/octet-stream";
+  const href = URL.createObjectURL(new Blob([text], { type }));
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

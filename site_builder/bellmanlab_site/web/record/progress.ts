@@ -1,8 +1,9 @@
-// How far the reader has come, and the page on which they export, import and reset their record.
+// How far the reader has come, and whether their answers are safe.
 
-import { page, t } from "../page/page.ts";
+import { each, page, t } from "../page/page.ts";
+import { startRecordForm } from "./form.ts";
 import type { Question } from "./record.ts";
-import { exportRecord, importRecord, ownEntries } from "./transfer.ts";
+import { exportRecord } from "./transfer.ts";
 
 interface LessonQuestions {
   predictions: Question[];
@@ -11,7 +12,8 @@ interface LessonQuestions {
 
 function showProgress(holder: HTMLElement): void {
   const { predictions, exercises }: LessonQuestions = JSON.parse(holder.dataset.progress!);
-  const solved = (part: Question) => page.record.answers("attempt", part).some((entry) => entry.correct);
+  const solved = (part: Question) =>
+    page.record.answers("attempt", part).some((entry) => entry.correct || part.handIn || part.kind === "free_text");
   const counts = {
     predicted: predictions.filter((question) => page.record.prediction(question)).length,
     predictions: predictions.length,
@@ -25,34 +27,24 @@ function showProgress(holder: HTMLElement): void {
   );
 }
 
-function startRecordForm(form: HTMLElement): void {
-  const { record } = page;
-  const status = form.querySelector("[role=status]")!;
-  const name = form.querySelector<HTMLInputElement>("[name=reader]")!;
-  const picker = form.querySelector<HTMLInputElement>("[type=file]")!;
-  name.value = record.reader.name;
-  name.addEventListener("input", () => record.reader = { ...record.reader, name: name.value.trim() });
-  picker.addEventListener("change", async () => {
-    if (picker.files?.length) status.textContent = await importRecord(picker.files[0]);
-    picker.value = "";
-    name.value = record.reader.name;
-  });
-  form.querySelector("[data-reset]")!.addEventListener("click", () => {
-    if (!confirm(t("Erase all your answers in this course? Export them first if you want to keep them."))) return;
-    record.erase(ownEntries());
-    name.value = "";
-    status.textContent = t("Your answers were erased.");
-  });
+let hasAskedToPersist = false;
+
+/** Browsers clear a site's storage when space is short, unless asked not to. Firefox asks the reader, so wait for work. */
+function askToPersist(): void {
+  if (hasAskedToPersist || !page.record.entries.length) return;
+  hasAskedToPersist = true;
+  navigator.storage?.persist?.().catch(() => {});
 }
 
 export function startProgress(): void {
-  const { root, record, signal } = page;
+  const { root, record, host, signal } = page;
   const show = () => {
-    root.querySelectorAll<HTMLElement>("[data-progress]").forEach(showProgress);
-    root.querySelector<HTMLElement>("[data-unsaved]")!.hidden = record.isSaved;
+    each("[data-progress]", showProgress);
+    root.querySelector<HTMLElement>("[data-unsaved]")!.hidden = record.isSaved || Boolean(host.platform);
   };
-  record.addEventListener("change", show, { signal });
+  record.addEventListener("change", () => (show(), askToPersist()), { signal });
   show();
-  root.querySelectorAll<HTMLElement>("[data-record]").forEach(startRecordForm);
-  root.querySelectorAll("[data-export]").forEach((button) => button.addEventListener("click", exportRecord));
+  each("[data-record]", startRecordForm);
+  each("[data-export]", (button) => button.addEventListener("click", exportRecord));
+  if (host.platform) each("[data-unless-platform]", (part) => part.hidden = true);
 }

@@ -1,6 +1,7 @@
 // What differs between the hosted site and the offline file. The rest of the page sees only this.
 
 import type { Engine } from "./engine.ts";
+import type { Platform } from "./platform.ts";
 import type { Address, Pages, Router } from "./router.ts";
 import { Store } from "./store.ts";
 
@@ -11,6 +12,8 @@ export interface Host {
   /** What is kept between visits, and what is kept for this tab alone. */
   store: Store;
   session: Store;
+  /** The learning platform, in a SCORM package that one has launched. */
+  platform?: Platform;
   /** The page's settings, which the address shows. The page gets an `address` event when a link changes them. */
   query(): URLSearchParams;
   setQuery(query: URLSearchParams): void;

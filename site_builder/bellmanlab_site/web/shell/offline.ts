@@ -3,6 +3,7 @@
 import { Engine } from "./engine.ts";
 import { bootBeforeLayout, commonHost, type Host, parsed, preferredLanguage, RUNTIME } from "./host.ts";
 import { fromBase64, gunzip, moduleAddress, unpackText } from "./packing.ts";
+import { Platform } from "./platform.ts";
 import { decoded, encodePath, type Pages, Router, withParts } from "./router.ts";
 import { scopeOfUnnamed } from "./store.ts";
 
@@ -11,6 +12,7 @@ interface Site {
   types: Record<string, string>;
   needPython: string[];
   unnamed: boolean;
+  scorm: boolean;
 }
 
 const site: Site = JSON.parse(document.querySelector("script[data-site]")!.textContent!);
@@ -75,10 +77,18 @@ const pages: Pages = {
   },
 };
 
+/** On a platform each student has a store of their own, since they share computers. */
+function storageScope(): string {
+  if (platform) return `bellmanlab-for/${encodeURIComponent(platform.get("cmi.core.student_id"))}/`;
+  return site.unnamed ? scopeOfUnnamed(location.pathname, document.title) : "";
+}
+
 const holder = document.querySelector<HTMLElement>("#pages")!;
 const router = new Router(pages);
+const platform = site.scorm ? Platform.connect() : undefined;
 const host: Host = {
-  ...commonHost(pages, router, site.unnamed ? scopeOfUnnamed(location.pathname, document.title) : ""),
+  ...commonHost(pages, router, storageScope()),
+  platform,
   engine: new Engine(() => host.launch()),
   async launch(...further) {
     const worker = new Worker(moduleAddress(await resource("worker")), { type: "module" });

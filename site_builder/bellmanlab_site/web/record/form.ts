@@ -1,0 +1,51 @@
+// The form on which a reader names, exports, imports and erases their record.
+
+import { forgetEdits } from "../code/edits.ts";
+import { confirmed } from "../page/confirm.ts";
+import { page, t } from "../page/page.ts";
+import { importRecord, MAX_BYTES, recordText } from "./transfer.ts";
+
+function bindField(field: HTMLInputElement, name: "name" | "student"): void {
+  const { record, signal } = page;
+  const show = () => {
+    if (field !== document.activeElement) field.value = record.reader[name] ?? "";
+  };
+  field.addEventListener("input", () => record.reader = { ...record.reader, [name]: field.value.trim() });
+  record.addEventListener("change", show, { signal });
+  show();
+}
+
+export function startRecordForm(form: HTMLElement): void {
+  const { record } = page;
+  const status = form.querySelector("[role=status]")!;
+  const picker = form.querySelector<HTMLInputElement>("[type=file]")!;
+  const box = form.querySelector("textarea")!;
+  const on = (name: string, act: () => Promise<string>) =>
+    form.querySelector(`[data-${name}]`)?.addEventListener("click", async () => status.textContent = await act());
+  bindField(form.querySelector("[name=reader]")!, "name");
+  bindField(form.querySelector("[name=student]")!, "student");
+  picker.addEventListener("change", async () => {
+    const file = picker.files?.[0];
+    if (file) status.textContent = await importRecord(await file.slice(0, MAX_BYTES + 1).text());
+    picker.value = "";
+  });
+  on("copy", async () => {
+    box.value = recordText();
+    box.select();
+    try {
+      await navigator.clipboard.writeText(box.value);
+      return t("Copied. Paste it into a message or a note.");
+    } catch {
+      return t("Your record is selected in the box. Copy it from there."); // WeChat and frames refuse the clipboard.
+    }
+  });
+  on("paste", () => importRecord(box.value));
+  on("reset", async () => {
+    const question = t("Erase all your answers in this course? Export them first if you want to keep them.");
+    if (!await confirmed(question, t("Erase my answers"))) return t("Nothing was changed.");
+    record.erase(record.entries);
+    forgetEdits();
+    box.value = "";
+    return t("Your answers were erased.");
+  });
+}

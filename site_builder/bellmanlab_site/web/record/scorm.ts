@@ -1,0 +1,117 @@
+// Keep a learning platform's copy of the record, its score and its status in step with this browser's.
+
+import { page, t } from "../page/page.ts";
+import type { Platform } from "../shell/platform.ts";
+import type { Entry, Question, ReaderRecord } from "./record.ts";
+import { entryOf, idOf, resume, type Row, rowOf, suspend } from "./suspended.ts";
+
+type Listed = [Entry["kind"], Question];
+const LONGEST_FIELD = 255;
+
+export class PlatformRecord {
+  /** Verdicts whose answers are only in another browser. They go on counting. */
+  #elsewhere: Row[] = [];
+  #reported = new Set<string>();
+  #last = "";
+  #left = 0;
+  #isTaken = true;
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly record: ReaderRecord,
+    private readonly questions: Listed[],
+  ) {
+    this.#restore();
+    for (const each of questions) this.#interaction(each); // Earlier sessions have reported these.
+    record.addEventListener("change", () => this.#save());
+    this.#save();
+  }
+
+  /** Tell the student what the platform does not have. */
+  show(): void {
+    const banner = page.root.querySelector<HTMLElement>("[data-platform]")!;
+    const isReview = ["review", "browse"].includes(this.platform.get("cmi.core.lesson_mode"));
+    banner.firstElementChild!.textContent = isReview
+      ? t("The platform has opened this for review, and records nothing more.")
+      : !this.#isTaken
+      ? t("The platform did not save your last answer. It is kept in this browser.")
+      : this.#left
+      ? t(
+        "The platform has your score, but no room for @count of your answers. They stay in the browser where you gave them.",
+        { count: this.#left },
+      )
+      : "";
+    banner.hidden = !banner.firstElementChild!.textContent;
+  }
+
+  #restore(): void {
+    const { platform, record } = this;
+    const { student, rows } = resume(platform.get("cmi.suspend_data"), this.questions);
+    const { reader } = record;
+    record.reader = {
+      ...reader,
+      name: reader.name || platform.get("cmi.core.student_name"),
+      student: student || reader.student || platform.get("cmi.core.student_id"),
+    };
+    const here = new Set(record.entries.map((entry) => idOf(rowOf(entry))));
+    const missing = rows.filter((row) => !here.has(idOf(row)));
+    this.#elsewhere = missing.filter((row) => row.answer === undefined);
+    record.put(missing.filter((row) => row.answer !== undefined).map(entryOf));
+  }
+
+  /** The answer that earns a question's points, here or elsewhere. */
+  #counted([, question]: Listed): { row?: Row; entry?: Entry } {
+    const entry = this.record.counted(question);
+    const row = entry && rowOf(entry);
+    const other = this.#elsewhere.find((each) => each.page === question.page && each.question === question.id);
+    const otherCounts = other && (!row || (question.handIn ? other.second > row.second : other.second < row.second));
+    return otherCounts ? { row: other } : { row, entry };
+  }
+
+  /** The fields that report a question's counted answer, once it has a verdict and if it has not been reported. */
+  #interaction(listed: Listed): Record<string, string> | undefined {
+    const [[, question], { entry }] = [listed, this.#counted(listed)];
+    if (!entry || entry.unread || this.#reported.has(entry.id)) return undefined;
+    this.#reported.add(entry.id);
+    return {
+      id: encodeURIComponent(`${question.page}:${question.id}`).replace("%3A", ":").slice(0, LONGEST_FIELD),
+      type: "fill-in",
+      student_response: entry.answer.slice(0, LONGEST_FIELD),
+      result: entry.correct === undefined ? "neutral" : entry.correct ? "correct" : "wrong",
+    };
+  }
+
+  #save(): void {
+    const { platform, record, questions } = this;
+    const counted = questions.map((each) => ({ question: each[1], ...this.#counted(each) }));
+    const countedIds = new Set(counted.map(({ entry }) => entry?.id));
+    const others = questions.flatMap(([kind, question]) => record.answers(kind, question))
+      .filter(({ id }) => !countedIds.has(id)).sort((one, other) => Number(!one.correct) - Number(!other.correct));
+    const deciding = counted.flatMap(({ row }) => row ?? []);
+    const { text, left } = suspend(record.reader.student ?? "", deciding, others.map(rowOf));
+    const values: Record<string, string> = { "cmi.suspend_data": text, ...this.#results(counted) };
+    let place = Number(platform.get("cmi.interactions._count")) || 0;
+    for (const fields of questions.map((each) => this.#interaction(each)).filter((each) => each !== undefined)) {
+      for (const [name, value] of Object.entries(fields)) values[`cmi.interactions.${place}.${name}`] = value;
+      place++;
+    }
+    const state = JSON.stringify(values);
+    if (state !== this.#last || !this.#isTaken) this.#isTaken = platform.save(values);
+    [this.#last, this.#left] = [state, left];
+    this.show();
+  }
+
+  /** A platform shuts a completed unit, so that waits until no answer can change the score or a hand-in. */
+  #results(counted: { question: Question; row?: Row; entry?: Entry }[]): Record<string, string> {
+    const marked = counted.filter(({ question }) => !question.handIn && question.kind !== "free_text");
+    const points = (some: typeof marked) => some.reduce((sum, { question }) => sum + question.points, 0);
+    const share = points(marked.filter(({ row }) => row?.correct)) / points(marked);
+    const isFinal = counted.every(({ question, row, entry }) => !question.handIn && row && !entry?.unread) &&
+      marked.every(({ row }) => row?.correct !== undefined);
+    const score = { "cmi.core.score.min": "0", "cmi.core.score.max": "100" };
+    return {
+      ...points(marked) > 0 && { ...score, "cmi.core.score.raw": String(Math.round(share * 10_000) / 100) },
+      ...isFinal && { "cmi.core.lesson_status": "completed" },
+    };
+  }
+}

@@ -1,0 +1,102 @@
+// A record in the 4,096 characters that a SCORM 1.2 platform keeps. docs/scorm.md describes the format.
+
+import type { Entry, Question } from "./record.ts";
+
+export const ROOM = 4096;
+const FORMAT = "1";
+const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_";
+const EPOCH = Date.UTC(2026, 0, 1) / 1000;
+const ROW = /^([\w-]{6})([\w-]{5})([RWUrwu])(.*)$/s;
+
+/** What was asked and chosen: all of an entry that the course itself can supply. */
+type Asked = Pick<Entry, "kind" | "page" | "question" | "revision" | "key" | "variant" | "option">;
+
+/** An entry, to the second. With no `answer`, there was room only for its verdict. */
+export interface Row extends Asked {
+  second: number;
+  correct?: boolean;
+  answer?: string;
+}
+
+const written = (value: number, length: number) =>
+  Array.from({ length }, (_, place) => DIGITS[Math.floor(value / 64 ** place) % 64]).join("");
+const valueOf = (digits: string) => [...digits].reduceRight((sum, digit) => sum * 64 + DIGITS.indexOf(digit), 0);
+
+/** A 36-bit digest, by which a row finds its question again whatever else has changed in the course. */
+function reference({ page, question, revision, key, variant, option }: Asked): string {
+  const parts = [page, question, revision || "", key ?? "", Object.entries(variant ?? {}).sort(), option ?? ""];
+  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  for (const byte of new TextEncoder().encode(JSON.stringify(parts))) {
+    [low, high] = [Math.imul(low ^ byte, 0x01000193), Math.imul(high ^ byte, 0x85ebca6b)];
+    [low, high] = [low ^ (low >>> 15), high ^ (high >>> 13)];
+  }
+  return written(low >>> 0, 3) + written(high >>> 0, 3);
+}
+
+export function rowOf({ kind, page, question, revision, key, variant, option, at, correct, answer }: Entry): Row {
+  const second = Math.max(EPOCH, Math.floor(Date.parse(at) / 1000));
+  return { kind, page, question, revision, key, variant, option, second, correct, answer };
+}
+
+export const idOf = (row: Row) => reference(row) + written(row.second - EPOCH, 5);
+
+export function entryOf({ second, answer, ...row }: Row, order = 0): Entry {
+  const at = new Date(second * 1000 + order).toISOString();
+  return { ...row, id: `${idOf({ ...row, second })}${order}`, at, answer: answer ?? "" };
+}
+
+/** Quotes and backslashes have tripped platforms up, and half of a surrogate pair cannot be sent. */
+const escaped = (text: string) =>
+  text.replace(/[^ -}]|[%"'\\<>]/g, (unit) => {
+    const code = unit.charCodeAt(0).toString(16);
+    return code.length > 2 ? `%u${code.padStart(4, "0")}` : `%${code.padStart(2, "0")}`;
+  });
+const unescaped = (text: string) =>
+  text.replace(/%u(\w{4})|%(\w\w)/g, (_, wide, narrow) => String.fromCharCode(parseInt(wide ?? narrow, 16)));
+
+function textOf(row: Row, isWhole: boolean): string {
+  const verdict = row.correct === undefined ? "u" : row.correct ? "r" : "w";
+  return `~${idOf(row)}${isWhole ? verdict.toUpperCase() + escaped(row.answer!) : verdict}`;
+}
+
+/**
+ * As much as fits. First comes the verdict of each row that decides the gate or the score; then those rows' answers,
+ * predictions and short ones first; then the others, in the order given. `left` is how many answers found no room.
+ */
+export function suspend(student: string, deciding: Row[], others: Row[]): { text: string; left: number } {
+  const head = FORMAT + escaped(student);
+  const texts = new Map(deciding.map((row) => [row, textOf(row, false)]));
+  let [room, left] = [ROOM - head.length - [...texts.values()].join("").length, 0];
+  const cost = (row: Row) => (row.kind === "prediction" ? 0 : ROOM) + (row.answer?.length ?? 0);
+  for (const row of [...deciding.toSorted((one, other) => cost(one) - cost(other)), ...others]) {
+    const whole = row.answer === undefined ? undefined : textOf(row, true);
+    const more = (whole?.length ?? Infinity) - (texts.get(row)?.length ?? 0);
+    if (more <= room) texts.set(row, whole!), room -= more;
+    else left++;
+  }
+  const inOrder = [...texts].sort(([one], [other]) => one.second - other.second);
+  return { text: head + inOrder.map(([, text]) => text).join(""), left };
+}
+
+/** The student number and the rows. A row whose question has changed is dropped, as its answer no longer counts. */
+export function resume(text: string, questions: [Entry["kind"], Question][]): { student: string; rows: Row[] } {
+  if (!text.startsWith(FORMAT)) return { student: "", rows: [] };
+  const known = new Map<string, Asked>();
+  for (const [kind, { page, id, revision, versions }] of questions) {
+    for (const { key, variant, options = [] } of versions) {
+      for (const option of [undefined, ...options]) {
+        const asked = { kind, page, question: id, revision: revision || undefined, key, option };
+        for (const each of [asked, { ...asked, variant }]) known.set(reference(each), each);
+      }
+    }
+  }
+  const [student, ...texts] = text.slice(FORMAT.length).split("~");
+  const rows = texts.flatMap((each) => {
+    const [, asked, time, verdict, answer] = ROW.exec(each) ?? [];
+    if (!known.has(asked)) return [];
+    const correct = { r: true, w: false }[verdict.toLowerCase()];
+    const whole = /[RWU]/.test(verdict) && { answer: unescaped(answer) };
+    return [{ ...known.get(asked)!, second: valueOf(time) + EPOCH, correct, ...whole }];
+  });
+  return { student: unescaped(student), rows };
+}
