@@ -1,0 +1,211 @@
+"""Points, marks.csv, feedback and the class list."""
+
+import io
+import os
+from datetime import UTC, datetime
+
+import openpyxl
+import pytest
+
+from bellmanlab.errors import InputError
+from bellmanlab.questions.variants import own_variant
+from bellmanlab_site.report.class_list import read_class_list
+from bellmanlab_site.report.write import write_report
+from tests.support.records import answerer, record_of, table, totals
+
+HOMEWORK = """---
+hand_in: true
+---
+::::{exercise} double
+:variants: [{"r": r, "twice": 2 * r} for r in range(10, 20)]
+:answer: twice
+:points: 2
+Double {py}`r`.
+
+- [r * r] That is its square.
+
+:::{solution}
+It is {py}`twice`, by adding.
+:::
+::::
+
+::::{exercise} pair
+:::{part} pick
+:choices:
+:answer: "b"
+- ["a"] Apples
+- ["b"] Beans
+:::
+:::{part} sum
+:formula:
+:answer: 1 / (1 - gamma)
+:::
+::::
+
+:::{exercise} proof
+:free-text:
+:points: 3
+:::
+"""
+PRACTICE = ":::{predict} guess\n:answer: 3\n:::\n:::{exercise} one\n:answer: 1\n:::"
+
+
+@pytest.fixture
+def course(write_course):
+    return write_course({"hw.md": HOMEWORK, "practice.md": PRACTICE})
+
+
+@pytest.fixture
+def save(course):
+    return answerer(course, "en/hw")
+
+
+def doubled(save, number, off=0):
+    """The answer to this student's own variant."""
+    place = own_variant(number, "hw", "double", 10)
+    return save("double", str(2 * (10 + place) + off), place)
+
+
+def report(course, records, **options):
+    (folder := course.parent / "in").mkdir(exist_ok=True)
+    for name, text in records.items():
+        (folder / f"{name}.json").write_text(text)
+    return write_report([folder], course, course.parent / "out", **options), course.parent / "out"
+
+
+def test_the_last_answer_of_a_hand_in_counts_and_the_first_of_practice(course, save):
+    attempt = answerer(course, "en/practice")
+    ann = [doubled(save, "1", 1), doubled(save, "1"), save("pair.pick", 1), save("pair.sum", "1/(1-g")]
+    ann += [attempt("guess", "3"), attempt("one", "2"), attempt("one", "1")]
+    bo = [doubled(save, "2"), doubled(save, "2", 1), save("pair.sum", "1/(1-g)"), attempt("one", "?"), attempt("one", "1")]
+    records = {"ann": record_of(ann, student="1", name="Ann"), "bo": record_of(bo, student="２", name="=Bo")}
+    _, out = report(course, records)
+    assert [list(row.values()) for row in table(out / "marks.csv")] == [
+        ["Ann", "", "1", "1", "", "1", "Ann", "2.5", "0", "2.5"],
+        ["'=Bo", "", "2", "2", "", "2", "'=Bo", "0.5", "1", "1.5"],
+    ]
+    assert list(table(out / "marks.csv")[0])[:5] == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+    assert totals(report(course, records, lessons=["hw"])[1]) == {"1": "2.5", "2": "0.5"}
+
+
+def test_a_corrected_key_marks_again_and_published_solutions_change_no_mark(course, save, write_course):
+    ann, bo = [save("pair.pick", 0), doubled(save, "1", 1)], [save("pair.pick", 1)]
+    records = {"ann": record_of(ann, student="1"), "bo": record_of(bo, student="2")}
+    assert totals(report(course, records)[1]) == {"1": "0", "2": "0.5"}
+    write_course({"hw.md": HOMEWORK.replace(':answer: "b"', ':answer: "a"').replace("hand_in: true", "title: T")})
+    check = answerer(course, "en/hw")
+    records |= {"ann": record_of([*ann, doubled(check, "1")], student="1"), "cy": record_of([doubled(check, "3")], student="3")}
+    told, out = report(course, records)
+    assert totals(out) == {"1": "0.5", "2": "0", "3": "2"}
+    assert "with its solutions open, marked all the same:\n  3 (hw: double)\n" in told
+
+
+def test_it_points_out_who_is_missing_and_what_was_copied(course, save):
+    assert own_variant("007", "hw", "double", 10) != own_variant("8", "hw", "double", 10)
+    work, late = [doubled(save, "007")], save("pair.pick", 1, at="2027-02-01T00:00:00Z")
+    records = {
+        "own": record_of(work, student="007", name="Ann"),
+        "phone": record_of([late], student="007", name="Ann"),
+        "copy": record_of(work, student="8", name="Bo"),
+        "slip": record_of([], student="99", name="Cy"),
+        "nameless": record_of([], name="Di"),
+        "again": record_of([], name="di"),
+    }
+    (listed := course.parent / "class.csv").write_text("ID number,Name\n7,Ann Lee\n8,Bo\n9,Cy")
+    told, out = report(course, records, class_list=listed, due=datetime(2027, 1, 31, tzinfo=UTC))
+    assert totals(out) == {"7": "2", "8": "2"}
+    for notice in (
+        "with no record:\n  9 Cy\n",
+        "Not on the class list, and so not in marks.csv:\n  99 Cy\n",
+        "With no student number, and so not in marks.csv:\n  Di\n  di\n",
+        "with the same record, counted apart:\n  7 Ann Lee; 8 Bo\n",
+        "two browsers:\n  Di (in/nameless.json); di (in/again.json)\n",
+        "not the student's own, marked all the same:\n  8 Bo (hw: double)\n",
+        "after the deadline:\n  7 Ann Lee (1)\n",
+    ):
+        assert notice in told
+
+
+def test_free_text_is_laid_out_and_earns_what_the_teacher_gives(course, save):
+    records = {"ann": record_of([save("proof", "First try"), save("proof", "Let <b>x</b>\nbe fixed.")], student="1")}
+    told, out = report(course, records)
+    assert "Let &lt;b&gt;x&lt;/b&gt;\nbe fixed." in (out / "report.html").read_text("utf-8")
+    assert ("hw: proof (1)" in told, totals(out)) == (True, {"1": "0"})
+    blank, filled = (out / "to-read.csv").read_bytes(), course.parent / "points.csv"
+    filled.write_bytes(blank.replace(b",3,,,", b",3,2.5,Nearly there.,"))
+    assert totals(report(course, records, points=filled)[1]) == {"1": "2.5"}
+    assert "Nearly there." in (out / "feedback/1.html").read_text("utf-8")
+    filled.write_bytes(blank.replace(b",3,,,", b",3,25,,"))
+    with pytest.raises(InputError, match=r"points.csv:\d: this answer earns from 0 to 3"):
+        report(course, records, points=filled)
+
+
+def test_feedback_is_about_the_students_own_variant_and_spares_the_next_homework(course, save, write_course):
+    write_course({"next.md": HOMEWORK.replace("by adding", "NEXT SECRET")})
+    early = answerer(course, "en/next")("double", "1")
+    records = {
+        "ann": record_of([save("double", "169", 3), early], student="1", name="Ann"),
+        "bo": record_of([save("pair.pick", 0)], student="2", name="Bo"),
+    }
+    page = (report(course, records)[1] / "feedback/1-Ann.html").read_text("utf-8")
+    assert all(words in page for words in ("Double 13.", "That is its square.", "It is 26, by adding.", "0 of 6"))
+    assert "NEXT SECRET" not in page
+    assert "Bo" not in page
+
+
+def test_an_edited_spreadsheet_is_never_overwritten(course, save):
+    records = {"ann": record_of([doubled(save, "1")], student="1")}
+    (sheet := report(course, records)[1] / "students.csv").write_text("My own column")
+    with pytest.raises((InputError, ExceptionGroup)):
+        report(course, records)
+    assert sheet.read_text() == "My own column"
+
+
+def test_a_loose_file_may_have_a_name_in_another_encoding(course, tmp_path):
+    (file := tmp_path / os.fsdecode("张三.json".encode("gbk"))).write_text(record_of([]))
+    for encoding, name in (("gbk", "张三.json"), ("utf-8", r"\xd5\xc5\xc8\xfd.json")):
+        write_report([file], course, tmp_path / "out", encoding=encoding)
+        assert table(tmp_path / "out/students.csv")[0]["Student"] == name
+
+
+def workbook(*rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+CLASS_LISTS = {
+    "moodle": '\ufeff"First name","Last name","ID number","Email address"\nAda,Lovelace,20270001,a@b\n雷,李,20270002,c@d\n',
+    "canvas": "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7)\n    Points Possible,,,,,10\n"
+    'Ada Lovelace,51,20270001,ada,A,3\n李雷,52,20270002,lei,A,\n"Student, Test",53,,f00,A,\n',
+    "no headings": "20270001\tAda  Lovelace\r\n\r\n20270002\t李雷\r\n".encode("utf-16"),
+    "semicolons": 'Class list;;\nNo.;Student ID;Name\n1;="20270001";Ada Lovelace\n2;\'20270002;李雷\n;;\n',
+    "gbk": "序号,学号,姓名\n1,20270001,Ada Lovelace\n2,20270002,李雷".encode("gbk"),
+    "workbook": workbook(["2027 名单"], ["姓名", "学 号"], ["Ada Lovelace", 20270001], ["李雷", "20270002"]),
+}
+
+
+@pytest.mark.parametrize("content", CLASS_LISTS.values(), ids=CLASS_LISTS)
+def test_a_class_list_is_read_as_it_comes(tmp_path, content):
+    (file := tmp_path / "class").write_bytes(content if isinstance(content, bytes) else content.encode())
+    assert read_class_list(file, "gbk").students == [("20270001", "Ada Lovelace"), ("20270002", "李雷")]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"name,email\nAda,a@b", "class:1: no column holds student numbers"),
+        (b"student_id\n2.02701E+11", "class:2: a spreadsheet has cut this number"),
+        (b"student_id\n7\n007", "class:3: the number 007 is on line 2 too"),
+        (b"student_id,name\n1,Ada\n,Bo", "class:3: Bo has no student number"),
+        (b'student_id,name\n1,"Ada\n2,Bo', "class:2: this row cannot be read"),
+        ("学号\n1".encode("gbk"), "class:1: this is not utf-8 text"),
+        (b"PK\x03\x04", "this workbook cannot be opened"),
+    ],
+)
+def test_a_class_list_that_cannot_be_trusted_is_refused(tmp_path, content, message):
+    (file := tmp_path / "class").write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        read_class_list(file)
