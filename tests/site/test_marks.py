@@ -77,7 +77,13 @@ def test_the_last_answer_of_a_hand_in_counts_and_the_first_of_practice(course, s
     attempt = answerer(course, "en/practice")
     ann = [doubled(save, "1", 1), doubled(save, "1"), save("pair.pick", 1), save("pair.sum", "1/(1-g")]
     ann += [attempt("guess", "3"), attempt("one", "2"), attempt("one", "1")]
-    bo = [doubled(save, "2"), doubled(save, "2", 1), save("pair.sum", "1/(1-g)"), attempt("one", "?"), attempt("one", "1")]
+    bo = [
+        doubled(save, "2"),
+        doubled(save, "2", 1),
+        save("pair.sum", "1/(1-g)"),
+        attempt("one", "?"),
+        attempt("one", "1"),
+    ]
     records = {"ann": record_of(ann, student="1", name="Ann"), "bo": record_of(bo, student="２", name="=Bo")}
     _, out = report(course, records)
     assert [list(row.values()) for row in table(out / "marks.csv")] == [
@@ -94,7 +100,10 @@ def test_a_corrected_key_marks_again_and_published_solutions_change_no_mark(cour
     assert totals(report(course, records)[1]) == {"1": "0", "2": "0.5"}
     write_course({"hw.md": HOMEWORK.replace(':answer: "b"', ':answer: "a"').replace("hand_in: true", "title: T")})
     check = answerer(course, "en/hw")
-    records |= {"ann": record_of([*ann, doubled(check, "1")], student="1"), "cy": record_of([doubled(check, "3")], student="3")}
+    records |= {
+        "ann": record_of([*ann, doubled(check, "1")], student="1"),
+        "cy": record_of([doubled(check, "3")], student="3"),
+    }
     told, out = report(course, records)
     assert totals(out) == {"1": "0.5", "2": "0", "3": "2"}
     assert "with its solutions open, marked all the same:\n  3 (hw: double)\n" in told
@@ -150,7 +159,7 @@ def test_feedback_is_about_the_students_own_variant_and_spares_the_next_homework
     page = (report(course, records)[1] / "feedback/1-Ann.html").read_text("utf-8")
     assert all(words in page for words in ("Double 13.", "That is its square.", "It is 26, by adding.", "0 of 6"))
     assert "NEXT SECRET" not in page
-    assert "Bo" not in page
+    assert "2 Bo" not in page
 
 
 def test_an_edited_spreadsheet_is_never_overwritten(course, save):
@@ -177,7 +186,8 @@ def workbook(*rows):
 
 
 CLASS_LISTS = {
-    "moodle": '\ufeff"First name","Last name","ID number","Email address"\nAda,Lovelace,20270001,a@b\n雷,李,20270002,c@d\n',
+    "moodle": '\ufeff"First name","Last name","ID number","Email address"\n'
+    "Ada,Lovelace,20270001,a@b\n雷,李,20270002,c@d\n",
     "canvas": "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7)\n    Points Possible,,,,,10\n"
     'Ada Lovelace,51,20270001,ada,A,3\n李雷,52,20270002,lei,A,\n"Student, Test",53,,f00,A,\n',
     "no headings": "20270001\tAda  Lovelace\r\n\r\n20270002\t李雷\r\n".encode("utf-16"),

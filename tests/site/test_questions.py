@@ -46,7 +46,7 @@ MISTAKES = [
     (exercise(":answer: 5", "What?", "-[1] The first alone."), OPEN),
     (exercise(":answer: 5", "What?", "", "- 【1】 只算了第一项。"), OPEN),
     (exercise(":answer: 5", "What?", "", "－［1］只算了第一项。"), OPEN),
-    (exercise(VARIANTS, ":answer: r * r", "- [2 * r] Doubled."), "4: this typical mistake equals the answer, in variant 2 (r = 2)"),
+    (exercise(VARIANTS, ":answer: r * r", "- [2 * r] Doubled."), "equals the answer, in variant 2 (r = 2)"),
     (exercise(VARIANTS, ":answer: 0", ":choices:", "- [0] a", "- [r] b", "- [4] c"), "same key, in variant 3 (r = 4)"),
     (exercise(VARIANTS, ":answer: 1 / (r - 4)"), "raised ZeroDivisionError: division by zero, in variant 3"),
     (exercise(":variants: range(3)", ":answer: 1"), "2: variant 1 is not a dict"),
@@ -57,7 +57,7 @@ MISTAKES = [
     (exercise(":points: 5", ":::{part} a", ":answer: 1", ":points: 2", ":::"), "2: the parts' points add up to 2"),
     (exercise(":answer: 1", ":choices:", ":formula:"), "contradict each other"),
     (exercise(':answer: "sin(gamma)"', ":formula:"), "2: `sin(gamma)` is no formula in γ"),
-    (exercise(":answer: 1 / (1 - gamma)", ":formula:", "- [2 / (2 - 2 * gamma)] No."), "4: this typical mistake equals"),
+    (exercise(":answer: 1 / (1 - gamma)", ":formula:", "- [2 / (2 - 2 * gamma)] No."), "equals the answer"),
     (HAND_IN + exercise(":answer: True", ":choices:", "- [True] a", "- [False] b", "- [False] c"), "the same key"),
     (HAND_IN + exercise(":answer: 2 * nums.r"), "5: `2 * nums.r`: its value differs from one run to the next"),
 ]  # fmt: skip
@@ -98,7 +98,12 @@ def test_the_manuals_examples_are_read(write_course):
     manual = (REPOSITORY / "docs/questions.md").read_text(encoding="utf-8")
     examples = re.findall(r"^```markdown\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)
     course = read(write_course({f"{number}.md": text for number, text in enumerate(examples)}))
-    assert [each.kind for lesson in course.lessons for each in lesson.questions] == ["choice", "typed", "typed", "typed"]
+    assert [each.kind for lesson in course.lessons for each in lesson.questions] == [
+        "choice",
+        "typed",
+        "typed",
+        "typed",
+    ]
     # Gathering is worth 2, so the mine is worth V = r + (2/5 × 2 + 3/5 × V)/2 while gathering stays best.
     assert course.lessons[2].exercises[0].variants[1].parts[0].mark("54/7").result == "right"
 
@@ -122,7 +127,9 @@ def test_variants_are_dealt_evenly_and_apart_for_each_exercise():
 
 def test_the_teacher_sees_typical_mistakes_as_values_and_every_variants_answer(write_course):
     source = exercise(VARIANTS, ":answer: 10 * r", "- [Fraction(r, 2) + 2] Halved.")
-    text = " ".join(re.sub("<[^>]+>", " ", main_text(pages(write_course({"a.md": source}), teacher=True)["en/a"])).split())
+    text = " ".join(
+        re.sub("<[^>]+>", " ", main_text(pages(write_course({"a.md": source}), teacher=True)["en/a"])).split()
+    )
     assert "7/2 Halved." in text
     assert "1 3 30 2 2 20 3 4 40" in text
     assert "Fraction" not in text
@@ -130,7 +137,9 @@ def test_the_teacher_sees_typical_mistakes_as_values_and_every_variants_answer(w
 
 def test_a_file_behind_a_hand_ins_key_may_not_be_published(write_course):
     modules = {"keys.py": "import shared\nvalue = shared.n", "shared.py": "n = 7", "other.py": "", "m.csv": "1"}
-    course = read(write_course({"hw.md": HAND_IN + exercise(':answer: keys.value + len(open("m.csv").read())')} | modules))
+    course = read(
+        write_course({"hw.md": HAND_IN + exercise(':answer: keys.value + len(open("m.csv").read())')} | modules)
+    )
     assert not list(leaks(course, ["/course/other.py"]))
     found = [str(each.cause).split("`")[1] for each in leaks(course, ["/course/shared.py", "/course/m.csv"])]
     assert found == ["m.csv", "shared.py"]

@@ -29,11 +29,15 @@ def next_option(question):
 def test_every_released_answer_counts_in_the_report(tmp_path):
     for language in ("en", "zh"):
         for name, answer_to in (("right", lambda each: each["right"]), ("next", next_option)):
-            (tmp_path / f"{name}-{language}.json").write_text(released_record(language, answer_to, f"{name} {language}"))
+            (tmp_path / f"{name}-{language}.json").write_text(
+                released_record(language, answer_to, f"{name} {language}")
+            )
     told = write_report(sorted(tmp_path.glob("*.json")), TESTS.parent / "content", tmp_path / "report")
     assert "Left out" not in told
     rows = {row["Student"]: row for row in table(tmp_path / "report/students.csv")}
     assert sum(each["kind"] == "prediction" for each in RELEASED) == 2 * 12
     for each in RELEASED:
-        results = [rows[f"{name} {each['language']}"][f"{each['page']}: {each['question']}"] for name in ("right", "next")]
+        results = [
+            rows[f"{name} {each['language']}"][f"{each['page']}: {each['question']}"] for name in ("right", "next")
+        ]
         assert results == ["right", "wrong" if "options" in each else "right"], each

@@ -55,8 +55,8 @@ def own_variant(owner: str, lesson: str, exercise: str, count: int) -> int:
         exercise: The exercise's id.
         count: How many variants there are.
     """
-    state = 0x811C9DC5  # FNV-1a, with a shift so that the low bits depend on the high ones
-    for byte in f"{plain_number(owner)}/{lesson}/{exercise}".encode():
-        state = ((state ^ byte) * 0x01000193) & 0xFFFFFFFF
+    state = 1  # Each byte is mixed in by a multiplication and a shift, as in MurmurHash's last step.
+    for byte in f"{plain_number(owner)}/{lesson}/{exercise}/".encode():
+        state = ((state ^ byte) * 0x85EBCA6B) & 0xFFFFFFFF
         state ^= state >> 15
     return state % count

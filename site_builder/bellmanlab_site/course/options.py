@@ -17,6 +17,7 @@ MISTYPED_BULLET = re.compile(r"^\s*(?:[-+－–—•·]|\*(?!.*\*))\s*[\[【［
 WIDE_KEY = re.compile(r"[\[【［](.*?)[】］]|[【［](.*?)\]")
 FEEDBACK_SIGN = re.compile(r"(?<![-=<>])[>＞](?![=>])|^[^《]*》")
 COMPARED = re.compile(r"\s*(?:[^\W\d_]|[-−]?[\d./%]+|\w*\d|\w+\*?\([^()]*\))?[.。]?\s*", re.ASCII)  # as in `V > 0`
+NOT_PROSE = re.compile(r"(\{\w+\})?(`+).*?\2|</?\w[^<>]*>|\\>")  # code, a tag or an escaped sign
 FULL_LINE = 60
 
 
@@ -57,10 +58,10 @@ def check_label(label: Token, offered: bool, line: int) -> None:
     if not all(is_wrapped(*pair) for pair in pairwise(source.splitlines())):
         cause = "this line would be printed in the open, as part of the option"
         raise InputError(cause, f"{hint} Keep an option's own words on one line.", line=line + 1)
-    for words in (token.content for token in label.children or () if token.type == "text"):
-        if (sign := FEEDBACK_SIGN.search(words)) and not COMPARED.fullmatch(words[sign.end() :]):
-            cause = "what follows `>` would be printed in the open"
-            raise InputError(cause, f"{hint} Write a comparison as maths, or with `\\>`.", line=line)
+    words = NOT_PROSE.sub("x", FORMULA.sub("x", label.content))
+    if (sign := FEEDBACK_SIGN.search(words)) and not COMPARED.fullmatch(words[sign.end() :]):
+        cause = "what follows `>` would be printed in the open"
+        raise InputError(cause, f"{hint} Write a comparison as maths, or with `\\>`.", line=line)
 
 
 def read_option(item: SyntaxTreeNode, offered: bool) -> Option:

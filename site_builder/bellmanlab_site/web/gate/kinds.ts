@@ -1,9 +1,10 @@
 // The kinds of question whose answer box is more than a plain field or radio buttons.
 
+import { programBox } from "../code/program.ts";
 import { type AnswerBox, plainBox } from "./marking.ts";
 
 /** By the kind's name in the builder. `signal` aborts when the box is taken off the page. */
-const BOXES: Record<string, (holder: HTMLElement, signal: AbortSignal) => AnswerBox> = {};
+const BOXES: Record<string, (holder: HTMLElement, signal: AbortSignal) => AnswerBox> = { program: programBox };
 
 export function answerBox(kind: string, holder: HTMLElement, signal: AbortSignal): AnswerBox {
   return (BOXES[kind] ?? plainBox)(holder, signal);

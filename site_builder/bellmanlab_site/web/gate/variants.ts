@@ -6,9 +6,9 @@ import type { Question, Version } from "../record/record.ts";
 /** The place of a student's variant in the author's list. The report has this function too: `own_variant`. */
 export function ownVariant(owner: string, lesson: string, exercise: string, count: number): number {
   const number = owner.normalize("NFKC").toUpperCase().replace(/\s/g, "");
-  let state = 0x811c9dc5;
-  for (const byte of new TextEncoder().encode(`${number}/${lesson}/${exercise}`)) {
-    state = Math.imul(state ^ byte, 0x01000193);
+  let state = 1;
+  for (const byte of new TextEncoder().encode(`${number}/${lesson}/${exercise}/`)) {
+    state = Math.imul(state ^ byte, 0x85ebca6b);
     state ^= state >>> 15;
   }
   return (state >>> 0) % count;

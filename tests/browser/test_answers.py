@@ -1,0 +1,169 @@
+"""Answers in the page: which text a verdict belongs to, variants, typed predictions, and lessons that are edited."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from bellmanlab_site.output.build import build_site
+from bellmanlab_site.runtime.cache import write_tree
+from tests.support.records import entry_of
+
+RELEASED = json.loads((Path(__file__).parent.parent / "stored/released-questions-1.json").read_bytes())
+OPTIONS = ["- [1] One\n  > About one.\n", "- [2] Two\n  > About two.\n"]
+LESSON = (
+    """---
+title: Answers
+model: camp-mine
+---
+:::{predict} guess
+:answer: Fraction(44, 7)
+:within: 1/2
+What is the mine worth?
+:::
+
+:::{reveal}
+Revealed text.
+:::
+
+::::{exercise} thirds
+:variants: [{"p": Fraction(n, 3), "model": model.with_rewards([n, -2, 4, 2])} for n in (1, 2, 2, 4)]
+:answer: 2 * p
+Double {py}`p` now.
+
+:::{model}
+:show: table
+:::
+:::{hint}
+Add {py}`p` to itself.
+:::
+:::{solution}
+It is {py}`2 * p`.
+:::
+::::
+
+:::{exercise} plain
+:answer: 5
+:::
+
+:::{predict} choice
+:answer: 2
+Which?
+
+"""
+    + "".join(OPTIONS)
+    + ":::"
+)
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    write_tree(folder := tmp_path_factory.mktemp("answers"), {"a.md": LESSON.encode()})
+    return folder
+
+
+@pytest.fixture(scope="module")
+def built(course, tmp_path_factory):
+    build_site(course, site := tmp_path_factory.mktemp("answers-site"))
+    return site
+
+
+@pytest.fixture
+def reader(visit, built):
+    with visit(built) as reader:
+        yield reader.open("en/a")
+
+
+def stored(reader):
+    items = reader.page.evaluate("() => Object.entries(localStorage)")
+    return sorted((json.loads(text) for key, text in items if "/entry/" in key), key=lambda entry: entry["at"])
+
+
+def test_a_verdict_belongs_to_the_text_that_it_marked(reader):
+    form = reader.page.locator("#plain form")
+    assert [reader.answer("plain", each) for each in ("five", "5")] == ["error", "correct"]
+    form.locator("input").fill("6")
+    expect(form).not_to_contain_text("Right")
+    reader.reload().predict("choice", 0)
+    expect(reader.page.locator("#choice")).to_have_attribute("state", "marked")
+    assert (form.locator("input").input_value(), form.get_attribute("data-state")) == ("6", None)
+    form.locator("input").fill("5")
+    expect(form).to_have_attribute("data-state", "correct")
+    assert [entry["answer"] for entry in stored(reader)] == ["5", "0"]
+
+
+def test_a_typed_prediction_opens_the_gate_only_if_it_can_be_read(reader):
+    prediction, reveal = reader.page.locator("#guess"), reader.page.locator("bl-reveal")
+    for _ in ("perhaps before Python has started", "and after"):
+        prediction.locator("[name=answer]").fill("six")
+        prediction.locator("[data-commit]").click()
+        expect(prediction).to_contain_text("is not a number")
+        expect(reveal).to_have_attribute("state", "locked")
+    prediction.locator("[name=answer]").fill("6")
+    prediction.locator("[data-commit]").click()
+    expect(prediction).to_contain_text(re.compile("Right.*The engine computes: 44/7", re.S))
+    expect(reveal).to_contain_text("Revealed text.")
+    expect(reader.reload().page.locator("#guess [name=answer]:disabled")).to_have_value("6")
+
+
+def test_a_variant_keeps_its_numbers_and_its_help_until_another_is_asked_for(reader):
+    exercise = reader.page.locator("#thirds")
+
+    def thirds():
+        expect(exercise).to_contain_text("Double", use_inner_text=True)
+        return int(re.search(r"Double (\d)/3", exercise.inner_text())[1])
+
+    reader.predict("guess")
+    first = thirds()
+    assert exercise.locator("tbody tr").first.locator("td, th").nth(2).inner_text() == str(first)
+    assert reader.answer("thirds", f"{2 * first}/3") == "correct"
+    assert stored(reader)[-1]["variant"]["p"] == f"{first}/3"
+    for button in ("[data-hint]", "[data-solution]"):
+        exercise.locator(button).click()
+    reader.reload()
+    expect(exercise).to_contain_text(re.compile(f"Right.*Add {first}/3 to itself.*It is {2 * first}/3", re.S))
+
+    reader.page.emulate_media(media="print")
+    assert not re.search("Revealed|Right|Add|It is|engine computes", reader.page.locator("main").inner_text())
+    assert reader.page.locator("main input[type=text]:visible").count() == 0
+    reader.page.emulate_media(media="screen")
+
+    seen = [first]
+    for _ in range(3):
+        exercise.locator("[data-another]").click()
+        assert thirds() != seen[-1]
+        seen.append(thirds())
+        expect(exercise.locator("[name=answer]")).to_have_value("")
+        expect(exercise.locator(".help")).to_be_empty()
+    reader.reload()
+    assert thirds() == seen[-1]
+
+
+def test_rewording_keeps_an_answer_and_a_new_key_asks_again(visit, write_course, tmp_path):
+    build_site(write_course({"a.md": LESSON}), site := tmp_path / "site")
+    with visit(site) as reader:
+        reader.open("en/a").predict("choice", 0)
+        assert reader.answer("plain", "5") == "correct"
+        edited = LESSON.replace("Which?", "Which one?").replace("".join(OPTIONS), "".join(OPTIONS[::-1]))
+        build_site(write_course({"a.md": edited.replace(":answer: 5", ":answer: 6")}), site)
+        expect(reader.reload().page.locator("#choice")).to_contain_text(re.compile("Not this one.*About one", re.S))
+        assert reader.page.locator("#choice label:has(:checked)").inner_text() == "One"
+        assert reader.page.locator("#plain input").input_value() == ""
+
+
+def test_every_answer_stored_with_the_released_course_still_counts(visit, site):
+    """Answers given in one language are looked at in the other."""
+    for given, shown in (("en", "zh"), ("zh", "en")):
+        asked = [each for each in RELEASED if each["language"] == given]
+        fields = ("kind", "page", "question", "wording")
+        entries = [entry_of(**{name: each[name] for name in fields}, answer=each["right"], correct=False) for each in asked]
+        with visit(site) as reader:
+            store = {f"bellmanlab/1/bellman-lab/entry/{entry['id']}": json.dumps(entry) for entry in entries}
+            reader.open("en/index").page.evaluate("store => Object.assign(localStorage, store)", store)
+            for lesson in dict.fromkeys(each["page"] for each in asked):
+                page = reader.open(f"{shown}/{lesson}").page
+                for question in (each["question"] for each in asked if each["page"] == lesson):
+                    expect(page.locator(f'[id="{question}"] .verdict.good').first).to_be_attached()
+            assert [entry["correct"] for entry in stored(reader)] == [True] * len(entries)

@@ -1,0 +1,221 @@
+"""A homework from the teacher's first line to the marks, as docs/homework.md tells it."""
+
+import base64
+import gzip
+import io
+import json
+import re
+import shlex
+import zipfile
+from contextlib import chdir, suppress
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+from typer.testing import CliRunner
+
+from bellmanlab_site.cli.main import app
+from bellmanlab_site.output.build import SCORM, build_file, build_site
+from tests.support.courses import PIXEL
+from tests.support.hosting import hosted
+from tests.support.reader import Reader
+from tests.support.records import table
+
+DOCS = Path(__file__).parent.parent.parent / "docs"
+STEP = re.compile(r"(?:^`(?P<file>[^`\n]+)`\n\n)?^```(?P<kind>\w+)\n(?P<text>.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def follow(page, start, end, home, also=""):
+    """Take a tutorial's steps between two headings, and return what they print."""
+    text = (DOCS / page).read_text(encoding="utf-8")
+    told = ""
+    for step in STEP.finditer(text[text.index(start) : text.index(end)]):
+        if step["file"]:
+            (home / step["file"]).write_text(step["text"], encoding="utf-8")
+        for line in step["text"].splitlines() if step["kind"] == "sh" else ():
+            with chdir(home):
+                result = CliRunner().invoke(app, shlex.split(f"{line} {also}")[1:])
+            assert result.exit_code == 0, result.output
+            told += result.stdout
+    return told
+
+
+def sign_in(reader, language, number, name):
+    """Returns the reward in this student's variant."""
+    page = reader.open(f"{language}/homework-1").page
+    page.locator("[name=student]").fill(number)
+    page.locator("[name=reader]").fill(name)
+    expect(text := page.locator("#for-ever")).to_contain_text("A robot earns", use_inner_text=True)
+    return int(re.search(r"earns (\d+)", text.inner_text())[1])
+
+
+def exported(reader):
+    return reader.save(reader.page.locator("[data-hand-in] [data-export]"))
+
+
+def test_a_class_hands_in_and_is_marked(browser, tmp_path):
+    (course := tmp_path / "my-course").mkdir()
+    (course / "course.toml").write_text('id = "my-course"')
+    follow("tutorial.md", "## 2.", "## 3.", tmp_path)
+    follow("homework.md", "## 1.", "## 2.", tmp_path)
+    (course / "homework-1.zh.md").write_bytes((course / "homework-1.en.md").read_bytes())
+    follow("homework.md", "## 2.", "## 3.", tmp_path)
+    file, records = course / "dist/homework-1-offline.html", {}
+
+    with Reader(browser, file) as ada:
+        reward = sign_in(ada, "en", "20270001", "Ada")
+        assert [ada.answer("for-ever", each) for each in ("four", "1", f"{4 * reward}/3")] == ["error", "saved", "saved"]
+        assert ada.answer("any-discount", "(13g-10)/(1-g)") == ada.answer("low-battery", 0) == "saved"
+        ada.page.locator("#why textarea").fill("The rescue weighs more.")  # and she forgets to save it
+        records["Ada/record.json"] = exported(ada)
+        expect(ada.page.locator("[data-hand-in]")).to_contain_text("Answers saved: 4 of 4.")
+
+        with Reader(browser, file) as laptop, Reader(browser, file, locale="zh-CN") as phone:
+            own = sign_in(laptop, "en", "20270002", "李雷")
+            assert [laptop.answer("for-ever", f"{own}/3"), laptop.answer("low-battery", 0)] == ["saved", "saved"]
+            records["李雷/first.json"] = exported(laptop)
+            assert sign_in(phone, "zh", "２０２７０００２", "李雷") == own != reward
+            assert [phone.answer("for-ever", f"{4 * own / 3:.4f}"), phone.answer("low-battery", 1)] == ["saved", "saved"]
+            records["李雷/second.json"] = exported(phone)
+        with Reader(browser, file) as grace:
+            sign_in(grace, "zh", "20270003", "Grace")
+            assert grace.answer("any-discount", "3γ/(1-γ) - 10") == "saved"
+            (tmp_path / "late.json").write_bytes(exported(grace))
+
+        with zipfile.ZipFile(tmp_path / "hand-ins.zip", "w") as archive:
+            for name, content in records.items():
+                archive.writestr(name, content)
+        told = follow("homework.md", "## 3.", "## 4.", tmp_path)
+        assert "no record:\n  20270003 Grace Hopper\n  20270004 Alan Turing\n" in told
+        assert "variant" not in told
+        blank = (tmp_path / "report/to-read.csv").read_bytes()
+        (tmp_path / "points.csv").write_bytes(blank.replace(b",3,,,", b",3,2.5,,"))
+        follow("homework.md", "## 4.", "## 5.", tmp_path, also="late.json")
+        assert [(row["student_id"], row["name"], Fraction(row["total"])) for row in table(tmp_path / "report/marks.csv")] == [
+            ("20270001", "Ada Lovelace", 2 + 1 + 1 + 2.5),
+            ("20270002", "李雷", 2),
+            ("20270003", "Grace Hopper", 1),
+        ]
+
+        for lesson in course.glob("*.md"):
+            lesson.write_text(lesson.read_text("utf-8").replace("hand_in: true\n", ""), "utf-8")
+        build_file(course, course / "dist", "homework-1")
+        for exercise in ("for-ever", "any-discount", "low-battery"):
+            expect(ada.open("en/homework-1").page.locator(f"#{exercise} form")).to_have_attribute("data-state", "correct")
+        ada.page.locator("#for-ever [data-solution]").click()
+        expect(ada.page.locator("#for-ever")).to_contain_text(re.compile(f"earns {reward} .*geometric series", re.S))
+
+
+SECRETS = {
+    "course.toml": 'id = "secrets"',
+    "hw.md": """---
+hand_in: true
+model: camp-mine
+---
+:::{predict} guess
+:answer: keys.SECRET_name()
+:evidence: "SECRET evidence"
+- ["SECRET_a"] PUBLIC option
+  > SECRET feedback
+- ["SECRET_b"] Another
+:::
+
+::::{exercise} typed
+:variants: [{"r": r, "SECRET_n": 987650 + r} for r in (1, 2)]
+:answer: SECRET_n
+PUBLIC text, with {py}`r`.
+
+- [987659] SECRET mistake
+
+:::{hint}
+PUBLIC hint
+:::
+:::{solution}
+## SECRET heading
+SECRET solution {py}`SECRET_n` ![SECRET](SECRET.png)
+:::
+::::
+
+:::{exercise} formula
+:formula:
+:answer: 987653 * gamma
+:::
+
+:::{exercise} word
+:answer: open("SECRET.txt").read()
+:::
+
+:::{solution} word
+SECRET, standing apart
+:::
+
+::::{exercise} program
+:function: double
+:cases: [(n,) for n in (1, 2, 3, 4, 5, 6, 7, 987654)]
+:::{starter}
+```python
+def double(n):  # PUBLIC starter
+    ...
+```
+:::
+:::{mistake} SECRET advice
+```python
+def double(n):
+    return n + len("SECRET")
+```
+:::
+:::{solution}
+```python
+def double(n):
+    SECRET_sum = n + n
+    return SECRET_sum
+```
+:::
+::::
+""",
+    "practice.md": ":::{exercise} open\n:answer: shipped.PUBLIC_value\n:::",
+    "keys.py": 'def SECRET_name():\n    return "SECRET_a"',
+    "shipped.py": "PUBLIC_value = 1  # PUBLIC module",
+    "SECRET.txt": "SECRET word",
+    "SECRET.png": PIXEL + b"SECRET picture",
+}
+SECRETS["hw.zh.md"] = SECRETS["hw.md"]
+
+
+def unpacked(content):
+    """These bytes, and all that can be got from them by undoing base64, gzip and zip, at any depth."""
+    yield content
+    if content.startswith(b"\x1f\x8b"):
+        yield from unpacked(gzip.decompress(content))
+    elif content.startswith(b"PK\x03\x04"):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            yield from (inner for name in archive.namelist() for inner in unpacked(archive.read(name)))
+    else:
+        for run in re.findall(rb"(?<![A-Za-z0-9+/])(?:H4sI|UEsDB|iVBOR)[A-Za-z0-9+/]{16,}={0,2}", content):
+            with suppress(ValueError):
+                yield from unpacked(base64.b64decode(run))
+
+
+def words_in(folder):
+    files = [file for file in folder.rglob("*") if file.is_file()]
+    layers = {layer for file in files for layer in (file.name.encode(), *unpacked(file.read_bytes()))}
+    marked = re.compile(rb"(?:SECRET|PUBLIC)[ _,.]\w*|secret-heading|\b98765\d\b")
+    return {word.decode() for layer in layers for word in marked.findall(layer)}
+
+
+def test_no_byte_of_a_hand_in_holds_a_secret(write_course, tmp_path):
+    course = write_course(SECRETS)
+    build_site(course, tmp_path / "site")
+    build_file(course, tmp_path / "site", "hw", SCORM)
+    public = {"PUBLIC option", "PUBLIC text", "PUBLIC hint", "PUBLIC starter", "PUBLIC_value", "PUBLIC module"}
+    assert words_in(tmp_path / "site") == public
+    build_file(course, tmp_path / "teacher", "hw", "teacher.html")
+    assert words_in(tmp_path / "teacher") >= {"SECRET picture", "SECRET solution", "987651"}
+
+
+def test_a_module_that_must_ship_may_not_hold_a_key(write_course, tmp_path):
+    course = write_course(SECRETS | {"shipped.py": "import keys\nPUBLIC_value = 1"})
+    with pytest.raises(ExceptionGroup) as raised:
+        build_site(course, tmp_path / "site")
+    assert "hw.md:5: `keys.py` is sent to students' browsers" in "".join(map(str, raised.value.exceptions))
