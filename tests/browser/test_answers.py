@@ -158,7 +158,9 @@ def test_every_answer_stored_with_the_released_course_still_counts(visit, site):
     for given, shown in (("en", "zh"), ("zh", "en")):
         asked = [each for each in RELEASED if each["language"] == given]
         fields = ("kind", "page", "question", "wording")
-        entries = [entry_of(**{name: each[name] for name in fields}, answer=each["right"], correct=False) for each in asked]
+        entries = [
+            entry_of(**{name: each[name] for name in fields}, answer=each["right"], correct=False) for each in asked
+        ]
         with visit(site) as reader:
             store = {f"bellmanlab/1/bellman-lab/entry/{entry['id']}": json.dumps(entry) for entry in entries}
             reader.open("en/index").page.evaluate("store => Object.assign(localStorage, store)", store)

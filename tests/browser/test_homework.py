@@ -3,7 +3,6 @@
 import base64
 import gzip
 import io
-import json
 import re
 import shlex
 import zipfile
@@ -18,7 +17,6 @@ from typer.testing import CliRunner
 from bellmanlab_site.cli.main import app
 from bellmanlab_site.output.build import SCORM, build_file, build_site
 from tests.support.courses import PIXEL
-from tests.support.hosting import hosted
 from tests.support.reader import Reader
 from tests.support.records import table
 
@@ -65,7 +63,11 @@ def test_a_class_hands_in_and_is_marked(browser, tmp_path):
 
     with Reader(browser, file) as ada:
         reward = sign_in(ada, "en", "20270001", "Ada")
-        assert [ada.answer("for-ever", each) for each in ("four", "1", f"{4 * reward}/3")] == ["error", "saved", "saved"]
+        assert [ada.answer("for-ever", each) for each in ("four", "1", f"{4 * reward}/3")] == [
+            "error",
+            "saved",
+            "saved",
+        ]
         assert ada.answer("any-discount", "(13g-10)/(1-g)") == ada.answer("low-battery", 0) == "saved"
         ada.page.locator("#why textarea").fill("The rescue weighs more.")  # and she forgets to save it
         records["Ada/record.json"] = exported(ada)
@@ -76,7 +78,10 @@ def test_a_class_hands_in_and_is_marked(browser, tmp_path):
             assert [laptop.answer("for-ever", f"{own}/3"), laptop.answer("low-battery", 0)] == ["saved", "saved"]
             records["李雷/first.json"] = exported(laptop)
             assert sign_in(phone, "zh", "２０２７０００２", "李雷") == own != reward
-            assert [phone.answer("for-ever", f"{4 * own / 3:.4f}"), phone.answer("low-battery", 1)] == ["saved", "saved"]
+            assert [phone.answer("for-ever", f"{4 * own / 3:.4f}"), phone.answer("low-battery", 1)] == [
+                "saved",
+                "saved",
+            ]
             records["李雷/second.json"] = exported(phone)
         with Reader(browser, file) as grace:
             sign_in(grace, "zh", "20270003", "Grace")
@@ -92,7 +97,9 @@ def test_a_class_hands_in_and_is_marked(browser, tmp_path):
         blank = (tmp_path / "report/to-read.csv").read_bytes()
         (tmp_path / "points.csv").write_bytes(blank.replace(b",3,,,", b",3,2.5,,"))
         follow("homework.md", "## 4.", "## 5.", tmp_path, also="late.json")
-        assert [(row["student_id"], row["name"], Fraction(row["total"])) for row in table(tmp_path / "report/marks.csv")] == [
+        assert [
+            (row["student_id"], row["name"], Fraction(row["total"])) for row in table(tmp_path / "report/marks.csv")
+        ] == [
             ("20270001", "Ada Lovelace", 2 + 1 + 1 + 2.5),
             ("20270002", "李雷", 2),
             ("20270003", "Grace Hopper", 1),
@@ -102,7 +109,9 @@ def test_a_class_hands_in_and_is_marked(browser, tmp_path):
             lesson.write_text(lesson.read_text("utf-8").replace("hand_in: true\n", ""), "utf-8")
         build_file(course, course / "dist", "homework-1")
         for exercise in ("for-ever", "any-discount", "low-battery"):
-            expect(ada.open("en/homework-1").page.locator(f"#{exercise} form")).to_have_attribute("data-state", "correct")
+            expect(ada.open("en/homework-1").page.locator(f"#{exercise} form")).to_have_attribute(
+                "data-state", "correct"
+            )
         ada.page.locator("#for-ever [data-solution]").click()
         expect(ada.page.locator("#for-ever")).to_contain_text(re.compile(f"earns {reward} .*geometric series", re.S))
 
