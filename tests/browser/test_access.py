@@ -1,12 +1,14 @@
-"""Every page, for every reader."""
+"""Every kind of page, block and state, for every reader."""
+
+import re
 
 import pytest
 from playwright.sync_api import expect
 
 from bellmanlab_site.runtime.tools import npm_packages, package_folder
+from tests.support.figures import figure_of, ready
 
-LESSONS = ["gridworld", "bellman", "algorithms"]
-PHONE = {"width": 360, "height": 740}
+PHONE = {"viewport": {"width": 360, "height": 740}, "reduced_motion": "reduce"}
 STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 AUDIT = """async ([within, type, values]) => {
   const {violations} = await axe.run(within, {runOnly: {type, values}, resultTypes: ["violations"]});
@@ -27,6 +29,8 @@ def axe():
 
 
 def faults(reader, axe, within="html"):
+    """What axe finds in both themes, and what sticks out. Formulas are slow to audit, and all are made alike."""
+    within = {"include": within, "exclude": ".katex-html"}
     if not reader.page.evaluate("'axe' in window"):
         reader.page.evaluate(axe)
     reader.page.evaluate("scrollTo(0, 0)")  # Elsewhere the masthead half covers whatever happens to lie under it.
@@ -38,47 +42,76 @@ def faults(reader, axe, within="html"):
     return "\n".join(found)
 
 
-@pytest.fixture(params=["en", "zh"])
-def phone(request, visit, site):
-    with visit(site, viewport=PHONE, reduced_motion="reduce") as reader:
-        yield reader, request.param
+def audit(reader, axe, within="html"):
+    assert not (found := faults(reader, axe, within)), found
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_a_lesson_locked_open_and_in_every_view(phone, axe, lesson):
-    reader, language = phone
-    reader.open(f"{language}/{lesson}").page.evaluate("document.fonts.ready")
-    assert not (found := faults(reader, axe)), found
-    reader.unlock()
-    expect(reader.page.locator("bl-predict:not([state=marked])")).to_have_count(0)
-    for exercise in reader.page.locator("bl-exercise").all():
-        field = exercise.locator("form input").first
-        field.check() if field.get_attribute("type") == "radio" else field.fill("12345")
-        exercise.locator("[data-check]").first.click()
-        for help_ in exercise.locator("[data-hint], [data-solution]").all():
+def test_questions_in_every_state(visit, gated_site, axe):
+    with visit(gated_site, **PHONE) as reader:
+        audit(reader.open("zh/visits"), axe)
+        reader.predict("mass", 0)
+        reader.predict("action", 0)
+        expect(reader.page.locator("bl-predict:not([state=marked])")).to_have_count(0)
+        assert reader.answer("tie", "3/8") == "wrong"
+        for help_ in reader.page.locator("[data-hint], [data-solution]").all():
             help_.click()
-    expect(reader.page.locator("form[data-state=waiting]")).to_have_count(0)
-    assert not (found := faults(reader, axe)), found
-    for view in reader.views():
-        reader.show(view)
-        expect(reader.lab.locator(".lab-bottom [role=status]")).not_to_be_empty()
-        assert not (found := faults(reader, axe, "bl-lab")), f"{view}: {found}"
+        audit(reader.ready(), axe)
 
 
-def test_the_other_pages(phone, axe):
-    reader, language = phone
-    for name in ("index", "my-progress", "studio"):
-        reader.open(f"{language}/{name}")
-        assert not (found := faults(reader.ready() if name == "studio" else reader, axe)), f"{name}: {found}"
-    reader.page.locator("[data-search]").click()
-    reader.page.locator("dialog input").fill("v")
-    reader.page.locator("dialog li").first.wait_for()
-    assert not (found := faults(reader, axe)), found
+def test_every_kind_of_block_and_figure_in_every_state(visit, figures_site, axe):
+    with visit(figures_site, **PHONE) as reader:
+        audit(reader.open("en/figures"), axe)
+        reader.unlock().show("words").view.locator("[data-tap]").first.click()
+        reader.view.locator(".working").wait_for()
+        for figure in reader.page.locator("bl-explore").all():
+            ready(figure)
+        (figure := figure_of(reader, "line")).locator(".fold").click()
+        figure.locator("table").wait_for()
+        figure.locator("[name=gamma]").fill("2")
+        expect(figure).to_have_attribute("state", "error")
+        audit(reader, axe)
+        reader.page.set_viewport_size({"width": 640, "height": 400})  # a desktop zoomed to 200%
+        assert reader.page.evaluate(OVERHANGS) == []
+        reader.page.locator("#point [data-present]").click()
+        audit(reader, axe)
 
 
-def test_a_desktop_zoomed_to_200_percent(visit, site, axe):
-    with visit(site, viewport={"width": 640, "height": 400}, device_scale_factor=2) as reader:
-        assert not (found := faults(reader.open("en/gridworld").unlock(), axe)), found
+@pytest.mark.parametrize("page", ["en/gridworld", "zh/bellman", "en/algorithms"])
+def test_a_real_lessons_figures_are_gated_and_work_by_keyboard(visit, site, axe, page):
+    with visit(site, **PHONE) as reader:
+        figures = reader.open(page).page.locator("bl-explore")
+        locked = reader.page.locator("bl-explore[state=locked]")
+        assert 0 < locked.count() < figures.count()
+        assert not re.search("<svg|<table|<input|katex", "".join(each.inner_html() for each in locked.all()))
+        reader.unlock()
+        handled = 0
+        for figure in figures.all():
+            for control in ready(figure).locator("[data-handle], .act, [role=button]").all()[:1]:
+                handled += 1
+                before = figure.locator(".view").inner_html()
+                is_handle = control.get_attribute("data-handle")
+                at_end = is_handle and control.get_attribute("aria-valuenow") == control.get_attribute("aria-valuemax")
+                control.press("Enter" if not is_handle else "ArrowLeft" if at_end else "ArrowRight")
+                if is_handle:
+                    assert ready(figure).locator(".view").inner_html() != before, figure.get_attribute("id")
+                else:
+                    expect(figure.locator("[data-reset]:visible, .working").first).to_be_visible()
+        assert handled >= 3
+        audit(reader, axe, "bl-explore, bl-lab")
+        for view in reader.views():
+            assert reader.show(view).page.evaluate(OVERHANGS) == [], view
+
+
+def test_the_other_pages(visit, site, axe):
+    with visit(site, **PHONE) as reader:
+        audit(reader.open("zh/index"), axe)
+        audit(reader.open("en/studio").ready(), axe)
+        reader.open("en/my-progress").page.locator("[data-search]").click()
+        reader.page.locator("dialog input").fill("v")
+        reader.page.locator("dialog li").first.wait_for()
+        audit(reader, axe)
+        reader.page.keyboard.press("Escape")
+        audit(reader, axe)
 
 
 def test_a_whole_lesson_by_keyboard(visit, gated_site):
@@ -112,13 +145,13 @@ def test_a_whole_lesson_by_keyboard(visit, gated_site):
 
 
 def test_text_and_maths_are_readable_without_scripts(visit, site, edition):
-    with visit(site, edition, java_script_enabled=False, viewport=PHONE) as reader:
+    with visit(site, edition, java_script_enabled=False, **PHONE) as reader:
         reader.page.goto(reader.address("zh/bellman"))
         lesson = reader.page.locator('.page[id="/zh/bellman"]' if reader.offline else ".page")
         expect(lesson.locator("h1")).to_be_in_viewport()
         assert lesson.locator(".theorem").first.locator("math" if reader.offline else ".katex-html").first.is_visible()
         assert lesson.locator(".needs-scripts").is_visible()
-        assert reader.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+        assert reader.page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_the_theme_switch_is_remembered(visit, gated_site, edition):
@@ -142,7 +175,7 @@ def test_punctuation_stays_on_the_line_of_its_formula(visit, site):
       const formula = each.querySelector(".katex-html > :last-child").getBoundingClientRect();
       return each.lastChild.getBoundingClientRect().left < formula.left;
     }).length"""
-    with visit(site, viewport=PHONE) as reader:
+    with visit(site, **PHONE) as reader:
         reader.open("zh/algorithms").page.evaluate("document.fonts.ready")
         assert reader.page.locator(".unbroken").count() > 100
         assert reader.page.evaluate(stranded) == 0

@@ -1,23 +1,33 @@
 """Blocks as a newcomer fills them."""
 
-from bellmanlab import load, solve
+import math
+from fractions import Fraction
+
+import pytest
+
 from bellmanlab.labs import (
     Button,
     Buttons,
+    Cell,
     Chart,
     Check,
     Checks,
-    Diagram,
     Facts,
+    Frame,
     Joined,
     Line,
     Note,
     Rounded,
+    Run,
     SideBySide,
     Table,
+    View,
+    lab,
 )
+from bellmanlab.labs.bound import BoundLab
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.views.block import Serialiser
+from tests.support.labs import elements
 
 
 def test_iterators_and_mappings_can_be_drawn_twice():
@@ -25,7 +35,7 @@ def test_iterators_and_mappings_can_be_drawn_twice():
     blocks = [Chart(iter([Line("y", enumerate([5, 7]))])), Table(["k", "v"], values.items()), Facts(values)]
     for _ in range(2):
         chart, table, facts = Serialiser(Display()).blocks(blocks)
-        assert chart["series"][0]["points"] == [[0, 5], [1, 7]]
+        assert elements(chart["picture"], "line")[0][1]["d"] == "M0.0 1000.0L1000.0 0.0"
         assert table["rows"][1] == [{"text": ["b"]}, {"text": ["2"]}]
         assert facts["pairs"][1] == [["b"], {"text": ["2"]}]
 
@@ -42,10 +52,45 @@ def test_rounding_keeps_every_whole_digit():
     assert Display().plain(Rounded(10**30 + 7)) == "1" + "0" * 29 + "7.00"
 
 
-def test_a_diagram_takes_a_policy():
-    model = load("aima-4x3")
-    policy = solve(model).policy
-    drawn = [
-        Diagram(model, chosen=each).data(Serialiser(Display())) for each in (policy, {s: [policy[s]] for s in policy})
-    ]
-    assert drawn[0] == drawn[1]
+def test_a_column_has_one_form_of_number():
+    rows = [(Fraction(1, 4), Fraction(12678, 3125), [Fraction(1, 2)]), (2, Cell(Fraction(134244, 15625)), [0.25])]
+    serialiser = Serialiser(Display())
+    table = Table(["short", "mixed", "nested"], rows).data(serialiser)
+    texts = [["".join(cell["text"]) for cell in row] for row in table["rows"]]
+    assert texts == [["1/4", "4.05696", "0.5"], ["2", "≈8.59162", "0.25"]]
+    assert serialiser.blocks(serialiser.tapped(table["rows"][1][1]["tap"]))[0]["text"] == "134244/15625"
+
+
+def test_a_view_shows_only_its_controls():
+    @lab
+    def two(a: int = 1, b: int = 2):
+        return Run({"all": View("", list), "some": View("", list, controls=["b"])})
+
+    bound = BoundLab(two, None)
+    assert [bound.fields_shown(*each) for each in bound.run({}).views.items()] == [["a", "b"], ["b"]]
+
+
+def test_frames_go_on_where_they_stopped_and_only_shown_ones_are_drawn():
+    drawn = []
+
+    @lab
+    def counting(last: int = 5):
+        for k in range(last + 1):
+            yield Frame(lambda k=k: drawn.append(k) or Note(k))
+
+    bound = BoundLab(counting, None)
+    shown = [bound.playback({}, "result", seconds).blocks[0].text for seconds in (0, 1e-12, 0, math.inf)]
+    assert (shown, drawn) == ([0, 1, 1, 5], [0, 1, 5])
+    assert bound.playback({}, "result", 0).finished
+
+
+def test_frames_that_fail_are_never_taken_for_finished():
+    @lab
+    def failing():
+        yield Frame([])
+        raise ZeroDivisionError
+
+    bound = BoundLab(failing, None)
+    for _ in range(2):
+        with pytest.raises(ZeroDivisionError):
+            bound.playback({}, "result", math.inf)

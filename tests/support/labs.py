@@ -17,6 +17,12 @@ def flattened(blocks):
             yield from flattened(each for column in block["columns"] for each in column)
 
 
+def elements(tree, classes):
+    """The nodes of a picture that have all of these classes."""
+    own = [tree] if set(classes.split()) <= set(tree[1].get("class", "").split()) else []
+    return own + [found for child in tree[2:] if isinstance(child, list) for found in elements(child, classes)]
+
+
 class Driver:
     def __init__(self, lab, model):
         """`model` is a starter's name, or a file's `name` and `text`."""

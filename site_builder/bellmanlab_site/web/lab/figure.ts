@@ -16,7 +16,7 @@ interface Sealed {
 }
 
 export class Figure extends Live {
-  #reset = button(t("Reset"), () => (this.load({}), this.holder.focus({ preventScroll: true })), {
+  #reset = button(t("Start again"), () => (this.load({}), this.holder.focus({ preventScroll: true })), {
     class: "subtle",
     hidden: true,
     "data-reset": true,

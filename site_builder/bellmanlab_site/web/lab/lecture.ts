@@ -88,9 +88,9 @@ class Lecture {
       button(words, () => this.#step(by), { "data-step": by, "aria-disabled": !possible && "true" });
     fill(
       this.#bar,
-      step(t("Previous"), -1, place > 0 || Boolean(hands?.revealed)),
+      step(t("Previous slide"), -1, place > 0 || Boolean(hands?.revealed)),
       element("span", {}, `${place + 1} / ${count}`),
-      hands && !hands.revealed ? step(t("Reveal the answer"), 1, true) : step(t("Next"), 1, place + 1 < count),
+      hands && !hands.revealed ? step(t("Reveal the answer"), 1, true) : step(t("Next slide"), 1, place + 1 < count),
       button(t("Close"), () => this.#end(), { "data-leave": true }),
     );
     this.#slide.focus({ preventScroll: true });
