@@ -8,9 +8,14 @@ import sys
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
+
+from tests.support.figures import ready
 
 REPOSITORY = Path(__file__).parent.parent.parent
-STEP = re.compile(r"(?:^`(?P<file>[^`\n]+)`\n\n)?^```(?P<kind>\w+)\n(?P<text>.*?)^```", re.MULTILINE | re.DOTALL)
+STEP = re.compile(
+    r"(?:^`(?P<file>[^`\n]+)`(?:, at its end)?\n\n)?^```(?P<kind>\w+)\n(?P<text>.*?)^```", re.MULTILINE | re.DOTALL
+)
 
 
 def run(*command, cwd):
@@ -45,7 +50,8 @@ def home(tmp_path_factory):
 def test_the_tutorial_makes_a_working_offline_file(home, visit):
     for step in STEP.finditer((REPOSITORY / "docs/tutorial.md").read_text(encoding="utf-8")):
         if step["file"]:
-            (home / step["file"]).write_text(step["text"], encoding="utf-8")
+            with (home / step["file"]).open("a", encoding="utf-8") as file:
+                file.write(step["text"])
         for line in step["text"].splitlines() if step["kind"] == "sh" else ():
             run(*shlex.split(f"env/bin/{line}"), cwd=home)
     with visit(home / "my-course/dist", "offline") as reader:
@@ -56,6 +62,9 @@ def test_the_tutorial_makes_a_working_offline_file(home, visit):
             ["flat", "−10", "rescue"]
         ]
         assert reader.answer("today-only", "-10") == "correct"
+        figure = ready(reader.page.locator("bl-explore"))
+        figure.locator("[data-handle]").press("Home")
+        expect(figure.locator("dd")).to_have_text(["3", "−2"])
         # The starter lesson: waiting is worth 9/10 × 3/4 × 5.
         assert reader.open("en/waiting").unlock().tables()[0][0] == ["green", "27/8", "wait"]
 
