@@ -181,9 +181,9 @@ def test_punctuation_stays_on_the_line_of_its_formula(visit, site):
         assert reader.page.evaluate(stranded) == 0
 
 
-def test_a_cut_table_shows_it_and_can_be_widened(visit, site):
-    with visit(site) as reader:
-        table = reader.open("en/bellman").unlock().view.locator(".table:has(.cut)")
+def test_a_cut_table_shows_it_and_can_be_widened(visit, figures_site):
+    with visit(figures_site) as reader:
+        table = reader.open("en/figures").unlock().show("wide").view.locator(".table:has(.cut)")
         before = table.locator(".scroller").bounding_box()["width"]
         table.get_by_role("button", name="Widen").click()
         assert reader.view.locator(".widened .scroller").bounding_box()["width"] > before + 200

@@ -49,9 +49,9 @@ def test_actions_are_tapped_and_no_quick_step_is_lost(reader):
     expect(board.locator(".lab-note")).to_have_text("s0 s4 s5 s6 s7")
     expect(board.locator(".tile:has(.agent)")).to_have_attribute("data-state", "s7")
     diagram = figure_of(reader, "diagram")
-    diagram.get_by_role("button", name="travel in camp").click()
+    diagram.get_by_role("button", name="travel").click()
     expect(diagram.locator(".lab-note")).to_have_text("travel")
-    diagram.get_by_role("button", name="harvest in mine").press("Enter")
+    diagram.get_by_role("button", name="harvest").press("Enter")
     expect(diagram.locator(".lab-note")).to_have_text("harvest")
 
 

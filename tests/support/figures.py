@@ -24,6 +24,7 @@ def switch(gamma: Annotated[Fraction, Number("Discount", 0, 1)] = Fraction(4, 5)
         yield Buttons([Button("Halve", {"gamma": gamma / 2})])
     views = {
         "curve": View("Curve", curve, group="Pictures"),
+        "wide": View("Wide", lambda: [Table(range(30), [range(1000, 1030)])], group="Pictures"),
         "words": View("Words", words, group="Numbers", controls=["gamma"]),
     }
     return Run(views, marks={"gamma": [Fraction(7, 11)]})

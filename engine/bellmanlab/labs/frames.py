@@ -3,7 +3,8 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import islice
+from typing import Any
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.views.block import Block, as_blocks
@@ -26,16 +27,12 @@ class Playback:
     """Steps through what a view draws. A view of plain blocks is one frame."""
 
     def __init__(self, drawn: Iterable[Block] | Iterable[Frame]) -> None:
-        items: Iterator[Block | Frame] = iter([drawn] if isinstance(drawn, Block) else drawn)
-        first = next(items, None)
-        self._rest = items
-        self._blocks: list[Block] | None = None
-        self.has_frames = isinstance(first, Frame)
+        self._rest: Iterator[Any] = iter(drawn if isinstance(drawn, Iterable) else [drawn])
+        first = list(islice(self._rest, 1))
+        self.has_frames = bool(first) and isinstance(first[0], Frame)
         self.finished = not self.has_frames
-        if isinstance(first, Frame):
-            self.frame = first
-        else:
-            self.frame = Frame([] if first is None else list(chain([first], items)))  # type: ignore[arg-type]
+        self.frame: Frame = first[0] if self.has_frames else Frame([*first, *self._rest])
+        self._blocks: list[Block] | None = None
 
     def advance(self, seconds: float) -> None:
         """Pass over frames for about this long, and stay at the newest."""

@@ -56,7 +56,7 @@ Tapped = Block | Iterable[Block] | Change
 
 
 def as_blocks(drawn: Block | Iterable[Block]) -> list[Block]:
-    return [drawn] if isinstance(drawn, Block) else list(drawn)
+    return list(drawn) if isinstance(drawn, Iterable) else [drawn]
 
 
 @dataclass(frozen=True)

@@ -203,8 +203,7 @@ class Pen:
         pill = Box(centre, (tick + shortened(plain(action)), detail.replace("= ≈", "≈ ")), ACTION_PADDING)
         taps: dict[str, Any] = {}
         if (act := diagram.act) and diagram.agent in (None, state) and self.serialiser.interactive:
-            name = plain(Text("@action in @state", action=action, state=state))
-            taps = {"data_tap": self.serialiser.taps(1, lambda _: act(state, action)), "data_label": name}
+            taps = {"data_tap": self.serialiser.taps(1, lambda _: act(state, action)), "data_state": plain(state)}
         self.drawing.box(pill, f"action {self._emphasis(state, action)[0]}", 4, **taps)
         return pill
 

@@ -25,7 +25,7 @@ export function drawDiagram({ picture }: { picture: Tree }, surface: Surface): H
   const figure = drawTree(picture) as HTMLElement;
   for (const action of figure.querySelectorAll<HTMLElement>("[data-tap]")) {
     const tap = () => surface.tap(Number(action.dataset.tap), action);
-    Object.assign(action, { role: "button", tabIndex: 0, ariaLabel: action.dataset.label });
+    Object.assign(action, { role: "button", tabIndex: 0, ariaDescription: action.dataset.state });
     action.dataset.key = `tap-${action.dataset.tap}`;
     action.addEventListener("click", tap);
     action.addEventListener("keydown", (event) => {
