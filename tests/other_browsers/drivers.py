@@ -12,10 +12,14 @@ from selenium import webdriver
 from websocket import create_connection
 
 PATIENCE_SECONDS = 120
-QUIET_FIREFOX = """
+# Automation relaxes Firefox's defaults unless told not to, and would hide that each file has a storage of its own.
+FIREFOX_SETTINGS = """
+user_pref("remote.prefs.recommended", false);
+user_pref("security.fileuri.strict_origin_policy", true);
 user_pref("network.captive-portal-service.enabled", false);
 user_pref("network.connectivity-service.enabled", false);
 user_pref("network.dns.disabled", true);
+user_pref("services.settings.server", "data:,");
 """
 
 
@@ -31,7 +35,7 @@ def running(*command, **options):
 @contextmanager
 def firefox(scratch):
     """Over WebDriver BiDi, which Firefox speaks by itself."""
-    (scratch / "user.js").write_text(QUIET_FIREFOX)
+    (scratch / "user.js").write_text(FIREFOX_SETTINGS)
     options = ["--headless", "--no-remote", "--profile", scratch, "--remote-debugging-port", "0"]
     with running("firefox-esr", *options, stderr=subprocess.PIPE, env=os.environ | {"HOME": str(scratch)}) as process:
         address = next(found[0] for line in process.stderr if (found := re.search(r"ws://\S+", line)))
