@@ -83,7 +83,9 @@ def hosted_site(course: Course, course_files: Files, teacher: bool = False) -> S
     pages = list(pages_of(course))
     assets = page_assets() | hashed(search_indexes(course), ".json")
     if course_files:
-        assets |= runtime_assets() | hashed(course_files, ".bin")
+        assets |= runtime_assets()
+        for name, content in course_files.items():
+            assets |= hashed({name: content}, ".js" if name == "editor" else ".bin")
     paths = {name: path for name, (path, _) in assets.items()}
     files = dict(assets.values()) | {
         f"assets/{name}": content for name, content in attachments(course, teacher).items()

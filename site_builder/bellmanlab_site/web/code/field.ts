@@ -20,9 +20,7 @@ declare global {
 let loading: Promise<void> | undefined;
 
 function loadEditor(): Promise<void> {
-  return loading ??= page.host.resource("editor").then((text) => {
-    document.head.append(Object.assign(document.createElement("script"), { text }));
-  }, (error) => {
+  return loading ??= page.host.script("editor").catch((error) => {
     loading = undefined;
     throw error;
   });

@@ -23,10 +23,16 @@ export interface Host {
   go(to: Address): Promise<void>;
   /** The text of a file that the build made, such as a search index. */
   resource(name: string): Promise<string>;
+  /** Run a script that the build made, such as the editor. */
+  script(name: string): Promise<void>;
 }
 
 /** The parts of a host that both editions make in the same way. `scope` is that of its stores. */
-export function commonHost(pages: Pages, router: Router, scope: string): Omit<Host, "launch" | "resource" | "engine"> {
+export function commonHost(
+  pages: Pages,
+  router: Router,
+  scope: string,
+): Omit<Host, "launch" | "resource" | "script" | "engine"> {
   return {
     store: new Store("localStorage", scope),
     session: new Store("sessionStorage", scope),

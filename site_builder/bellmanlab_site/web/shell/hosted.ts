@@ -85,6 +85,7 @@ const host: Host = {
     return worker;
   },
   resource: async (name) => (await fetch(asset(name))).text(),
+  script: (name) => import(asset(name)),
 };
 
 let begun: Promise<unknown> | undefined;

@@ -43,8 +43,8 @@ function fillAttachments(): void {
 
 let app: Promise<void> | undefined;
 
-async function loadApp(): Promise<void> {
-  document.head.append(Object.assign(document.createElement("script"), { text: await resource("app") }));
+async function script(name: string): Promise<void> {
+  document.head.append(Object.assign(document.createElement("script"), { text: await resource(name) }));
 }
 
 const pages: Pages = {
@@ -72,7 +72,7 @@ const pages: Pages = {
   async start(page, atTheTop) {
     const started = holder.firstElementChild;
     if (site.needPython.includes(page)) await bootBeforeLayout(host, atTheTop);
-    await (app ??= loadApp());
+    await (app ??= script("app"));
     if (holder.firstElementChild === started) startPage(host);
   },
 };
@@ -100,6 +100,7 @@ const host: Host = {
     return worker;
   },
   resource,
+  script,
 };
 
 if (document.documentElement.classList.contains("scripted")) {
