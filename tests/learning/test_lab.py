@@ -54,7 +54,7 @@ def test_returns_are_discounted_like_the_exact_lines():
 
 
 def test_estimates_near_the_true_value_and_are_labelled_as_samples():
-    blocks = drawn(load("random-walk"), "estimate", episodes=100, runs=50, seed=7)
+    blocks = drawn(load("random-walk"), "estimate", episodes=200, runs=50, seed=7)
     marks = only(Chart, blocks).marks
     assert [mark.points[-1][1] for mark in marks if isinstance(mark, Line)] == pytest.approx([0.5, 0.5], abs=0.05)
     assert only(Rule, marks).y == Fraction(1, 2)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bellmanlab.arithmetic.operator import bellman_operator
+from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array, Column, gather_runs, objects, offsets
 from bellmanlab.model.mdp import MDP
@@ -74,12 +74,11 @@ def best_epsilon_greedy(
         The policy, with its values and action values.
     """
     chance = _chance(epsilon)
-    slipping = _with_slips(model, chance)
-    best = solve(slipping, gamma) if exact is None else solve(slipping, gamma, exact=exact)
+    best = solve(_with_slips(model, chance), gamma, exact=exact)
     chosen = np.zeros(len(model.row_action), dtype=bool)
     chosen[best.policy.rows] = True
     v = best.values.array
-    q = bellman_operator(model, gamma, best.exact).lookahead(v)
+    q = bellman_operator(model, gamma, best.exact).extended_lookahead(v)
     greedy = Policy(model, best.policy.rows)
     return BestEpsilonGreedy(ByState(model, v), ByAction(model, q), _exploring(model, chosen, chance), greedy)
 

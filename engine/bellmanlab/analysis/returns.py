@@ -10,14 +10,14 @@ from bellmanlab.model.views import ByState
 from bellmanlab.solvers.evaluation import Evaluation, evaluate
 
 
-def target_variance(model: MDP, gamma: Written | None, policy: PolicyLike, *, exact: bool = True) -> ByState:
+def target_variance(model: MDP, gamma: Written | None, policy: PolicyLike, *, exact: bool | None = None) -> ByState:
     """The variance of TD's target R + γ V^π(s′), whose mean is V^π(s).
 
     Args:
         model: The MDP.
         gamma: The discount, or None for the model's own.
         policy: Anything that `as_policy` takes. Its value must be finite.
-        exact: Compute in fractions rather than floats.
+        exact: As for `evaluate`.
 
     Returns:
         The variance in each state.
@@ -26,7 +26,7 @@ def target_variance(model: MDP, gamma: Written | None, policy: PolicyLike, *, ex
     return ByState(model, value.operator.average(_squared_errors(value), value.policy))
 
 
-def return_variance(model: MDP, gamma: Written | None, policy: PolicyLike, *, exact: bool = True) -> ByState:
+def return_variance(model: MDP, gamma: Written | None, policy: PolicyLike, *, exact: bool | None = None) -> ByState:
     """The variance of the return: the value, at the discount γ², of being paid the target's variance at every step.
 
     This is the equation of Sobel, "The variance of discounted Markov decision processes" (1982).
@@ -35,14 +35,14 @@ def return_variance(model: MDP, gamma: Written | None, policy: PolicyLike, *, ex
         model: The MDP.
         gamma: The discount, or None for the model's own.
         policy: Anything that `as_policy` takes. Its value and variance must be finite.
-        exact: Compute in fractions rather than floats.
+        exact: As for `evaluate`.
 
     Returns:
         The variance in each state.
     """
     value = evaluate(model, gamma, policy, exact=exact)
     paid = model.with_rewards(_squared_errors(value).tolist())
-    variance = evaluate(paid, value.operator.discount**2, value.policy, exact=exact)
+    variance = evaluate(paid, value.operator.discount**2, value.policy, exact=exact if value.operator.exact else False)
     variance.require_finite()
     return ByState(model, variance.v)
 

@@ -10,7 +10,8 @@ from random import Random
 from typing import Any, Generic, TypedDict, TypeVar
 
 from bellmanlab.analysis.features import read_weights
-from bellmanlab.arithmetic.operator import Scalar, ValuesLike, bellman_operator
+from bellmanlab.arithmetic.choice import bellman_operator
+from bellmanlab.arithmetic.operator import Scalar, ValuesLike
 from bellmanlab.errors import InputError, TooLargeError
 from bellmanlab.learning.recorded import Replay
 from bellmanlab.learning.results import Episode, Moment, Move, Snapshot, Table
