@@ -1,22 +1,16 @@
 """What has no peer, at its usual size and at ten times that."""
 
-import json
-import random
-import zipfile
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
-from pathlib import Path
 
 from bellmanlab import MDP, budget_curve, scan_discounts, solve_budget, solve_lp, switch_points
-from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.output.build import build_site
 from benchmarks.browsing import Stage
-from benchmarks.building import PROGRAMS, process, write_lessons
+from benchmarks.building import write_lessons
 from benchmarks.engine_models import forest, random_exact
 from benchmarks.timing import Timed, duration, medians, print_table, timed
 
-CONTENT = Path(__file__).parent.parent / "content"
 GAMMA = Fraction(9, 10)
 SEARCH = """() => new Promise(done => {
   const began = performance.now(), field = document.querySelector("dialog input");
@@ -25,39 +19,6 @@ SEARCH = """() => new Promise(done => {
   field.value = "rounds bounded";
   field.dispatchEvent(new Event("input"));
 })"""
-
-
-def write_class(path: Path, size: int) -> Path:
-    """Every student answers every question, and types some answers that nobody else does."""
-    with CourseReader(CONTENT) as reader:
-        course = reader.read()
-    chance = random.Random(size)
-    with zipfile.ZipFile(path, "w") as archive:
-        for student in range(size):
-            entries = [
-                {
-                    "id": f"{student}/{lesson.name}/{question.id}",
-                    "kind": "prediction" if place < len(lesson.predictions) else "attempt",
-                    "page": lesson.name,
-                    "question": question.id,
-                    "wording": question.wording,
-                    "answer": str(chance.randrange(2)) if question.is_choice else f"{chance.paretovariate(1):.1f}",
-                    "at": "2027-01-01T10:00:00Z",
-                }
-                for lesson in course.lessons
-                for place, question in enumerate(lesson.questions if lesson.language == "en" else ())
-            ]
-            person = {"id": str(student), "name": f"Student {student}"}
-            record = {"format": "bellmanlab-record", "version": 1, "course": course.settings.id, "reader": person}
-            archive.writestr(f"{student}.json", json.dumps(record | {"entries": entries}))
-    return path
-
-
-def reporting(stage: Stage, size: int) -> Callable[[], Timed]:
-    records = write_class(stage.folder / f"class{size}.zip", size)
-    return partial(
-        process, PROGRAMS / "bellmanlab", "report", records, "--course", CONTENT, "-o", records.with_suffix("")
-    )
 
 
 def searching(stage: Stage, size: int) -> Callable[[], Timed]:
@@ -91,7 +52,6 @@ WORK = [
     ("Discount scan, states", 10, solving(lambda model, _: scan_discounts(model))),
     ("Exact thresholds, forest ages", 4, lambda _, size: partial(timed, partial(switch_points, forest(size)))),
     ("First search, lessons", 10, searching),
-    ("`report`, records", 500, reporting),
 ]
 
 
@@ -99,8 +59,6 @@ def rows(stage: Stage) -> Iterator[list[object]]:
     for name, size, prepare in WORK:
         usual, tenfold = medians(prepare(stage, size), prepare(stage, 10 * size), repeats=3, patience=10)
         growth = f"{tenfold.seconds / usual.seconds:.1f}×"
-        if prepare is reporting:
-            growth += f" (memory {usual.result / 1e6:.0f} → {tenfold.result / 1e6:.0f} MB)"
         yield [f"{name}: {size:,} → {10 * size:,}", duration(usual.seconds), duration(tenfold.seconds), growth]
 
 

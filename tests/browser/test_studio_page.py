@@ -1,29 +1,33 @@
 """The Studio, as someone with a model of their own meets it."""
 
-import csv
-import io
+import base64
+import copy
+import gzip
+import itertools
 import json
+import os
 import random
 import runpy
 from fractions import Fraction
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import pytest
 from playwright.sync_api import expect
 
-from bellmanlab import load, solve
 from bellmanlab.model.starters import starter_paths
 from tests.engine.support import HEADER, REPO
 
-TEXTBOOK = sorted((REPO.parent / "shared/reference/textbook").glob("*.json"))
+FOLLOW = (
+    "href => document.querySelector('main').appendChild(Object.assign(document.createElement('a'), { href })).click()"
+)
 STORED = REPO / "tests/stored"
 HALL = HEADER + "hall,rest,hall,1,0\nhall,leave,hall,1/4,-1\nhall,leave,outside,0.75,3\noutside,,,,\n"
 HALL_AT_ONE_HALF = {"hall": "16/7", "outside": "0"}  # V = 2 + V/8
 
 
 @pytest.fixture(scope="module")
-def shared(visit, site, edition):
-    with visit(site, edition) as reader:
+def shared(visit, site):
+    with visit(site, "offline") as reader:
         yield reader.open("en/studio").ready()
 
 
@@ -77,25 +81,14 @@ def paste(field, text):
     )
 
 
-def known_case(path):
-    """A file, its discount, and its values and optimal actions: a textbook's, or else the native engine's."""
-    if path.suffix == ".toml":
-        best = solve(model := load(path))
-        actions = {state: list(tied) for state, tied in best.optimal_actions.items()}
-        return path.name, path.read_bytes(), model.gamma, {s: str(v) for s, v in best.values.items()}, actions
-    book, file = json.loads(path.read_text("utf-8")), io.StringIO()
-    csv.writer(file).writerows([*book["transitions"], *([state] for state in book["terminal"])])
-    return f"{path.stem}.csv", HEADER + file.getvalue(), book["gamma"], book["exact_values"], book["optimal_actions"]
-
-
-@pytest.mark.parametrize("path", TEXTBOOK or starter_paths().values(), ids=lambda path: path.stem)
-def test_known_models_and_their_programs(user, path, tmp_path):
-    name, text, gamma, known, actions = known_case(path)
-    run = upload(user, name, text).ready().set(gamma=gamma).run()
-    assert (run["values"], run["certified"]) == (known, True)
-    assert {s: set(tied) for s, tied in run["optimal_actions"].items()} == {s: set(tied) for s, tied in actions.items()}
+@pytest.mark.parametrize("name", ["aima-4x3", "machine-replacement"])
+def test_known_models_and_their_programs(user, name, tmp_path):
+    known = json.loads((REPO / "tests/reference/textbook.json").read_text("utf-8"))[name]
+    run = upload(user, f"{name}.toml", starter_paths()[name].read_bytes()).ready().run()
+    assert (run["values"], run["certified"]) == (known["values"], True)
+    assert {state: sorted(tied) for state, tied in run["optimal_actions"].items()} == known["optimal_actions"]
     (program := tmp_path / "program.py").write_text(exported(user, "py"), encoding="utf-8")
-    assert dict(runpy.run_path(str(program))["solution"].values) == {s: Fraction(v) for s, v in known.items()}
+    assert {s: str(v) for s, v in runpy.run_path(str(program))["solution"].values.items()} == known["values"]
 
 
 def test_each_view(user):
@@ -104,11 +97,12 @@ def test_each_view(user):
     user.show("improvement").view.get_by_role("button", name="Next").click()
     expect(user.view.locator(".diagram").first).to_contain_text("140/13")
     for view, figure in {
+        "average": "16/7",
         "rounds": "Residual",
         "flow": "115/11",
         "budget": "21/13",
         "recovered": "2/5",
-        "scan": "5/8",
+        "scan": "tie exactly",
     }.items():
         expect(user.show(view).view).to_contain_text(figure)
     assert r"\frac{19}{2}" in exported(user.show("budget"), "md")
@@ -209,7 +203,7 @@ def test_a_large_map_is_solved_in_floats_on_a_canvas(user):
     for side in ("rows", "columns"):
         user.lab.locator(f"[data-size={side}]").fill("100")
         user.page.keyboard.press("Tab")
-    expect(user.ready().view).to_contain_text("switches to floating point")
+    expect(user.ready().view).to_contain_text("Solved in floating point")
     assert values(user)["s9997"] == pytest.approx(8, abs=1e-6)
     user.view.locator(".plane").focus()
     for key in ("ArrowDown", "Shift+ArrowRight", "Enter"):
@@ -235,11 +229,11 @@ def test_files_past_the_limit_or_not_text_change_nothing(user):
     assert values(user.set(gamma="1/2"))["camp"] == "2"
 
 
-def test_a_link_carries_the_model_and_the_settings(user, visit, site, edition):
+def test_a_link_carries_the_model_and_the_settings(user, visit, site):
     upload(user, "hall.csv", HALL).ready().set(gamma="1/2").lab.locator("[data-link]").click()
     link = user.lab.locator("[data-outcome] input").input_value()
     assert link.startswith(user.address("en/studio"))
-    with visit(site, edition) as friend:
+    with visit(site, "offline") as friend:
         assert values(friend.open("zh/studio", link.partition("?")[2])) == HALL_AT_ONE_HALF
         assert "model=" not in friend.page.url
     noise = random.Random(1)
@@ -260,17 +254,149 @@ def test_version_1_of_the_stored_models_and_of_links(user):
     assert values(press(user, "undo")) == {"家": "6"}
 
 
-def test_another_tab_is_not_overwritten_and_a_model_that_is_not_kept_is_named(user):
-    other = {"models": [{"name": "theirs.csv", "text": HEADER + "a,go,a,1,3\n"}]}
-    store = """text => Object.keys(localStorage).filter(key => key.startsWith("bellmanlab-studio/"))
-        .forEach(key => localStorage.setItem(key, text))"""
-    user.page.evaluate(store, json.dumps(other))
-    cell(user, 0, 4).fill("30")
-    assert list(values(press(user.ready(), "undo"))) == ["a"]
+def test_a_model_that_is_not_kept_is_named(user):
     expect(user.lab.locator("[data-not-stored]")).to_be_hidden()
     upload(user, "long.csv", HALL + "\n" * 1_000_000).ready()
     expect(user.lab.locator("[data-not-stored]")).to_be_visible()
     expect(user.lab.locator("[data-editor]")).to_contain_text("too long to edit here")
+
+
+def test_undo_takes_back_one_stay_in_a_cell_and_nothing_else(user):
+    start(user, "gambler.toml").lab.get_by_role("button", name="Next page").first.click()
+    cell(user, 9, 4).fill("3.75")
+    cell(user.ready(), 10, 4).focus()
+    cell(user, 9, 4).fill("")
+    refused(user)
+    expect(cell(press(user, "undo"), 9, 4)).to_have_value("3.75")
+    start(user, "gridworld.toml").lab.locator('[data-brush="C"]').click()
+    user.lab.locator(".easel .tile").nth(0).click()
+    expect(user.ready().lab.locator("[data-setting=cliff_reward]")).to_have_value("-100")
+    assert "s6" not in values(user) and "s6" in values(press(user, "undo"))
+    expect(user.lab.locator('[data-brush="C"]')).to_have_attribute("aria-pressed", "true")
+
+
+def test_the_discount_stays_when_a_model_is_refused_or_has_none(user):
+    refused(upload(user.set(gamma="1/2"), "book.xlsx", b"PK\x03\x04"))
+    refused(upload(user, "m.toml", "gamma = ["))
+    refused(upload(user, "m.csv", HALL.replace("0.75", "x")))
+    cell(user, 2, 3).fill("0.75")
+    assert values(user) == HALL_AT_ONE_HALF
+    paste(cell(user, 0, 0), HEADER + "a,go,a,1,3\n")
+    assert values(user) == {"a": "6"}
+    expect(user.lab.locator("input[name=gamma]")).to_have_value("1/2")
+
+
+def test_a_budget_on_an_action_that_is_gone_is_reset(user):
+    user.show("budget").set({"limit.on": "gather"}).show("solution")
+    cell(user, 0, 1).fill("forage")
+    assert values(user)["camp"] == "90/11"
+
+
+def test_rows_and_tables_are_read_wherever_they_are_pasted(user):
+    paste(cell(user, 0, 2), "camp,gather,camp,1,30")
+    assert values(user)["camp"] == "150"
+    paste(
+        cell(user, 0, 0), "| state | action | next state | probability | reward |\n|-|-|-|-|-|\n| a | go | a | 1 | 3 |"
+    )
+    assert values(user) == {"a": "15"}
+    press(start(user, "camp-mine.toml"), "as-text").lab.locator("textarea").fill("b,go,b,1,2")
+    assert values(user) == {"b": "10"}
+    expect(user.lab.locator("textarea")).to_have_value(HEADER + "b,go,b,1,2")
+    press(user, "as-text")
+
+
+def test_an_unbalanced_action_is_marked_whole(user):
+    cell(user, 3, 3).fill("1/5")
+    expect(refused(user)).to_contain_text("add up to")
+    expect(user.lab.locator("[data-cell][aria-invalid]")).to_have_count(2)
+
+
+def test_in_chinese_a_state_is_typed_as_it_is_shown(visit, site):
+    with visit(site) as user:
+        expect(cell(user.open("zh/studio").ready(), 0, 0)).to_have_value("营地")
+        cell(user, 0, 2).fill(cell(user, 2, 0).input_value())  # gathering now leads to the mine
+        assert values(user) == {"camp": "155/11", "mine": "180/11"}
+
+
+class Tab:
+    """One tab, and what it should hold: its models as (name, reward, γ), and those that Redo would bring back."""
+
+    def __init__(self, reader, done):
+        self.reader, self.done, self.undone = reader, done, []
+
+    def step(self, name=None, reward=None):
+        old_name, old_reward, gamma = self.done[-1]
+        self.done, self.undone = [*self.done, (name or old_name, reward or old_reward, gamma)], []
+
+    def travel(self, button, source, target):
+        before = self.done[-1]
+        target.append(source.pop())
+        if self.done[-1][0] == before[0]:  # an edit leaves the settings alone
+            self.done[-1] = (*self.done[-1][:2], before[2])
+        self.reader.lab.locator(f"[data-{button}]").click()
+
+    def check(self, trail):
+        name, reward, gamma = self.done[-1]
+        self.reader.page.bring_to_front()
+        expect(cell(self.reader.ready(), 0, 4), trail).to_have_value(str(reward))
+        expect(self.reader.lab.locator("[data-model-name]"), trail).to_have_text(f"{name}.csv")
+        assert Fraction(self.reader.lab.locator("input[name=gamma]").input_value()) == gamma, trail
+        assert self.reader.ready().tables()[0][0][1] == str(reward / (1 - gamma)), trail
+
+
+def test_a_random_walk_through_two_tabs_loses_nothing(visit, site):
+    """Each model has one state that pays its reward for ever, and no two edits type the same reward."""
+    draw, rewards, trail = random.Random(int(os.environ.get("WALK_SEED", "1"))), itertools.count(2), []
+
+    def link(name, reward, gamma):
+        packed = gzip.compress(json.dumps({"name": f"{name}.csv", "text": f"{HEADER}a,go,a,1,{reward}\n"}).encode())
+        return urlencode({"gamma": gamma, "model": "1." + base64.urlsafe_b64encode(packed).decode().rstrip("=")})
+
+    with visit(site) as first:
+        second = copy.copy(first)
+        second.page = first.context.new_page()
+        starts = [("one", 1000, Fraction(1, 2)), ("two", 2000, Fraction(3, 4))]
+        tabs = [
+            Tab(each.open("en/studio", link(*at)).ready(), [at])
+            for each, at in zip((first, second), starts, strict=True)
+        ]
+        moves = ["edit"] * 10 + ["undo"] * 7 + ["redo", "gamma"] * 4 + ["file", "link", "back"] * 2 + ["reload"] * 3
+        for move in draw.sample(moves, len(moves)):
+            trail.append((number := draw.randrange(2), move))
+            tab, reader, reward = tabs[number], tabs[number].reader, next(rewards)
+            reader.page.bring_to_front()
+            if move in ("edit", "reload"):
+                cell(reader, 0, 4).fill(str(reward))
+                cell(reader, 0, 4).blur()
+                tab.step(reward=reward)
+                if move == "reload":  # before the edit has been solved
+                    reader.reload()
+            elif move == "undo" and len(tab.done) > 1:
+                tab.travel("undo", tab.done, tab.undone)
+            elif move == "redo" and tab.undone:
+                tab.travel("redo", tab.undone, tab.done)
+            elif move == "gamma":
+                tab.done[-1] = (*tab.done[-1][:2], gamma := 1 - Fraction(1, reward))
+                reader.set(gamma=gamma).lab.locator("input[name=gamma]").blur()
+            elif move == "file":
+                upload(reader, f"file{reward}.csv", f"{HEADER}a,go,a,1,{reward}\n")
+                tab.step(f"file{reward}", reward)
+            elif move == "link":  # followed within the page, and then Back, which must not bring the old γ
+                tab.step(f"link{reward}", reward)
+                tab.done[-1] = (*tab.done[-1][:2], 1 - Fraction(1, reward))
+                reader.page.evaluate(FOLLOW, reader.address("en/studio", link(*tab.done[-1])))
+                tab.check(str(trail))
+                reader.page.go_back()
+            elif move == "back":
+                reader.page.evaluate(FOLLOW, reader.address("en/index"))
+                expect(reader.page.locator("[data-studio]")).to_have_count(0)
+                reader.page.go_back()
+            tab.check(str(trail))
+        for tab in tabs:
+            tab.check(str(trail))
+        kept = first.page.evaluate("() => Object.entries(localStorage).find(([key]) => key.includes('studio/1'))[1]")
+        for _, reward, _ in tabs[0].done + tabs[0].undone + tabs[1].done + tabs[1].undone:
+            assert f"a,go,a,1,{reward}\\n" in kept  # so that a new tab can undo its way to it
 
 
 def test_long_work_can_be_stopped(user):

@@ -61,7 +61,7 @@ def test_random_policies():
         (lambda: value_iteration(MODEL, initial=[1]), "1 values for 2 states"),
         (lambda: value_iteration(MODEL, rounds=-1), "not a number of steps"),
         (lambda: finite_horizon(MODEL, 1, 10**9, exact=False), "at most 100000"),
-        (lambda: finite_horizon(MODEL, 0.999, 9000), "use floats"),
+        (lambda: finite_horizon(MODEL, 0.999, 9000, exact=True), "use floats"),
         (lambda: solve(MODEL, "1.01"), "between 0 and 1"),
         (lambda: solve(MODEL, tolerance=0), "above 0"),
         (lambda: solve(MODEL.with_details(gamma=None)), "no discount"),

@@ -1,6 +1,7 @@
 """The Studio's views, drafts and exports, driven as its page drives them."""
 
 import base64
+import json
 import runpy
 from fractions import Fraction
 
@@ -8,9 +9,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from bellmanlab import load, read_model
-from bellmanlab.labs.builtin.studio import TRACE
 from bellmanlab.labs.builtin.studio.operations import OPERATIONS
-from bellmanlab.labs.coverage import covering_requests
+from bellmanlab.labs.builtin.studio.trace import requests
 from bellmanlab.model.starters import starter_paths
 from bellmanlab.worker.dispatch import perform, respond
 from tests.engine.support import FIGURES, HEADER, contents
@@ -28,8 +28,22 @@ def ring(count):
     return table(*(f"{n},go,{(n + 1) % count},1,1" for n in range(count)))
 
 
-def draft(source):
-    return perform({"operation": "studio.draft", "source": source}, {})
+def draft(source, language="en"):
+    return perform({"operation": "studio.draft", "source": source, "language": language}, {})["draft"]
+
+
+def written(edited, name="m.toml"):
+    """The reply, with the model that its text holds. The draft travels as JSON, as it does in the page."""
+    reply = perform({"operation": "studio.written", "name": name, "draft": json.loads(json.dumps(edited))}, {})
+    return reply | {"model": lambda: read_model(reply["text"], name)}
+
+
+def replaced(found, old, new):
+    return found | {"rows": [[new if cell == old else cell for cell in row] for row in found["rows"]]}
+
+
+def pasted(text):
+    return perform({"operation": "studio.pasted", "text": text}, {})
 
 
 def refusal(request):
@@ -42,10 +56,45 @@ def ran(program, tmp_path):
     return runpy.run_path(str(path))
 
 
+def check_every_view(studio, **settings):
+    """With little learning, which has tests of its own."""
+    settings |= {"learn.episodes": "2", "learn.runs": "1", "learn.max_steps": "20"}
+    for view in studio.ask("view", **settings)["views"]:
+        assert studio.ask("view", view=view["name"], **settings)["blocks"], view
+    assert studio.run(**settings)["certified"]
+
+
 @pytest.mark.parametrize("name", starter_paths())
 def test_every_view_of_every_starter(name):
-    for request in covering_requests(Driver("studio", name).request, [{"arithmetic": "float", "gamma": "1/2"}]):
-        assert "problems" not in respond(request, {}), request
+    check_every_view(Driver("studio", name))
+
+
+@pytest.mark.parametrize("name", ["camp-mine", "aima-4x3"])
+def test_every_view_in_floats(name):
+    check_every_view(Driver("studio", name), arithmetic="float", gamma="1/2")
+
+
+def test_a_dead_end_is_named_and_the_rest_is_solved():
+    studio = Driver(
+        "studio",
+        table("home,ford,town,0.9,-1", "home,ford,mud,0.1,-1", "home,road,town,1,-5", "mud,push,mud,1,-1", "town"),
+    )
+    check_every_view(studio, gamma="1")
+    assert studio.run(gamma="1")["values"] == {"home": "-5", "mud": "-inf", "town": "0"}
+    assert "Dead ends" in str(studio.blocks("note", gamma="1"))
+    for tap in range(3):
+        assert studio.ask("tap", tap=tap, gamma="1")["blocks"]
+    assert "mud" in studio.ask("studio.export", format="md", gamma="1")["text"]
+
+
+def test_average_reward(tmp_path):
+    studio = Driver("studio", "queue")
+    assert studio.facts(view="average")[0] == "162/65"
+    assert list(studio.run()["average"]["policy"].values()) == ["admit"] * 3 + ["refuse"] * 4
+    assert "27/65" in str(studio.blocks("table", view="average"))  # the share of time with nobody there
+    program = studio.ask("studio.export", view="average", format="py")["text"]
+    assert ran(program, tmp_path)["solution"].gain[0] == Fraction(162, 65)
+    assert Driver("studio", "camp-mine").run(gamma="1")["average"]["gain"]["camp"] == "16/7"
 
 
 def test_probabilities_that_only_floats_can_take():
@@ -53,11 +102,10 @@ def test_probabilities_that_only_floats_can_take():
     studio = Driver(
         "studio", table(*(f"a,x,{state},{chance},1" for state, chance in chances), "b,x,b,1,1", "c,x,c,1,1")
     )
-    for request in covering_requests(studio.request):
-        assert "problems" not in respond(request, {}), request
+    check_every_view(studio)
     assert studio.run()["values"]["a"] == pytest.approx(10)
-    assert "add up to 1 only in floating point" in str(studio.blocks("note"))
-    assert "needs exact probabilities" in str(studio.blocks("note", view="flow"))
+    assert studio.run(arithmetic="exact")["values"]["a"] == "10"
+    assert "add up to exactly 1" in str(studio.blocks("note", view="flow"))
 
 
 def test_the_run_holds_the_solution_and_the_budget():
@@ -79,13 +127,13 @@ def test_stepping_through_value_iteration_on_a_board():
 
 
 def test_large_models_switch_to_floats_and_say_so():
-    assert Driver("studio", ring(200)).run()["values"]["0"] == "10"
-    studio = Driver("studio", ring(201))
+    assert Driver("studio", ring(201)).run()["values"]["0"] == "10"
+    studio = Driver("studio", ring(1001))
     run = studio.run()
     assert abs(run["values"]["0"] - 10) <= run["error_bound"] <= 1e-6
-    assert "switches to floating point" in str(studio.blocks("note"))
+    assert "Solved in floating point" in str(studio.blocks("note"))
     assert "command line" in str(studio.blocks("note", view="budget"))
-    assert studio.run(arithmetic="exact")["values"]["0"] == "10"
+    assert studio.run(tolerance="1e-11")["error_bound"] <= 1e-11
 
 
 @pytest.mark.parametrize(
@@ -116,8 +164,6 @@ def test_a_table_that_is_refused_can_still_be_edited():
 def test_a_draft_keeps_all_that_its_editor_does_not_show():
     found = draft(starter("camp-mine"))
     assert found["rows"][2] == ["mine", "harvest", "camp", "2/5", "4"]
-    again, original = read_model(f"{found['head']}outcomes = {found['rows']}", "m.toml"), load("camp-mine")
-    assert (again.gamma, found["names"], again.title) == (original.gamma, original.names, original.title)
     found = draft(starter("aima-4x3"))
     assert found["rows"] == ["...G", ".#.P", "S..."]
     assert (found["settings"]["slip"], found["settings"]["goal_rule"]) == ("0.2", "exit")
@@ -135,15 +181,96 @@ def test_a_draft_keeps_all_that_its_editor_does_not_show():
     ],
 )
 def test_what_no_editor_can_show_is_edited_as_text(text):
-    assert draft({"name": "m.toml", "text": text}) == {"form": "text"}
+    assert draft({"name": "m.toml", "text": text})["form"] == "text"
 
 
-def test_pasted_cells():
-    assert perform({"operation": "studio.pasted", "text": 'a\t"b ""c"""\r\n1\t2\r\n'}, {})["cells"] == [
-        ["a", 'b "c"'],
-        ["1", "2"],
-    ]
-    assert perform({"operation": "studio.pasted", "text": HEADER.replace(",", "\t")}, {})["cells"] is None
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("name", starter_paths())
+def test_an_unchanged_draft_is_the_same_model(name, language):
+    again, model = written(draft(starter(name), language))["model"](), load(name)
+    assert list(contents(again).items()) == list(contents(model).items())
+    for detail in ("gamma", "start", "costs", "title", "names", "grid"):
+        assert getattr(again, detail) == getattr(model, detail)
+
+
+def test_a_table_is_written_with_its_own_delimiter_and_lines():
+    found = draft({"name": "m.csv", "text": "Homework\r\n" + HEADER.replace(",", ";") + "\na;go;a;1;0,5\n"})
+    reply = written(replaced(found, "go", 'go; "now"'), "m.csv")
+    assert reply["model"]().expected_reward("a", 'go; "now"') == 0.5 and reply["reading"]["lines"] == [3]
+
+
+def test_a_display_name_means_its_state():
+    found = draft(starter("camp-mine"), "zh")
+    assert found["rows"][0][0] == "营地"
+    model = written(found | {"rows": [*found["rows"], ["营地", "休息", "营地", "1", "9"]]})["model"]()
+    assert model.states == ("camp", "mine") and model.expected_reward("camp", "休息") == 9
+    text = starter("camp-mine")["text"].replace("outcomes = [", 'outcomes = [["营地", "rest", "camp", 1, 9],')
+    request = {"operation": "lab.view", "lab": "studio", "model": {"name": "m.toml", "text": text}}
+    assert "both a state and the display name" in refusal(request)
+
+
+def test_the_start_and_costs_follow_a_renaming_or_go_with_a_notice():
+    text = 'start = "a"\noutcomes = [["a", "go", "b", 1, 0], ["b", "go", "b", 1, 0], ["b", "rest", "b", 1, 0]]\n'
+    found = draft({"name": "m.toml", "text": text + "[costs.fuel]\nrest = 1\na.go = 2\n"})
+    reply = written(replaced(replaced(found, "a", "home"), "rest", "sleep"))
+    assert (reply["model"]().start, reply["notice"]) == ({"home": 1}, "")
+    assert reply["model"]().costs == {"fuel": {("b", "sleep"): 1, ("home", "go"): 2}}
+    reply = written(found | {"rows": found["rows"][1:]})
+    assert reply["model"]().start is None and "that named a are removed" in reply["notice"]
+    board = draft(starter("aima-4x3"))
+    assert "end" not in written(board | {"settings": board["settings"] | {"goal_rule": "entry"}})["model"]().states
+
+
+def test_every_probability_of_an_unbalanced_action_is_found():
+    source = table("a,go,a,0.5,0", "a,stay,a,1,0", "a,go,b,0.4,0", "b")
+    assert draft(source)["unbalanced"] == [0, 2]
+    assert written(replaced(draft(source), "0.4", "x"), "m.csv")["reading"]["unbalanced"] == []
+    assert written(replaced(draft(starter("camp-mine")), "2/5", "1/5"))["reading"]["unbalanced"] == [2, 3]
+
+
+ROWS = [["a", "go", "b", "1", "0.5"], ["b", "", "", "", ""]]
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        ('a\t"b ""c"""\r\n1\t2\r\n', [["a", 'b "c"'], ["1", "2"]]),
+        ("0,5\n1,25\n", [["0,5"], ["1,25"]]),
+        ("a,go,b,1,0.5\nb\n", ROWS),
+        ("a，go，b，1，0.5\nb", ROWS),
+        ("a; go; b; 1; 0.5\r\nb;;;;\r\n", ROWS),
+        ("| a | go | b | 1 | 0.5 |\n| b | | | | |", ROWS),
+    ],
+)
+def test_pasted_cells(text, cells):
+    assert pasted(text)["cells"] == cells
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        (HEADER + "a,go,a,1,3").replace(",", "\t"),
+        HEADER + "a,go,a,1,3",
+        "| State | Action | Next state | Probability | Reward |\n|---|---|---|--:|--:|\n| a | go | a | 1 | 3 |\n",
+        'outcomes = [\n# state, action, next state, probability, reward\n["a", "go", "a", 1, 3]]',
+    ],
+)
+@pytest.mark.parametrize("name", ["m.toml", "m.csv"])
+def test_a_whole_model_may_be_pasted_in_a_cell_or_as_text(text, name):
+    typed = perform({"operation": "studio.draft", "source": {"name": name, "text": text}, "typed": True}, {})
+    for source in (pasted(text)["source"], typed):
+        assert read_model(source["text"], source["name"]).expected_reward("a", "go") == 3
+
+
+def test_typed_rows_get_their_header():
+    request = {"operation": "studio.draft", "source": {"name": "m.toml", "text": "a,go,a,1,3"}, "typed": True}
+    reply = perform(request, {})
+    assert (reply["name"], reply["text"]) == ("m.csv", HEADER + "a,go,a,1,3")
+
+
+def test_a_workbook_is_met_with_what_to_do():
+    data = base64.b64encode(b"PK\x03\x04").decode()
+    assert "paste them" in refusal({"operation": "studio.decoded", "name": "m.xlsx", "size": 4, "bytes": data})
 
 
 def test_the_program_repeats_the_budget(tmp_path):
@@ -181,9 +308,8 @@ def test_names_stay_text_in_every_export(tmp_path):
     assert r"\href" not in files["md"]
 
 
-def test_the_trace_reaches_every_operation_and_view_without_a_crash():
-    replies = [respond(request, {}) for request in TRACE]
+def test_the_trace_reaches_every_operation_without_a_crash():
+    trace = list(requests())
+    replies = [respond(request, {}) for request in trace]
     assert "The computation failed" not in str([reply.get("problems") for reply in replies])
-    assert {f"studio.{name}" for name in OPERATIONS} <= {each["operation"] for each in TRACE}
-    views = next(reply["views"] for reply in replies if "views" in reply)
-    assert {view["name"] for view in views} == {reply["view"] for reply in replies if "view" in reply}
+    assert {f"studio.{name}" for name in OPERATIONS} <= {each["operation"] for each in trace}

@@ -24,6 +24,10 @@ FIRST_ROWS = 4
 LONG_ROW = 30  # outcomes; such a row is judged by its first few before it is read in full
 
 
+class UnbalancedError(InputError):
+    """An action's probabilities do not add up to 1. The line is that of the first, but any may be at fault."""
+
+
 class RowPlace(NamedTuple):
     state: str
     action: str
@@ -180,7 +184,7 @@ def _unbalanced(written: tuple[Fraction, ...], place: RowPlace) -> InputError:
         hint = Text("Write a percentage with its sign, like 40%.")
     else:
         hint = Text("Look for a missing, repeated or mistyped outcome.")
-    return InputError(cause, hint, line=place.line)
+    return UnbalancedError(cause, hint, line=place.line)
 
 
 def read_distribution(shares: Mapping[Key, Any]) -> tuple[dict[Key, Fraction], tuple[Text, ...]]:

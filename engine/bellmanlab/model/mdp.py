@@ -95,14 +95,6 @@ class MDP(Layout):
         size = "1 state" if len(self.states) == 1 else f"{len(self.states):,} states"
         return ", ".join(filter(None, [title, size, *facts]))
 
-    @property
-    def inexact(self) -> InputError | None:
-        return InputError("The probabilities were scaled.", "Use floats.") if self.scaled else None
-
-    @property
-    def whole(self) -> Any:
-        return self.integer_rows
-
     def __repr__(self) -> str:
         title = next((f" {title!r}" for title in self.title.values()), "")
         sizes = f"{len(self.states)} states, {len(self.action_names)} actions, {len(self.next_state)} outcomes"

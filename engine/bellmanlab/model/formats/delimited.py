@@ -37,6 +37,11 @@ def _swallows_row(cell: str, delimiter: str) -> bool:
     return is_cut_off or any(len(row) > 4 and sum(bool(re.match(r"\W?\d", each)) for each in row) > 1 for row in rows)
 
 
+def is_rule(cells: list[str]) -> bool:
+    """Whether this is the row of dashes under the header of a Markdown table."""
+    return any(cells) and all(re.fullmatch(r":?-+:?|", cell) for cell in cells)
+
+
 def find_header(text: str) -> tuple[str, int, list[str]]:
     """The delimiter, line and cells of the row that names the most columns."""
     head = text[:100_000]

@@ -10,7 +10,7 @@ from sys import intern
 from bellmanlab.errors import InputError
 from bellmanlab.model.builder import Builder
 from bellmanlab.model.formats.cells import NumberReader
-from bellmanlab.model.formats.delimited import find_header, table_rows
+from bellmanlab.model.formats.delimited import find_header, is_rule, table_rows
 from bellmanlab.model.formats.slips import check_for_slips
 from bellmanlab.model.formats.writers import NEEDS_APOSTROPHE
 from bellmanlab.model.headings import find_columns
@@ -22,7 +22,6 @@ MAX_NOTES_ON_SLIPS = 5
 _INVISIBLE = re.compile("[\\u200b\\u2060\\ufeff]")  # they come along when text is copied from a web page
 _MISSING_IN_R = ["NA"] * 4
 _COMMENT_MARKS = "#", "//"
-_RULE = re.compile(r":?-{2,}:?|:-:?|-:")  # under the header of a Markdown table
 _REMARKS = re.compile(r"note|comment|remark|descr|memo|备注|備註|说明|說明|注释")  # in the heading of a column of words
 # Three names and two numbers, whatever parts them.
 _WHOLE_OUTCOME = re.compile(r"(?:[^,;，；、|\t ]+[,;，；、|\t ]+){3,}[-−\d.,/%]+[,;，；、|\t ]+[-−\d.,/%]+")
@@ -88,7 +87,7 @@ class _Table:
                 fields[1:] = [""] * 4
             if "" in fields:
                 self._check_delimiter(cells, line)
-            if any(fields) and not (self.delimiter == "|" and all(map(_RULE.fullmatch, fields))):
+            if any(fields) and not (self.delimiter == "|" and is_rule(cells)):
                 yield line, fields
 
     def notes(self) -> Iterator[Text]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, replace
 from fractions import Fraction
+from typing import Any
 
 from bellmanlab.model.columns import Scaled
 from bellmanlab.model.grid import Grid
@@ -55,31 +56,44 @@ def _cell(value: object) -> str:
 def to_toml(model: MDP) -> str:
     """A model as the text of a TOML file, with its discount, start, costs, title and names."""
     model, grid = _as_given(model), model.grid
-    head = {"title": model.title or None, "gamma": model.gamma, "start": model.start}
+    document: dict[str, Any] = {"title": model.title or None, "gamma": model.gamma, "start": model.start}
     if grid is not None:
         settings = asdict(grid)
         if model.start == Grid(**settings).to_mdp().start:
-            del head["start"]  # The map says so, and goes on saying so when it is edited.
-        lines = [*toml_pairs(head), "", "[grid]", 'map = """', *(" ".join(row) for row in grid.rows), '"""']
-        del settings["rows"]
-        if not any(CLIFF in row for row in grid.rows):
-            del settings["cliff_reward"]
-        lines += toml_pairs(settings)
+            del document["start"]  # The map says so, and goes on saying so when it is edited.
+        document["grid"] = {"map": settings.pop("rows"), **settings}
     else:
         terminal = [state for state in model.states if state in model.terminal]
         in_order = list(model.states) == [*model.nonterminal, *terminal]
-        lines = toml_pairs(head | {"states": None if in_order else model.states, "terminal": terminal or None})
-        lines += ["", "outcomes = [", f"    # {', '.join(FIELDS)}"]
-        lines += [*(f"    {_value(row)}," for state in model.states for row in _outcomes(model, state)), "]"]
+        document |= {"states": None if in_order else model.states, "terminal": terminal or None}
+        document["outcomes"] = [row for state in model.states for row in _outcomes(model, state)]
+    costs: dict[str, dict[str, dict[str, Fraction]]] = {name: {} for name in model.costs}
     for name, cost in model.costs.items():
-        lines += ["", f"[costs.{_key(name)}]"]
-        lines += [f"{_key(state)}.{_key(action)} = {_value(amount)}" for (state, action), amount in cost.items()]
-    for language, names in model.names.items():
-        lines += ["", f"[names.{_key(language)}]", *toml_pairs(names)]
+        for (state, action), amount in cost.items():
+            costs[name].setdefault(state, {})[action] = amount
+    return toml_text(document | {"costs": costs, "names": model.names})
+
+
+def toml_text(document: Mapping[str, Any]) -> str:
+    """A model file from its keys, laid out for people to edit. The model need not be valid. None leaves a key out."""
+    plain = {key: value for key, value in document.items() if key not in ("outcomes", "grid", "costs", "names")}
+    lines = _pairs(plain)
+    if "outcomes" in document:
+        lines += ["", "outcomes = [", f"    # {', '.join(FIELDS)}"]
+        lines += [*(f"    {_value(row)}," for row in document["outcomes"]), "]"]
+    if "grid" in document:
+        settings = dict(document["grid"])
+        rows = settings.pop("map")
+        if not any(CLIFF in row for row in rows):
+            settings.pop("cliff_reward", None)
+        lines += ["", "[grid]", 'map = """', *(" ".join(row) for row in rows), '"""', *_pairs(settings)]
+    for group in ("costs", "names"):
+        for name, table in document.get(group, {}).items():
+            lines += ["", f"[{group}.{_key(name)}]", *_pairs(table)]
     return "\n".join(lines).lstrip() + "\n"
 
 
-def toml_pairs(table: Mapping[str, object]) -> list[str]:
+def _pairs(table: Mapping[str, object]) -> list[str]:
     return [f"{_key(key)} = {_value(value)}" for key, value in table.items() if value is not None]
 
 
@@ -94,7 +108,7 @@ def _value(value: object) -> str:
             return f'"{min(text, decimal_or_fraction(value), key=len)}"'
         return text if value.denominator == 1 else f'"{text}"'
     if isinstance(value, Mapping):
-        return "{ " + ", ".join(toml_pairs(value)) + " }"
+        return "{ " + ", ".join(_pairs(value)) + " }"
     if isinstance(value, Iterable) and not isinstance(value, str):
         return "[" + ", ".join(map(_value, value)) + "]"
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")  # TOML's strings are otherwise JSON's

@@ -1,45 +1,60 @@
 // The editor of a grid: paint its cells, and set its size and rewards.
 
-import { type Board, boardParts, paintCanvas, tileAt } from "../draw/board.ts";
+import { boardParts } from "../draw/board.ts";
+import { paintCanvas } from "../draw/canvas.ts";
+import { type Board, tileAt } from "../draw/grid.ts";
 import { button, element, fill } from "../page/dom.ts";
 import { type Problem, t } from "../page/page.ts";
-import type { MapDraft, OnEdit } from "./draft.ts";
+import { type MapDraft, type OnEdit, type Reading, stayIn, type Tools } from "./draft.ts";
 import type { Editor } from "./editor.ts";
 
 const [MAX_SIDE, MAX_TILED_SIDE, WIDTH] = [100, 12, 300];
 
 function brushes(): Record<string, string> {
-  return { "#": t("wall"), G: t("goal"), P: t("pit"), S: t("start"), ".": t("floor") };
+  return { "#": t("wall"), G: t("goal"), P: t("pit"), C: t("cliff"), S: t("start"), ".": t("floor") };
 }
 
 export class MapEditor implements Editor {
   readonly panel: HTMLElement;
   #easel = element("div", { class: "board easel" });
-  #brush = "#";
-  #strokes = 0;
+  #stroke = {};
 
-  constructor(private draft: MapDraft, private readonly onEdit: OnEdit<MapDraft>, private readonly text: () => string) {
+  constructor(private draft: MapDraft, private readonly tools: Tools, private readonly onEdit: OnEdit<MapDraft>) {
     const palette = element("div", { class: "tabs", role: "group", "aria-label": t("Brush") });
     for (const [symbol, name] of Object.entries(brushes())) {
       const choose = () => {
-        this.#brush = symbol;
+        this.tools.brush = symbol;
         for (const each of palette.querySelectorAll("button")) each.ariaPressed = String(each.dataset.brush === symbol);
       };
-      palette.append(button(name, choose, { "data-brush": symbol, "aria-pressed": String(symbol === this.#brush) }));
+      palette.append(
+        button(name, choose, { "data-brush": symbol, "aria-pressed": String(symbol === this.tools.brush) }),
+      );
     }
     const settings = element("div", { class: "map-settings" }, ...this.#sizes(), ...this.#settings());
     this.panel = element("div", { class: "map" }, element("div", {}, palette, this.#easel), settings);
     this.#followPointer();
+    this.#showCliffReward();
     this.#draw();
   }
 
-  point({ line }: Problem, go: boolean): string | undefined {
-    const name = this.text().split("\n")[(line ?? 0) - 1]?.split("=")[0].trim() ?? "";
-    const field = this.panel.querySelector<HTMLInputElement>(`[data-setting="${CSS.escape(name)}"]`);
-    if (!field) return undefined;
+  point({ line }: Problem, reading: Reading | undefined, go: boolean): string | undefined {
+    const { lines = {} } = (reading ?? {}) as Partial<MapDraft>;
+    const field = this.#setting(Object.keys(lines).find((name) => lines[name] === line));
+    if (!field) {
+      if (go) this.#easel.querySelector<HTMLElement>("[tabindex='0']")?.focus();
+      return lines.map === line ? t("The map") : undefined;
+    }
     field.ariaInvalid = "true";
     if (go) field.focus();
     return field.parentElement!.firstChild!.textContent!;
+  }
+
+  #setting(name = ""): HTMLElement | null {
+    return this.panel.querySelector(`[data-setting="${name}"]`);
+  }
+
+  #showCliffReward(): void {
+    this.#setting("cliff_reward")!.parentElement!.hidden = !this.draft.rows.some((row) => row.includes("C"));
   }
 
   get #board(): Board {
@@ -47,7 +62,7 @@ export class MapEditor implements Editor {
     const [across, names] = [rows[0].length, brushes()];
     const tile = (symbol: string, place: number) => {
       const where = t("Row @row, column @column", { row: Math.floor(place / across) + 1, column: place % across + 1 });
-      return { label: `${where}: ${names[symbol]}`, role: "SGP".includes(symbol) ? names[symbol] : "" };
+      return { label: `${where}: ${names[symbol]}`, role: "SGPC".includes(symbol) ? names[symbol] : "" };
     };
     const isSmall = Math.max(across, rows.length) <= MAX_TILED_SIDE;
     return { label: t("The map"), rows, tiles: isSmall ? [...rows.join("")].map(tile) : undefined };
@@ -56,7 +71,7 @@ export class MapEditor implements Editor {
   #draw(): void {
     const focused = this.#easel.contains(document.activeElement) && (document.activeElement as HTMLElement).dataset.key;
     const left = this.#easel.firstElementChild?.scrollLeft ?? 0;
-    fill(this.#easel, ...boardParts(this.#board, WIDTH, "map", (tile) => (this.#strokes++, this.#paint(tile))));
+    fill(this.#easel, ...boardParts(this.#board, WIDTH, "map", (tile) => (this.#stroke = {}, this.#paint(tile))));
     if (left) this.#easel.firstElementChild!.scrollLeft = left;
     if (focused) this.#easel.querySelector<HTMLElement>(`[data-key="${focused}"]`)?.focus();
   }
@@ -65,10 +80,10 @@ export class MapEditor implements Editor {
     if (tile === undefined) return;
     const { rows } = this.draft;
     const [y, x] = [Math.floor(tile / rows[0].length), tile % rows[0].length];
-    if (rows[y][x] === this.#brush) return;
+    if (rows[y][x] === this.tools.brush) return;
     this.#edit(
-      { rows: rows.with(y, rows[y].slice(0, x) + this.#brush + rows[y].slice(x + 1)) },
-      `stroke ${this.#strokes}`,
+      { rows: rows.with(y, rows[y].slice(0, x) + this.tools.brush + rows[y].slice(x + 1)) },
+      this.#stroke,
     );
     const canvas = this.#easel.querySelector("canvas");
     if (canvas) paintCanvas(canvas, this.#board);
@@ -83,14 +98,15 @@ export class MapEditor implements Editor {
     easel.addEventListener("pointerdown", (event) => {
       if (event.pointerType === "touch" || event.button || !(event.target as Element).closest(".tiles, .plane")) return;
       easel.setPointerCapture(event.pointerId);
-      this.#strokes++;
+      this.#stroke = {};
       paint(event);
     });
     easel.addEventListener("pointermove", (event) => easel.hasPointerCapture(event.pointerId) && paint(event));
   }
 
-  #edit(change: Partial<MapDraft>, run?: string): void {
+  #edit(change: Partial<MapDraft>, run?: object): void {
     this.onEdit(this.draft = { ...this.draft, ...change }, run);
+    this.#showCliffReward();
   }
 
   /** Applied when the field is left, or typing 30 would first cut the map down to 3. */
@@ -134,6 +150,7 @@ export class MapEditor implements Editor {
       step_reward: t("Step reward"),
       goal_reward: t("Goal reward"),
       pit_reward: t("Pit reward"),
+      cliff_reward: t("Cliff reward"),
       slip: t("Slip"),
       goal_rule: t("The goal pays"),
     };
@@ -149,9 +166,10 @@ export class MapEditor implements Editor {
         : element("input", { type: "text", autocomplete: "off" });
       field.value = this.draft.settings[name];
       field.dataset.setting = name;
+      const run = stayIn(field);
       field.addEventListener(
         "input",
-        () => this.#edit({ settings: { ...this.draft.settings, [name]: field.value } }, name),
+        () => this.#edit({ settings: { ...this.draft.settings, [name]: field.value } }, run()),
       );
       return element("label", {}, label, field);
     });

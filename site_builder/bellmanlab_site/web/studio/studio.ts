@@ -1,17 +1,24 @@
 // The Studio's editor. The model is always the text of a file: the engine reads it, and the lab shows the results.
 
 import { type Lab, labs } from "../lab/lab.ts";
-import { button, element, fill, saveFile } from "../page/dom.ts";
+import { button, element, fill } from "../page/dom.ts";
 import { ask, type ModelSource, page, type Problem, Refusal, t } from "../page/page.ts";
-import { problemText, trouble } from "../page/trouble.ts";
-import { type Draft, type MapDraft, type TableDraft, textOf } from "./draft.ts";
-import { type Editor, textEditor } from "./editor.ts";
-import { History } from "./history.ts";
-import { packModel, toBase64, unpackModel } from "./link.ts";
+import { problemText } from "../page/trouble.ts";
+import type { Draft, MapDraft, Reading, TableDraft, Tools } from "./draft.ts";
+import { type Editor, TextEditor } from "./editor.ts";
+import { startExports } from "./exports.ts";
+import { History, type Version } from "./history.ts";
+import { toBase64, unpackModel } from "./link.ts";
 import { MapEditor } from "./map.ts";
+import { restoreSettings, setSettings, settingsNow } from "./settings.ts";
 import { overlaid, TableEditor } from "./table.ts";
 
 type Starter = ModelSource & { title: string };
+/** For a text that was typed, the engine also gives the name and text that the file should have. */
+type Drafted = ModelSource & { draft: Draft };
+type Written = { text: string; reading: Reading; notice: string };
+/** Stops a task that the reader has overtaken with a later one. */
+type Wanted = <Value>(work: Value | Promise<Value>) => Promise<Value>;
 
 const FIRST_STARTER = "camp-mine.toml";
 const TYPING_PAUSE_MS = 250;
@@ -23,15 +30,20 @@ const NEW_MODELS: Record<string, ModelSource> = {
 };
 
 const pause = () => new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
+const sourceOf = ({ name, text }: ModelSource) => ({ name, text });
 
 class Studio {
-  #history = new History(page.course);
-  #drafts = new WeakMap<ModelSource, Draft>();
+  #history = new History(page.course, page.host.store, page.host.session);
+  #drafts = new WeakMap<Version, Draft>();
   #editor?: Editor;
+  #tools: Tools = { row: 0, brush: "#" };
   #asText = false;
   #starters?: Starter[];
   /** Counts what the reader has asked for, so that a slow file never replaces a later edit. */
   #wishes = 0;
+  /** Whether the model has changed since the reader last changed a setting. */
+  #isNewToSettings = false;
+  #left = page.signal;
 
   constructor(private readonly root: HTMLElement, private readonly lab: Lab) {
     const on = (selector: string, act: (found: HTMLElement) => unknown, event = "click") =>
@@ -44,8 +56,6 @@ class Studio {
     on("[data-undo]", () => this.#travel(() => this.#history.undo()));
     on("[data-redo]", () => this.#travel(() => this.#history.redo()));
     on("[data-as-text]", (toggle) => (this.#asText = toggle.ariaPressed !== "true", this.#revisit()));
-    on("[data-export-as]", (pressed) => this.#export(pressed.dataset.exportAs!));
-    on("[data-link]", () => this.#share());
     page.root.addEventListener(
       "dragover",
       (event) => event.dataTransfer!.types.includes("Files") && event.preventDefault(),
@@ -53,9 +63,10 @@ class Studio {
     page.root.addEventListener("drop", (event) => {
       if (event.dataTransfer!.files.length) event.preventDefault(), this.#openFile(event.dataTransfer!.files[0]);
     });
-    page.root.addEventListener("address", () => page.host.query().has("model") && this.#begin());
-    lab.holder.addEventListener("problems", (event) => this.#point((event as CustomEvent<Problem[]>).detail));
-    lab.holder.addEventListener("settings", () => this.#keepDiscount());
+    page.root.addEventListener("address", () => this.#begin());
+    lab.holder.addEventListener("problems", (event) => this.#refused((event as CustomEvent<Problem[]>).detail));
+    lab.holder.addEventListener("settings", () => (this.#isNewToSettings = false, this.#keepSettings()));
+    startExports(root, lab, () => this.#present());
     this.#begin();
   }
 
@@ -63,21 +74,72 @@ class Studio {
     return this.root.querySelector<Found>(`[data-${name}]`)!;
   }
 
+  get #draft(): Draft | undefined {
+    return this.#history.current && this.#drafts.get(this.#history.current);
+  }
+
+  /** Do something to the model, and then solve it. If the engine refuses that outright, nothing changes. */
+  #work(task: (wanted: Wanted) => Promise<unknown>): void {
+    const wish = ++this.#wishes;
+    const wanted: Wanted = async (work) => {
+      const value = await work;
+      return wish === this.#wishes && !this.#left.aborted ? value : new Promise(() => {});
+    };
+    this.#point([]);
+    this.lab.setModel(async () => {
+      await task(wanted);
+      await this.#read(wanted);
+      this.#isNewToSettings = true;
+      if (!this.#editor) this.#drawEditor();
+      this.#showHistory();
+      return sourceOf(this.#history.current!);
+    }).then(() => this.#starters ?? this.#listStarters()).catch(() => {}); // The lab reports an engine that has failed.
+  }
+
+  /** Have the engine complete the present version: its text if it was edited in cells, and otherwise its draft. */
+  async #read(wanted: Wanted): Promise<void> {
+    const version = this.#history.current!;
+    const { name, edited } = version;
+    if (edited) {
+      const request = { operation: "studio.written", name, draft: edited };
+      const { text, reading, notice } = await wanted(ask<Written>(request, this.lab));
+      this.#drafts.set(version, { ...edited, ...reading } as Draft);
+      this.#history.amend({ text, edited: undefined });
+      fill(this.#part("dropped"), notice && element("p", { class: "notice" }, notice));
+    } else if (!this.#drafts.has(version)) {
+      this.#drafts.set(version, (await wanted(this.#drafted(version))).draft);
+    }
+  }
+
+  #drafted(source: ModelSource, typed = false): Promise<Drafted> {
+    return ask<Drafted>({ operation: "studio.draft", source: sourceOf(source), typed }, this.lab);
+  }
+
+  /** The model as it stands, with any edit that the engine has not yet been given. */
+  async #present(): Promise<ModelSource | undefined> {
+    const version = this.#history.current;
+    if (!version?.edited) return version && sourceOf(version);
+    const { name, edited: draft } = version;
+    return { name, text: (await ask<Written>({ operation: "studio.written", name, draft })).text };
+  }
+
   /** With the model in the link, or the one from last time, or a starter. */
   #begin(): void {
-    const query = page.host.query();
+    const query = settingsNow();
     const packed = query.get("model");
-    if (packed === null && !query.has("gamma")) this.#restoreDiscount();
-    this.#open(async () => {
-      const linked = packed === null ? undefined : await unpackModel(packed);
+    // The model is stored from here on. Left in the address, it would undo every edit at the next reload.
+    query.delete("model");
+    this.#work(async (wanted) => {
+      const linked = packed === null ? undefined : await wanted(unpackModel(packed));
       this.#part("bad-link").hidden = packed === null || Boolean(linked);
-      return linked ?? this.#history.current ??
-        (await this.#listStarters()).find(({ name }) => name === FIRST_STARTER)!;
-    }, () => {
-      // The model is stored from here on. Left in the address, it would undo every edit at the next reload.
-      const rest = page.host.query();
-      if (rest.has("model")) rest.delete("model"), page.host.setQuery(rest);
-      this.#drawEditor();
+      if (linked || !this.#history.current) {
+        const source = linked ?? (await wanted(this.#listStarters())).find(({ name }) => name === FIRST_STARTER)!;
+        await this.#bringIn(source, wanted, query);
+      } else {
+        if (packed !== null) setSettings(query, this.#history.current);
+        restoreSettings(this.#history.current);
+        this.#keepDiscount();
+      }
     });
   }
 
@@ -87,117 +149,130 @@ class Studio {
     return starters;
   }
 
-  /** Bring in a model that needs the engine's help to be shown. One that the engine refuses outright changes nothing. */
-  #open(obtain: () => Promise<ModelSource> | ModelSource, opened: () => void): void {
-    const wish = ++this.#wishes;
-    this.#point([]);
-    this.lab.setModel(async () => {
-      const found = await obtain();
-      if (wish !== this.#wishes) return found;
-      const source = { name: found.name, text: found.text };
-      const draft = this.#drafts.get(found) ?? await ask<Draft>({ operation: "studio.draft", source }, this.lab);
-      if (wish !== this.#wishes) return found;
-      this.#history.add(source);
-      this.#drafts.set(this.#history.current!, draft);
-      opened();
-      this.#showHistory();
-      return source;
-    }).then(() => this.#starters ?? this.#listStarters()).catch(() => {}); // The lab reports an engine that has failed.
+  /** Another model altogether. */
+  async #bringIn(source: ModelSource, wanted: Wanted, settings?: URLSearchParams): Promise<void> {
+    const { draft } = await wanted(this.#drafted(source));
+    this.#history.open(source);
+    this.#drafts.set(this.#history.current!, draft);
+    this.#startSettings(draft, settings);
+    [this.#editor, this.#tools.row] = [undefined, 0];
+    fill(this.#part("dropped"));
   }
 
-  /** Another model altogether. A table has no discount, so it keeps the one on screen. */
-  #replace(name: string, obtain: () => Promise<ModelSource> | ModelSource): void {
-    this.#part("bad-link").hidden = true;
-    page.host.setQuery(new URLSearchParams());
-    this.#open(obtain, () => {
-      const [query, { gamma }] = [page.host.query(), this.lab.settings];
-      if (gamma && !/\.toml$/i.test(name)) query.set("gamma", gamma), page.host.setQuery(query);
-      this.#drawEditor();
-    });
+  /** Unless settings are given they start afresh, but a model with no discount keeps the one on screen. */
+  #startSettings({ hasDiscount }: Draft, given?: URLSearchParams): void {
+    const gamma = page.host.query().get("gamma") ?? this.lab.settings.gamma;
+    setSettings(given ?? new URLSearchParams(gamma && !hasDiscount ? { gamma } : {}), this.#history.current!);
+    this.#keepDiscount();
   }
 
   #start(menu: HTMLSelectElement): void {
     const source = NEW_MODELS[menu.value] ?? this.#starters?.find(({ name }) => name === menu.value);
     menu.selectedIndex = 0;
-    if (source) this.#replace(source.name, () => source);
+    this.#part("bad-link").hidden = true;
+    if (source) this.#work((wanted) => this.#bringIn(source, wanted));
   }
 
   #openFile(file?: File): void {
     if (!file) return;
-    this.#replace(file.name, async () => {
-      const bytes = file.size <= MAX_READ_BYTES ? await toBase64(file) : "";
-      return ask<ModelSource>({ operation: "studio.decoded", name: file.name, size: file.size, bytes }, this.lab);
+    this.#part("bad-link").hidden = true;
+    this.#work(async (wanted) => {
+      const bytes = file.size <= MAX_READ_BYTES ? await wanted(toBase64(file)) : "";
+      const request = { operation: "studio.decoded", name: file.name, size: file.size, bytes };
+      await this.#bringIn(await wanted(ask<ModelSource>(request, this.lab)), wanted);
     });
   }
 
-  #paste(text: string, row: number, column: number): void {
-    const source = this.#history.current!;
-    const draft = this.#drafts.get(source) as TableDraft;
-    this.#open(async () => {
-      const { cells } = await ask<{ cells: string[][] | null }>({ operation: "studio.pasted", text }, this.lab);
-      if (!cells) return { name: "pasted.tsv", text };
-      if (cells.some((each) => each.slice(draft.columns.length - column).some(Boolean))) {
+  #paste(text: string, draft: TableDraft, row: number, column: number): void {
+    this.#work(async (wanted) => {
+      type Pasted = { source?: ModelSource; cells: string[][]; areRows: boolean };
+      const { source, cells, areRows } = await wanted(ask<Pasted>({ operation: "studio.pasted", text }, this.lab));
+      if (source) return this.#bringIn(source, wanted);
+      const left = areRows ? Math.min(column, Math.max(0, draft.columns.length - cells[0].length)) : column;
+      if (cells.some((each) => each.slice(draft.columns.length - left).some(Boolean))) {
         const [cause, hint] = [[t("The pasted cells do not fit the table.")], [t("Paste them further to the left.")]];
         throw new Refusal([{ cause, hint, field: null, line: null, column: null }]);
       }
-      return { name: source.name, text: textOf(overlaid(draft, row, column, cells)) };
-    }, () => this.#drawEditor(row));
+      this.#history.edit({ edited: overlaid(draft, row, left, cells) });
+      this.#drawEditor();
+    });
   }
 
   /** Undo or redo. An edit leaves the settings alone, but another model comes back with its own discount. */
   #travel(step: () => void): void {
     const before = this.#history.current;
     step();
-    if (this.#history.current === before) return;
-    if (this.#history.current!.name !== before!.name) {
-      page.host.setQuery(new URLSearchParams()), this.#restoreDiscount();
-    }
+    const now = this.#history.current!;
+    if (now === before) return;
+    if (now.model !== before!.model) setSettings(new URLSearchParams(now.gamma ? { gamma: now.gamma } : {}), now);
+    this.#keepDiscount();
+    fill(this.#part("dropped"));
     this.#revisit();
   }
 
-  #keepDiscount(): void {
-    this.#history.keepDiscount(page.host.query().get("gamma") ?? undefined);
+  /** A model with no discount of its own keeps the one on screen, even if that was another model's default. */
+  #keepSettings(): void {
+    if (!this.#history.current) return;
+    const query = settingsNow();
+    if (this.#draft && !this.#draft.hasDiscount) query.set("gamma", this.lab.settings.gamma);
+    setSettings(query, this.#history.current);
+    this.#keepDiscount();
   }
 
-  #restoreDiscount(): void {
-    const [query, gamma] = [page.host.query(), this.#history.current?.gamma];
-    if (gamma) query.set("gamma", gamma), page.host.setQuery(query);
+  #keepDiscount(): void {
+    this.#history.amend({ gamma: page.host.query().get("gamma") ?? undefined });
   }
 
   #revisit(): void {
-    const source = this.#history.current;
-    if (!source) return;
+    if (!this.#history.current) return;
     this.#showHistory();
     this.#drawEditor();
-    this.#open(() => source, () => this.#editor ?? this.#drawEditor());
+    this.#work(async () => {});
   }
 
   /** An edit is stored at once, and solved when the typing pauses. */
-  #edited(text: string, draft: Draft | undefined, run?: string): void {
-    this.#history.add({ name: this.#history.current!.name, text }, run);
-    const source = this.#history.current!;
-    if (draft) this.#drafts.set(source, draft);
+  #edited(edited: TableDraft | MapDraft, run?: object): void {
+    this.#history.edit({ edited }, run);
     this.#showHistory();
-    this.#open(() => pause().then(() => source), () => {});
+    this.#work((wanted) => wanted(pause()));
   }
 
-  #drawEditor(row = 0): void {
-    const source = this.#history.current!;
-    const draft = this.#drafts.get(source);
-    const onEdit = (next: TableDraft | MapDraft, run?: string) => this.#edited(textOf(next), next, run);
-    if (this.#asText || draft?.form === "text") {
-      this.#editor = textEditor(source.text, (text) => this.#edited(text, undefined, `text ${Date.now() >> 12}`));
+  /** The text may now be of another format, or lack a header that the engine then supplies. */
+  #typed(editor: TextEditor, text: string, run: object): void {
+    this.#history.edit({ text }, run);
+    this.#showHistory();
+    this.#work(async (wanted) => {
+      await wanted(pause());
+      const { draft, ...source } = await wanted(this.#drafted(this.#history.current!, true));
+      const isRenamed = source.name !== this.#history.current!.name;
+      this.#history.amend(source);
+      this.#drafts.set(this.#history.current!, draft);
+      editor.complete(source.text);
+      if (isRenamed) this.#startSettings(draft);
+    });
+  }
+
+  /** Leaves no editor if the engine has first to read or write the file. */
+  #drawEditor(): void {
+    const version = this.#history.current!;
+    const draft = version.edited ?? this.#draft;
+    const asText = this.#asText || draft?.form === "text";
+    const onEdit = (next: TableDraft | MapDraft, run?: object) => this.#edited(next, run);
+    if (asText) {
+      const editor: TextEditor = new TextEditor(version.text, (text, run) => this.#typed(editor, text, run));
+      this.#editor = version.edited ? undefined : editor;
     } else if (draft?.form === "table") {
-      this.#editor = new TableEditor(draft, onEdit, (...where) => this.#paste(...where), row);
+      this.#editor = new TableEditor(draft, this.#tools, onEdit, (...where) => this.#paste(...where));
     } else {
-      this.#editor = draft && new MapEditor(draft, onEdit, () => this.#history.current!.text);
+      this.#editor = draft && new MapEditor(draft as MapDraft, this.#tools, onEdit);
     }
-    fill(this.#part("editor"), this.#editor?.panel);
-    this.#part("as-text").ariaPressed = String(this.#asText || draft?.form === "text");
+    // Until there is a new editor the old one stays, out of reach, so that the page does not jump.
+    this.#part("editor").inert = !this.#editor;
+    if (this.#editor) fill(this.#part("editor"), this.#editor.panel);
+    this.#part("as-text").ariaPressed = String(asText);
   }
 
   #showHistory(): void {
-    this.#keepDiscount();
     const { current, canUndo, canRedo, isSaved } = this.#history;
     this.#part("model-name").textContent = current?.name ?? "";
     this.#part("undo").ariaDisabled = String(!canUndo);
@@ -206,58 +281,33 @@ class Studio {
     fill(this.#part("outcome"));
   }
 
+  /** A setting that the changed model has no use for, such as a budget on an action that is gone, is reset. */
+  #refused(problems: Problem[]): void {
+    const query = settingsNow();
+    const unfit = problems.map(({ field }) => field!).filter((field) => field !== "gamma" && query.has(field));
+    if (!this.#isNewToSettings || !unfit.length) return this.#point(problems);
+    for (const field of unfit) query.delete(field);
+    setSettings(query, this.#history.current!);
+    this.#work(async () => {});
+  }
+
   /** Say beside the editor what is wrong with the model, and where. */
   #point(problems: Problem[]): void {
     for (const field of this.#part("editor").querySelectorAll("[aria-invalid]")) field.ariaInvalid = null;
     const isAboutThis = this.lab.model?.text === this.#history.current?.text;
     const problem = isAboutThis ? problems.find(({ line }) => line) : undefined;
-    const place = problem && (this.#editor?.point(problem, false) ?? t("Line @line", { line: problem.line! }));
+    if (!problem) return fill(this.#part("place"));
+    const place = this.#editor?.point(problem, this.#draft, false);
     const go = () => {
-      if (this.#editor?.point(problem!, true)) return;
-      this.#asText = true;
-      this.#drawEditor();
-      this.#editor!.point(problem!, true);
+      if (!place) this.#asText = true, this.#drawEditor();
+      this.#editor?.point(problem, this.#draft, true);
     };
-    const pointer = place && button(t("Go to the problem: @place", { place }), go, { class: "subtle" });
-    fill(this.#part("place"), pointer && element("p", { class: "notice bad" }, problemText(problem!), pointer));
-  }
-
-  async #export(format: string): Promise<void> {
-    try {
-      const request = { ...this.lab.request, model: this.#history.current, operation: "studio.export", format };
-      if (!request.model) return;
-      const { name, text } = await ask<ModelSource>(request);
-      saveFile(name, text);
-      const loses = format === "csv" && /\.toml$/i.test(request.model.name);
-      fill(
-        this.#part("outcome"),
-        loses && t("A CSV file holds the outcomes only. TOML also keeps the discount, start, costs, names and map."),
-      );
-    } catch (error) {
-      fill(this.#part("outcome"), trouble(error, () => this.#export(format)));
-    }
-  }
-
-  async #share(): Promise<void> {
-    if (!this.#history.current) return;
-    const packed = await packModel(this.#history.current);
-    if (!packed) return fill(this.#part("outcome"), t("This model is too large for a link. Export it as a file."));
-    const query = page.host.query();
-    query.set("model", packed);
-    const link = new URL(page.host.href(`${page.language}/${page.name}`, query.toString()), location.href).href;
-    const field = element("input", {
-      type: "text",
-      readonly: true,
-      value: link,
-      "aria-label": t("Link to this model"),
-    });
-    fill(this.#part("outcome"), field);
-    field.select();
-    // Where the clipboard is forbidden, the link is still there to be copied by hand.
-    navigator.clipboard?.writeText(link).then(() => field.after(t("Copied.")), () => {});
+    const words = place ? t("Go to the problem: @place", { place }) : t("Show it in the file's text");
+    const pointer = button(words, go, { class: "subtle" });
+    fill(this.#part("place"), element("p", { class: "notice bad" }, problemText(problem), pointer));
   }
 }
 
 export function startStudio(root: HTMLElement): void {
-  new Studio(root, labs.get(root.closest("bl-lab")!)!);
+  new Studio(root, labs.get(root.closest("bl-lab")!) as Lab);
 }

@@ -2,38 +2,41 @@
 
 import { button, element, fill } from "../page/dom.ts";
 import { type Problem, t } from "../page/page.ts";
-import { type OnEdit, type TableDraft, withRows } from "./draft.ts";
+import { type OnEdit, type Reading, stayIn, type TableDraft, type Tools } from "./draft.ts";
 import type { Editor } from "./editor.ts";
 
 const PAGE_ROWS = 8;
+// A tab, a second line, or enough delimiters for a whole outcome.
+const SEVERAL_CELLS = /\t|\n.|^(?:[^,;，；|]*[,;，；|]){4}/s;
 
 /** The draft with a block of cells laid over it from a corner, and with more rows if it needs them. */
 export function overlaid(draft: TableDraft, top: number, left: number, cells: string[][]): TableDraft {
   const length = Math.max(draft.rows.length, top + cells.length);
   const row = (_: unknown, y: number) =>
     draft.columns.map((_, x) => cells[y - top]?.[x - left] ?? draft.rows[y]?.[x] ?? "");
-  return withRows(draft, Array.from({ length }, row));
+  return { ...draft, rows: Array.from({ length }, row) };
 }
 
 export class TableEditor implements Editor {
   readonly panel = element("div", { class: "cells" });
-  #first = 0;
 
   constructor(
     private draft: TableDraft,
+    private readonly tools: Tools,
     private readonly onEdit: OnEdit<TableDraft>,
-    private readonly onPaste: (text: string, row: number, column: number) => void,
-    row = 0,
+    private readonly onPaste: (text: string, draft: TableDraft, row: number, column: number) => void,
   ) {
-    this.#draw(row);
+    this.#draw(tools.row);
   }
 
-  point({ line, column }: Problem, go: boolean): string | undefined {
-    const row = line ? this.draft.lines.indexOf(line) : -1;
+  point({ line, column }: Problem, reading: Reading | undefined, go: boolean): string | undefined {
+    const { lines = [], unbalanced = [] } = (reading ?? {}) as Partial<TableDraft>;
+    const row = line ? lines.indexOf(line) : -1;
     if (row < 0) return undefined;
     if (!this.#cell(row, 0) && (go || !this.panel.contains(document.activeElement))) this.#draw(row);
     const places = column ? [column - 1] : this.draft.columns.keys();
-    const cells = [...places].map((place) => this.#cell(row, place)).filter((cell) => cell !== null);
+    const rows = unbalanced.length ? unbalanced : [row];
+    const cells = [...places].flatMap((place) => rows.flatMap((each) => this.#cell(each, place) ?? []));
     for (const cell of cells) cell.ariaInvalid = "true";
     if (go) cells[0]?.focus();
     return column ? this.#name(row, column - 1) : t("Row @row", { row: row + 1 });
@@ -65,7 +68,7 @@ export class TableEditor implements Editor {
   }
 
   #setRows(rows: string[][], row: number): void {
-    this.onEdit(this.draft = withRows(this.draft, rows));
+    this.onEdit(this.draft = { ...this.draft, rows });
     this.#draw(row);
     this.#go(Math.min(row, rows.length - 1), 0);
   }
@@ -79,8 +82,9 @@ export class TableEditor implements Editor {
       spellcheck: "false",
       "aria-label": this.#name(row, column),
       "data-cell": `${row},${column}`,
-      oninput: () => this.onEdit(this.draft = overlaid(this.draft, row, column, [[field.value]]), `${row},${column}`),
+      oninput: () => this.onEdit(this.draft = overlaid(this.draft, row, column, [[field.value]]), run()),
     });
+    const run = stayIn(field);
     field.addEventListener("keydown", (event) => {
       const down = { ArrowUp: -1, ArrowDown: 1, Enter: 1 }[event.key];
       if (down && !event.isComposing && this.draft.rows[row + down]) {
@@ -89,7 +93,7 @@ export class TableEditor implements Editor {
     });
     field.addEventListener("paste", (event) => {
       const pasted = event.clipboardData!.getData("text/plain");
-      if (/\t|\n./s.test(pasted)) event.preventDefault(), this.onPaste(pasted, row, column);
+      if (SEVERAL_CELLS.test(pasted)) event.preventDefault(), this.onPaste(pasted, this.draft, row, column);
     });
     return element("td", {}, field);
   }
@@ -97,7 +101,7 @@ export class TableEditor implements Editor {
   /** Show the page that holds this row. */
   #draw(row: number): void {
     const { rows, columns } = this.draft;
-    const first = this.#first = Math.floor(Math.max(0, Math.min(row, rows.length - 1)) / PAGE_ROWS) * PAGE_ROWS;
+    const first = this.tools.row = Math.floor(Math.max(0, Math.min(row, rows.length - 1)) / PAGE_ROWS) * PAGE_ROWS;
     const line = (cells: string[], at: number) =>
       element(
         "tr",
@@ -144,7 +148,7 @@ export class TableEditor implements Editor {
   }
 
   #turn(way: -1 | 1): HTMLElement {
-    const to = this.#first + way * PAGE_ROWS;
+    const to = this.tools.row + way * PAGE_ROWS;
     const turn = () => {
       this.#draw(to);
       this.panel.querySelector<HTMLElement>(`[data-turn="${way}"]`)!.focus();

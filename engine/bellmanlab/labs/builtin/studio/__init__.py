@@ -3,35 +3,26 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
-from bellmanlab import MDP
-from bellmanlab.labs import Choice, Discount, Number, PerState, Run, Text, View, lab
-from bellmanlab.labs.builtin.studio.limits import EXACT_STATES, MAX_IMPROVED_STATES
-from bellmanlab.labs.builtin.studio.solution import solution_view
-from bellmanlab.labs.builtin.studio.task import Task
-from bellmanlab.labs.builtin.studio.trace import requests
-from bellmanlab.labs.controls import Control
-from bellmanlab.labs.definition import deferred
-from bellmanlab.labs.parts import controls
+from bellmanlab import MDP, InputError
+from bellmanlab.labs import Control, Discount, Number, PerState, Run, Text, View, Words, lab
+from bellmanlab.labs.parts.controls import ARITHMETIC, BUDGET, FIRST_ACTIONS, INITIAL_VALUES, LIMITED, START, Rounds
+from bellmanlab.labs.parts.learning import learning_views
+from bellmanlab.labs.parts.learning.controls import LEARNING
+from bellmanlab.labs.parts.learning.experiment import Experiment
 from bellmanlab.labs.parts.scan import discount_marks
 
-TRACE = list(requests())
+from . import methods
+from .limits import MAX_IMPROVED_STATES, MAX_PROGRAMME_STATES
+from .settings import Settings
+from .solution import solution_view
 
-ROUNDS = Number(Text("Rounds $K$"), 0, 1000, slider=(0, 300), help=Text("Of value iteration."))
-ARITHMETIC = Choice(
-    Text("Arithmetic"),
-    {"auto": Text("By size"), "exact": Text("Exact"), "float": Text("Floating point")},
-    views=["solution", "rounds", "improvement"],
-)
-TOLERANCE = Number(
+TOLERANCE = Words(
     Text(r"Tolerance $\tau$"),
-    "1e-15",
-    default="1e-6",
-    views=["solution"],
-    help=Text("The largest error allowed in floating point."),
+    help=Text("The largest error allowed in floating point, such as 1e-9. If it is empty, one is chosen."),
 )
-IMPROVEMENTS = Number(Text("Round shown"), 0, views=["improvement"])
+IMPROVEMENTS = Number(Text("Round shown"), 0)
 
 
 def up_to(states: int, group: PerState) -> PerState:
@@ -43,7 +34,13 @@ def up_to(states: int, group: PerState) -> PerState:
     return PerState(members)
 
 
-later = partial(deferred, __name__)
+def check_labels(model: MDP) -> None:
+    """Someone who types a state's display name into the file makes a second state that looks the same."""
+    for shown in model.names.values():
+        for name, label in shown.items():
+            if label not in shown and label != name and name in model.state_index and label in model.state_index:
+                cause = Text("“@label” is both a state and the display name of another.", label=label)
+                raise InputError(cause, Text("In the file's text, call that other state @name.", name=f'"{name}"'))
 
 
 @lab(title=Text("Studio"))
@@ -51,28 +48,44 @@ def studio(
     model: MDP,
     *,
     gamma: Discount = Fraction(9, 10),
-    rounds: Annotated[int, ROUNDS] = 5,
-    budget: Annotated[Fraction, controls.BUDGET] = Fraction(1),
-    limit: Annotated[Mapping[str, str], up_to(EXACT_STATES, controls.LIMITED)],
-    mu: Annotated[Mapping[str, Fraction], up_to(EXACT_STATES, controls.START)],
-    v0: Annotated[Mapping[str, Fraction], controls.INITIAL_VALUES],
-    first: Annotated[Mapping[str, str], up_to(MAX_IMPROVED_STATES, controls.FIRST_ACTIONS)],
+    rounds: Rounds = 5,
+    budget: Annotated[Fraction, BUDGET] = Fraction(1),
+    limit: Annotated[Mapping[str, str], up_to(MAX_PROGRAMME_STATES, LIMITED)],
+    mu: Annotated[Mapping[str, Fraction], up_to(MAX_PROGRAMME_STATES, START)],
+    v0: Annotated[Mapping[str, Fraction], INITIAL_VALUES],
+    first: Annotated[Mapping[str, str], up_to(MAX_IMPROVED_STATES, FIRST_ACTIONS)],
     improvements: Annotated[int, IMPROVEMENTS] = 0,
     arithmetic: Annotated[str, ARITHMETIC] = "auto",
-    tolerance: Annotated[Fraction, TOLERANCE],
+    tolerance: Annotated[str, TOLERANCE] = "",
+    learn: Annotated[Mapping[str, Any], LEARNING],
 ) -> Run:
-    task = Task(model, gamma, rounds, budget, arithmetic, tolerance, v0, first, mu, limit, improvements)
-    views = {
-        "solution": View(Text("Solution"), lambda: solution_view(task)),
-        "rounds": View(Text("Value iteration"), later("methods", "iterating", task)),
-        "improvement": View(Text("Policy iteration"), later("methods", "improving", task)),
-        "flow": View(Text("LP and flow"), later("methods", "flowing", task)),
-        "budget": View(Text("Budget"), later("methods", "budgeting", task)),
-        "recovered": View(Text("Its policy"), later("methods", "recovering", task)),
-        "scan": View(Text("Discount scan"), later("methods", "scanning", task)),
+    check_labels(model)
+    settings = Settings(model, gamma, rounds, budget, arithmetic, tolerance, v0, first, mu, limit, improvements)
+    precision = ["arithmetic"] if arithmetic == "exact" else ["arithmetic", "tolerance"]
+    budgeted = ["gamma", "budget", "limit", "mu"]
+    table = {
+        "solution": (Text("Solution"), solution_view, ["gamma", *precision]),
+        "average": (Text("Average reward"), methods.average_view, precision),
+        "rounds": (Text("Value iteration"), methods.rounds_view, ["gamma", "rounds", "v0", "arithmetic"]),
+        "improvement": (
+            Text("Policy iteration"),
+            methods.improvement_view,
+            ["gamma", "first", "improvements", "arithmetic"],
+        ),
+        "flow": (Text("LP and flow"), methods.flow_view, ["gamma", "mu"]),
+        "budget": (Text("Budget"), methods.budget_view, budgeted),
+        "recovered": (Text("Its policy"), methods.recovered_view, budgeted),
+        "scan": (Text("Discount scan"), methods.scan_view, ["gamma"]),
     }
-    record = later("record", "record", task)
-    if not task.has_programme:
+    views = {name: View(title, partial(draw, settings), controls=used) for name, (title, draw, used) in table.items()}
+    views |= learning_views(Experiment(model, gamma, **learn), prefix="learn.", group=Text("Learning from samples"))
+
+    def record() -> Mapping[str, object]:
+        from .record import run_record
+
+        return run_record(settings)
+
+    if not settings.has_programme:
         return Run(views, record, {"gamma": discount_marks(model)})
-    marks = {"gamma": discount_marks(model), "budget": task.problem.kinks}
-    return Run(views, record, marks, {"budget": task.problem.slider_end})
+    marks = {"gamma": discount_marks(model), "budget": settings.programme.kinks}
+    return Run(views, record, marks, {"budget": settings.programme.slider_end})

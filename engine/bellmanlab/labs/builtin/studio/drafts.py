@@ -1,48 +1,58 @@
-"""A model file as its editor shows it: cells, a map, or just text. The model in it need not be valid yet."""
+"""A model file as its editor shows it: cells, a map, or just text. The model in it need not be valid yet.
 
+A draft's `head` is the part of the file that its editor leaves alone. `rewriting.py` makes a file of a draft again.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bellmanlab import Grid, InputError
-from bellmanlab.labs.builtin.studio.limits import check_length, check_states
-from bellmanlab.labs.numerals import exact_text
-from bellmanlab.labs.views.block import Data
-from bellmanlab.labs.views.board import MAX_SIDE
-from bellmanlab.model.formats.delimited import find_header, table_rows
-from bellmanlab.model.formats.toml import outcome_lines, parse_toml
-from bellmanlab.model.formats.writers import toml_pairs
+from bellmanlab.labs import exact_text
+from bellmanlab.model.formats.delimited import find_header, is_rule, table_rows
+from bellmanlab.model.formats.files import suffix_of
+from bellmanlab.model.formats.toml import key_line, outcome_lines, parse_toml
+from bellmanlab.model.formats.writers import toml_text
 from bellmanlab.model.gridmap import GOAL_RULES, SYMBOLS, WALL
 from bellmanlab.model.layout import FIELDS
 
+from .limits import MAX_MAP_SIDE, check_length, check_states
+
+Draft = dict[str, Any]
+
 MAX_TABLE_CHARACTERS = 300_000  # a longer file is solved but not edited
-TEXT: Data = {"form": "text"}
-GRID_NUMBERS = ("step_reward", "goal_reward", "pit_reward", "slip")
+GRID_NUMBERS = "step_reward", "goal_reward", "pit_reward", "cliff_reward", "slip"
+STATE_COLUMNS, ACTION_COLUMNS = (0, 2), (1,)
 
 
-def draft_of(text: str, name: str) -> Data:
-    """A draft's `head` is the part of the file that its editor leaves alone."""
+def draft_of(text: str, name: str, language: str) -> Draft:
+    """The cells of a TOML file hold the names that the results show in `language`."""
     check_length(len(text))
-    text, is_toml = text.removeprefix("\ufeff"), name.lower().endswith(".toml")
-    if len(text) > MAX_TABLE_CHARACTERS and not (is_toml and "grid" in text):
-        return TEXT
+    text, is_toml = text.removeprefix("\ufeff"), suffix_of(name) == "toml"
+    is_long = len(text) > MAX_TABLE_CHARACTERS
     try:
         if not is_toml:
-            return _table(text)
+            return (not is_long and _table(text)) or {"form": "text"}
         document = parse_toml(text)
     except InputError:
-        return TEXT  # reading the model reports it, with its line
-    return _map(document) if "grid" in document else _outcomes(document, text)
+        return {"form": "text"}  # reading the model reports it, with its line
+    has_discount = "gamma" in document
+    draft = _map(document, text) if "grid" in document else not is_long and _outcomes(document, text, language)
+    return (draft or {"form": "text"}) | {"hasDiscount": has_discount}
 
 
-def _table(text: str) -> Data:
+def _table(text: str) -> Draft | None:
     delimiter, header_line, header = find_header(text)
     numbered = [(line, cells) for line, cells in table_rows(text, delimiter, header_line) if any(cells)]
     if any("\n" in cell for _, cells in numbered for cell in cells):
-        return TEXT  # a one-line field would lose the break
+        return None  # a one-line field would lose the break
+    head = "".join(line + "\n" for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n")[:header_line])
+    numbered = [(line, cells) for line, cells in numbered if not (delimiter == "|" and is_rule(cells))]
     width = max([len(header), *(len(cells) for _, cells in numbered)])
     return {
         "form": "table",
         "delimiter": delimiter,
-        "head": "".join(line + "\n" for line in text.splitlines()[:header_line]),
+        "head": head,
         "columns": header + [""] * (width - len(header)),
         "rows": [cells + [""] * (width - len(cells)) for _, cells in numbered],
         "lines": [line for line, _ in numbered],
@@ -53,51 +63,69 @@ def _are_cells(items: object) -> bool:
     return isinstance(items, list) and all(type(item) in (str, int) and "\n" not in str(item) for item in items)
 
 
-def _are_names(names: object) -> bool:
-    tables = names.values() if isinstance(names, dict) else [None]
-    return all(isinstance(table, dict) and all(isinstance(name, str) for name in table.values()) for table in tables)
-
-
-def _head(table: dict[str, Any]) -> str | None:
-    """None where the table holds what no model may, such as a date."""
+def _head(details: dict[str, Any]) -> str | None:
+    """None where the details hold what no model may, such as a date."""
+    groups = [details.get(key, {}) for key in ("costs", "names")]
+    if not all(isinstance(group, dict) and all(isinstance(each, dict) for each in group.values()) for group in groups):
+        return None
     try:
-        return "".join(line + "\n" for line in toml_pairs(table))
+        return toml_text(details) if _are_cells(details.get("states", [])) else None
     except TypeError:
         return None
 
 
-def _outcomes(document: dict[str, Any], text: str) -> Data:
+def labels(names: Sequence[str], details: Mapping[str, Any], language: str) -> dict[str, str]:
+    """The display name of each of the names, where it could not be taken for another of them."""
+    shown = details.get("names", {}).get(language, {})
+    found = {name: shown[name].strip() for name in names if isinstance(shown.get(name), str)}
+    uses = Counter([*names, *found.values()])
+    return {name: label for name, label in found.items() if label and "\n" not in label and uses[label] == 1}
+
+
+def names_in(rows: Sequence[Sequence[str]], columns: Sequence[int]) -> list[str]:
+    return list(dict.fromkeys(row[column] for row in rows for column in columns if row[column]))
+
+
+def renamed(rows: Sequence[Sequence[str]], states: Mapping[str, str], actions: Mapping[str, str]) -> list[list[str]]:
+    return [[states.get(s, s), actions.get(a, a), states.get(t, t), *numbers] for s, a, t, *numbers in rows]
+
+
+def _outcomes(document: dict[str, Any], text: str, language: str) -> Draft | None:
     outcomes, terminal = document.pop("outcomes", None), document.pop("terminal", [])
-    document.pop("states", None)  # it only fixes their order, and would outlive a state that the reader removes
-    names = document.pop("names") if _are_names(document.get("names")) else {}
     fits = isinstance(outcomes, list) and all(_are_cells(row) and len(row) == len(FIELDS) for row in outcomes)
     if not fits or not _are_cells(terminal) or (head := _head(document)) is None:
-        return TEXT
-    rows = [*outcomes, *([state, "", "", "", ""] for state in terminal)]
+        return None
+    rows = [list(map(str, row)) for row in [*outcomes, *([state, "", "", "", ""] for state in terminal)]]
+    states, actions = names_in(rows, STATE_COLUMNS), names_in(rows, ACTION_COLUMNS)
     return {
         "form": "table",
         "delimiter": None,
         "head": head,
-        "names": names,
-        "costs": list(costs) if isinstance(costs := document.get("costs"), dict) else [],
+        "original": {"states": states, "actions": actions, "language": language},
         "columns": FIELDS,
-        "rows": [list(map(str, row)) for row in rows],
+        "rows": renamed(rows, labels(states, document, language), labels(actions, document, language)),
         "lines": [line for line, _ in zip(outcome_lines(text), outcomes, strict=False)],
     }
 
 
-def _map(document: dict[str, Any]) -> Data:
+def setting_lines(text: str) -> dict[str, int]:
+    """The line of each setting that a map's file has."""
+    return {name: line for name in ("map", *GRID_NUMBERS, "goal_rule") if (line := key_line(text, name)) > 1}
+
+
+def _map(document: dict[str, Any], text: str) -> Draft | None:
     grid = document.pop("grid")
     drawing = grid.pop("map", "") if isinstance(grid, dict) else ""
     lines = drawing if isinstance(drawing, list) else str(drawing).splitlines()
     rows = [row for line in lines if (row := "".join(str(line).split()))]
     check_states(sum(len(row) - row.count(WALL) for row in rows))  # before anything is built from it
-    drawable = 0 < len(rows) <= MAX_SIDE and all(
-        len(row) == len(rows[0]) <= MAX_SIDE and set(row) <= set(SYMBOLS) for row in rows
+    drawable = 0 < len(rows) <= MAX_MAP_SIDE and all(
+        len(row) == len(rows[0]) <= MAX_MAP_SIDE and set(row) <= set(SYMBOLS) for row in rows
     )
-    if not drawable or not _are_cells(list(grid.values())) or (head := _head(document)) is None:
-        return TEXT
+    if not drawable or not _are_cells(list(grid.values())) or "outcomes" in document:
+        return None
     settings = {name: exact_text(getattr(Grid, name)) for name in GRID_NUMBERS} | {"goal_rule": GOAL_RULES[0]}
-    if not grid.keys() <= settings.keys():
-        return TEXT
-    return {"form": "map", "head": head, "rows": rows, "settings": settings | {key: str(grid[key]) for key in grid}}
+    if not grid.keys() <= settings.keys() or (head := _head(document)) is None:
+        return None
+    settings |= {key: str(grid[key]) for key in grid}
+    return {"form": "map", "head": head, "rows": rows, "settings": settings, "lines": setting_lines(text)}

@@ -1,22 +1,59 @@
 """What the Studio's editor asks of the engine. A `source` is a file's `name` and `text`, not yet read as a model."""
 
 import binascii
-import csv
-import io
 import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
 
 from bellmanlab import InputError, to_csv, to_toml
-from bellmanlab.labs import NotApplicable
-from bellmanlab.labs.builtin.studio.drafts import draft_of
-from bellmanlab.labs.builtin.studio.limits import check_length
-from bellmanlab.labs.builtin.studio.task import Task
-from bellmanlab.labs.requests import Request
-from bellmanlab.labs.views.block import Data
-from bellmanlab.model.formats.delimited import find_header
-from bellmanlab.model.formats.files import decode
+from bellmanlab.labs import NotApplicable, Text
+from bellmanlab.labs.operations import LabRequest
+from bellmanlab.labs.request import Request, model_from
+from bellmanlab.model.balance import UnbalancedError
+from bellmanlab.model.formats.files import decode, is_workbook, suffix_of
+from bellmanlab.model.headings import find_columns
 from bellmanlab.model.starters import starter_paths
 
+from .drafts import Draft, draft_of
+from .limits import check_length
+from .settings import Settings
+
+Data = dict[str, Any]
 BUDGET_VIEWS = ("budget", "recovered")
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileRequest(Request):
+    """A file's bytes are in base64. The page sends only the `size` of a file that is far too long."""
+
+    name: str
+    size: int
+    bytes: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class DraftRequest(Request):
+    """`typed` says that the text was changed by hand, so that the name may no longer give its format."""
+
+    source: Mapping[str, str]
+    typed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class WriteRequest(Request):
+    name: str
+    draft: Draft
+
+
+@dataclass(frozen=True, kw_only=True)
+class PasteRequest(Request):
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportRequest(LabRequest):
+    format: str
 
 
 def starters(request: Request) -> Data:
@@ -24,56 +61,100 @@ def starters(request: Request) -> Data:
     for path in starter_paths().values():
         text = path.read_text(encoding="utf-8")
         titles = tomllib.loads(text)["title"]
-        found.append({"title": titles.get(request.fields["language"], titles["en"]), "name": path.name, "text": text})
+        found.append({"title": titles.get(request.language, titles["en"]), "name": path.name, "text": text})
     return {"starters": found}
 
 
-def decoded(request: Request) -> Data:
-    """A file's text from its bytes, in base64. The page sends only the `size` of a file that is far too long."""
-    check_length(request.fields["size"])
-    name = request.fields["name"]
-    return {"name": name, "text": decode(binascii.a2b_base64(request.fields["bytes"]), name)}
+def decoded(request: FileRequest) -> Data:
+    data = binascii.a2b_base64(request.bytes)
+    if is_workbook(data) or suffix_of(request.name) == "xlsx":
+        raise InputError(
+            Text("The Studio cannot open a workbook."),
+            Text("Copy its cells, with their header, and paste them into any cell here. Or save it as “CSV UTF-8”."),
+        )
+    check_length(request.size)
+    return {"name": request.name, "text": decode(data, request.name)}
 
 
-def draft(request: Request) -> Data:
-    return draft_of(**request.fields["source"])
-
-
-def pasted(request: Request) -> Data:
-    """The cells on a spreadsheet's clipboard, or None if they start with a header and so are a whole model."""
-    text = request.fields["text"]
-    check_length(len(text))
+def _unbalanced_rows(draft: Draft, text: str, name: str) -> list[int]:
+    """The rows of the action whose probabilities do not add up, if that is what is wrong with a table."""
+    if draft["form"] != "table":
+        return []
     try:
-        find_header(text)
-    except InputError:
-        return {"cells": list(csv.reader(io.StringIO(text, newline=None), "excel-tab"))}
-    return {"cells": None}
+        model_from(text, name)
+    except InputError as error:
+        if isinstance(error, UnbalancedError) and error.line in draft["lines"]:
+            pairs = [[row[place].strip() for place in find_columns(draft["columns"])[:2]] for row in draft["rows"]]
+            at_fault = pairs[draft["lines"].index(error.line)]
+            return [row for row, pair in enumerate(pairs) if pair == at_fault]
+    return []
 
 
-def export(request: Request) -> Data:
-    """The budget is part of a worked solution or a program when its view is the one on screen."""
-    model, source, suffix = request.model, request.fields["model"], request.fields["format"]
-    assert model
-    task = Task(model, **request.bound_lab.arguments(request.settings))
-    with_budget = request.fields.get("view") in BUDGET_VIEWS and task.has_programme
+def draft(request: DraftRequest) -> Data:
+    text, name = request.source["text"], request.source["name"]
+    if request.typed:
+        from .pasting import as_typed
+
+        text, name = as_typed(text, name)
+    found = draft_of(text, name, request.language)
+    reply = {"draft": found | {"unbalanced": _unbalanced_rows(found, text, name)}}
+    return reply | {"name": name, "text": text} if request.typed else reply
+
+
+def written(request: WriteRequest) -> Data:
+    from .rewriting import rewritten
+
+    text, lines, dropped = rewritten(request.draft)
+    check_length(len(text))
+    unbalanced = _unbalanced_rows(request.draft | {"lines": lines}, text, request.name)
+    notice = Text("The start or the costs that named @names are removed. Undo brings them back.", names=dropped[:6])
+    return {
+        "text": text,
+        "reading": {"lines": lines, "unbalanced": unbalanced},
+        "notice": request.display.plain(notice) if dropped else "",
+    }
+
+
+def pasted(request: PasteRequest) -> Data:
+    """Either a whole model, as a `source`, or `cells` to lay over the table."""
+    from .pasting import cells_of, format_of, without_markdown
+
+    check_length(len(request.text))
+    text = without_markdown(request.text)
+    if suffix := format_of(text):
+        return {
+            "source": {"name": "pasted.tsv" if suffix == "csv" and "\t" in text else f"pasted.{suffix}", "text": text}
+        }
+    cells, are_rows = cells_of(text)
+    return {"cells": cells, "areRows": are_rows}
+
+
+def export(request: ExportRequest) -> Data:
+    """A worked solution or a program includes the budget when its view is the one on screen."""
+    model, source, suffix = request.model, request.model_file, request.format
+    assert model and source
+    arguments = request.bound_lab.arguments(request.settings)
+    settings = Settings(model, **{each.name: arguments[each.name] for each in fields(Settings)[1:]})
+    with_budget = request.view in BUDGET_VIEWS and settings.has_programme
     if suffix == "csv":
         text = "\ufeff" + to_csv(model)
     elif suffix == "toml":
-        text = to_toml(model.with_details(gamma=task.gamma))
+        text = to_toml(model.with_details(gamma=settings.gamma))
     elif suffix == "md":
-        from bellmanlab.labs.builtin.studio.worked import Worked
+        from .worked import Worked
 
-        budgeted = task.problem.limited if with_budget else None
-        if isinstance(budgeted, NotApplicable):
-            raise InputError(budgeted.reason)
-        text = Worked(task.solution, request.display).text(budgeted)
+        flow = settings.programme.limited if with_budget else None
+        if isinstance(flow, NotApplicable):
+            raise InputError(flow.reason)
+        text = Worked(settings.solution, request.display).text(flow)
     else:
-        from bellmanlab.labs.builtin.studio.snippet import snippet
+        from .snippet import snippet
 
-        text = snippet(task, source["text"], source["name"], with_budget)
+        average = request.view == "average"
+        text = snippet(settings, source["text"], source["name"], average=average, with_budget=with_budget)
     # A program named after its model could hide a module that it needs, as `random.py` would.
     stem = source["name"].rpartition(".")[0] + ("-solution" if suffix in ("md", "py") else "")
     return {"name": f"{stem}.{suffix}", "text": text}
 
 
-OPERATIONS = {"starters": starters, "decoded": decoded, "draft": draft, "pasted": pasted, "export": export}
+OPERATIONS = {each.__name__: each for each in (starters, decoded, draft, written, pasted, export)}

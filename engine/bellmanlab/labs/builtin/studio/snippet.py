@@ -1,20 +1,35 @@
 """A Python program that repeats the run. The user's text enters it only as string literals."""
 
-from bellmanlab.labs.builtin.studio.task import Task
-from bellmanlab.labs.numerals import exact_text
+from bellmanlab.labs import exact_text
 
-SOLVE = """\
+from .settings import Settings
+
+READ = """\
 # Needs the bellmanlab package.
+import sys
+
 import bellmanlab
+
+sys.set_int_max_str_digits(0)  # an exact value may have thousands of digits
 
 TEXT = (
 {text}
 )
 
 model = bellmanlab.read_model(TEXT, {name!r})
-solution = bellmanlab.solve(model, {gamma!r}, {arithmetic})
+"""
+
+SOLVE = """\
+solution = bellmanlab.solve(model, {gamma!r}{options})
 for state, value in solution.values.items():
-    print(state, {value}, *solution.optimal_actions.get(state, ()), sep="\\t")
+    print(state, value, *solution.optimal_actions.get(state, ()), sep="\\t")
+print("certified:", solution.certified)
+"""
+
+AVERAGE = """\
+solution = bellmanlab.solve_average(model{options})
+for state, gain in solution.gain.items():
+    print(state, gain, solution.bias[state], solution.policy.get(state, ""), sep="\\t")
 print("certified:", solution.certified)
 """
 
@@ -24,17 +39,15 @@ print(budgeted)
 """
 
 
-def snippet(task: Task, text: str, name: str, with_budget: bool) -> str:
-    gamma = exact_text(task.gamma)
-    program = SOLVE.format(
-        text="\n".join(f"    {line!r}" for line in text.splitlines(keepends=True)),
-        name=name,
-        gamma=gamma,
-        arithmetic="exact=True" if task.exact else f"exact=False, tolerance={exact_text(task.tolerance)!r}",
-        value="bellmanlab.fraction_text(value)" if task.exact else "value",
-    )
+def snippet(settings: Settings, text: str, name: str, *, average: bool, with_budget: bool) -> str:
+    gamma, tolerance = exact_text(settings.gamma), settings.allowed_error
+    options = "" if settings.exact is None else f", exact={settings.exact}"
+    if tolerance is not None:
+        options += f", tolerance={exact_text(tolerance)!r}"
+    program = READ.format(text="\n".join(f"    {line!r}" for line in text.splitlines(keepends=True)), name=name)
+    program += (AVERAGE if average else SOLVE).format(gamma=gamma, options=options)
     if not with_budget:
         return program
-    problem = task.problem
-    start = {state: exact_text(share) for state, share in problem.start.items()}
-    return program + BUDGET.format(gamma=gamma, budgets={problem.name: exact_text(problem.budget)}, start=start)
+    programme = settings.programme
+    start = {state: exact_text(share) for state, share in programme.start.items()}
+    return program + BUDGET.format(gamma=gamma, budgets={programme.name: exact_text(programme.budget)}, start=start)

@@ -1,24 +1,44 @@
 """The Studio's first view: the picture, the values, every optimal action and the certificate."""
 
-from bellmanlab import MDP, Solution, Step
-from bellmanlab.labs import Block, Board, Cell, Check, Checks, Diagram, Facts, Note, Rows, Table, Text
-from bellmanlab.labs.builtin.studio.limits import EXACT_STATES
-from bellmanlab.labs.builtin.studio.task import Task
-from bellmanlab.labs.parts.names import abridged, tied
+import math
+from collections.abc import Collection, Mapping
+
+from bellmanlab import MDP, Certificate, Solution, Step
+from bellmanlab.labs import (
+    Block,
+    Board,
+    Cell,
+    Check,
+    Checks,
+    Diagram,
+    Facts,
+    NotApplicable,
+    Note,
+    Rows,
+    Table,
+    Text,
+    explain_q,
+)
+from bellmanlab.labs.parts.names import abridged, count_pairs, tied
 from bellmanlab.labs.parts.tiles import looking_ahead, on_tile
-from bellmanlab.labs.views.diagram import MAX_STATES
-from bellmanlab.labs.working import explain_q
 from bellmanlab.model.numbers import bound_text
-from bellmanlab.model.views import ActionSets
 from bellmanlab.solvers.steps import Estimate
 
+from .settings import Settings
 
-def picture(step: Estimate, chosen: ActionSets, caption: Text) -> list[Block]:
+DEAD_END = Text(r"A dead end: no policy is sure to get out, and staying loses without bound.")
+
+
+def explained(step: Estimate, state: str) -> list[Block]:
+    return [Note(DEAD_END)] if step.values[state] == -math.inf else looking_ahead(step, state)
+
+
+def picture(step: Estimate, chosen: Mapping[str, Collection[str]], caption: Text) -> Block:
     model = step.model
     if model.grid:
-        tap = on_tile(model, lambda state: [Note({state: step.values[state]}), *looking_ahead(step, state)])
-        return [Board(model, caption, values=step.values, chosen=chosen, tap=tap)]
-    return [Diagram(model, caption, values=step.values, chosen=chosen)] if len(model.states) <= MAX_STATES else []
+        tap = on_tile(model, lambda state: [Note({state: step.values[state]}), *explained(step, state)])
+        return Board(model, caption, values=step.values, chosen=chosen, tap=tap)
+    return Diagram(model, caption, values=step.values, chosen=chosen)
 
 
 def headline(solution: Solution) -> Text:
@@ -31,16 +51,14 @@ def headline(solution: Solution) -> Text:
     )
 
 
-def remarks(task: Task) -> list[Text]:
-    """What the readers noticed, and what the Studio chose for the reader."""
-    model, found = task.model, list(task.model.notes)
-    if model.gamma is None:
+def remarks(solution: Solution) -> list[Text]:
+    """Warnings from reading the model, and what else the reader should know about its solution."""
+    found = list(solution.model.notes)
+    if solution.model.gamma is None:
         found.append(Text(r"The model has no discount of its own, so check that $\gamma$ is the one you mean."))
-    if task.arithmetic == "auto" and len(model.states) > EXACT_STATES:
-        found.append(Text("Above @count states the Studio switches to floating point.", count=EXACT_STATES))
-    if model.inexact:
-        found.append(Text("Some of the model's probabilities add up to 1 only in floating point."))
-    if not task.exact:
+    if solution.dead_ends:
+        found.append(Text(r"Dead ends, which are worth $-\infty$: @states.", states=abridged(solution.dead_ends)))
+    if not solution.exact:
         found.append(Text("Actions that are too close for this bound to tell apart are all shown as optimal."))
     return found
 
@@ -52,7 +70,7 @@ def values_table(solution: Solution) -> Table:
         state = model.states[index]
         if state in model.terminal:
             return [state, solution.values[state], Cell(Text("terminal"), tone="quiet")]
-        value = Cell(solution.values[state], lambda: looking_ahead(step, state))
+        value = Cell(solution.values[state], lambda: explained(step, state))
         return [state, value, tied(solution.optimal_actions[state])]
 
     columns = [Text("State"), Text("$V^*$"), Text("Optimal actions")]
@@ -70,6 +88,8 @@ def q_table(solution: Solution) -> Table:
         def explain() -> list[Block]:
             return explain_q(model, solution.gamma, values, state, action, q)
 
+        if values[state] == -math.inf:
+            return [state, action, q, NotApplicable(DEAD_END)]
         tone = action in solution.optimal_actions[state]
         return [state, action, Cell(q, explain, "strong" if tone else "plain"), Cell(values[state] - q, explain)]
 
@@ -77,28 +97,27 @@ def q_table(solution: Solution) -> Table:
     return Table(columns, Rows(len(rows), row), Text("Every Q value"), folded=True)
 
 
-def certificate(solution: Solution) -> Checks:
-    requirements = solution.certificate.requirements
-    return Checks([Check(each.statement, each.holds, abridged(each.fails_in)) for each in requirements])
+def checks(certificate: Certificate) -> Checks:
+    return Checks([Check(each.statement, each.holds, abridged(each.fails_in)) for each in certificate.conditions])
 
 
 def sizes(model: MDP) -> list[tuple[object, object]]:
     return [
         (Text("States"), len(model.states)),
-        (Text("State-action pairs"), len(model.row_action) - len(model.terminal)),
+        (Text("State-action pairs"), count_pairs(model)),
     ]
 
 
-def solution_view(task: Task) -> list[Block]:
-    solution, model = task.solution, task.model
+def solution_view(settings: Settings) -> list[Block]:
+    solution, model = settings.solution, settings.model
     step = Step(solution.operator, solution.values.array)
     start = [(Text("Value of the start"), solution.start_value)] if model.start else []
     return [
         Note(headline(solution)),
-        *(Note(remark, "quiet") for remark in remarks(task)),
-        *picture(step, solution.optimal_actions, Text("$V^*$, with every optimal action")),
+        *(Note(remark, "quiet") for remark in remarks(solution)),
+        picture(step, solution.optimal_actions, Text("$V^*$, with every optimal action")),
         Facts([*sizes(model), *start]),
         values_table(solution),
-        certificate(solution),
+        checks(solution.certificate),
         q_table(solution),
     ]

@@ -4,6 +4,8 @@ import binascii
 from collections.abc import Iterator
 from typing import Any
 
+from .drafts import draft_of
+
 TABLE = "state,action,next_state,probability,reward\na,stay,a,1,0\na,go,a,0.25,-1\na,go,b,3/4,３\nb,,,,\n"
 OUTCOMES = 'gamma = 0.9\noutcomes = [["a", "stay", "a", 1, 1], ["a", "go", "b", 1, 0], ["b", "stay", "b", 1, 2]]\n'
 MAP = '[grid]\nslip = 0.2\nmap = """\n' + "." * 15 + "G\n" + ("." * 16 + "\n") * 14 + '"""\n'
@@ -19,12 +21,16 @@ REFUSED = [
     {"name": "a.toml", "text": "gamma = 2020-01-01\n" + OUTCOMES.replace("gamma", "gama")},
     {"name": "a.toml", "text": "gamma = ["},
 ]
-VIEWS = ("solution", "rounds", "improvement", "flow", "budget", "recovered", "scan")
+VIEWS = ("solution", "average", "rounds", "improvement", "flow", "budget", "recovered", "scan")
 
 
 def requests() -> Iterator[dict[str, Any]]:
     yield {"operation": "studio.starters", "language": "en"}
     yield {"operation": "studio.pasted", "text": "a\tb"}
+    yield {"operation": "studio.draft", "source": {"name": "a.toml", "text": "a,go,a,1,0"}, "typed": True}
+    for source in SOURCES:
+        draft = draft_of(source["text"], source["name"], "en")
+        yield {"operation": "studio.written", "name": source["name"], "draft": draft}
     for data in (TABLE.encode(), b"\xff\xfe", b"\xd7\xb4\xcc\xac"):
         yield {"operation": "studio.decoded", "name": "a.csv", "size": 1, "bytes": binascii.b2a_base64(data).decode()}
     for source in SOURCES + REFUSED:

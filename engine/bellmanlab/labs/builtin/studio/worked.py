@@ -6,11 +6,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from bellmanlab import FlowSolution, Solution
-from bellmanlab.labs import Exact, Joined, Text
-from bellmanlab.labs.builtin.studio.solution import headline
+from bellmanlab.labs import Exact, Joined, Text, q_formula
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.parts.names import pairs_of, tied
-from bellmanlab.labs.working import q_formula
+
+from .solution import headline
 
 MAX_WORKED_OUTCOMES = 2000
 MARKUP = re.compile(r"[\\`*_\[\]<>&|$~#\n\r]")
@@ -65,8 +65,8 @@ class Worked:
         yield self.line(Text("Take these actions. A terminal state is worth 0, and the other values then satisfy:"))
         items = []
         for state in model.nonterminal:
-            outcomes = model.outcomes(state, policy[state])
-            terms = [Text(r"$@p \, V(@s)$", p=in_full(chance), s=target) for target, chance, _ in outcomes]
+            chances = model.next_states(state, policy[state])
+            terms = [Text(r"$@p \, V(@s)$", p=in_full(chance), s=target) for target, chance in chances.items()]
             equation = Text(
                 r"@a: $V(@s) = @r + @g \cdot \left(@sum\right)$",
                 a=policy[state],
@@ -103,8 +103,8 @@ class Worked:
             yield "\n".join(f"- {self.line(note.text)}" for note in notes)
         else:
             yield self.line(Text("The equations are written out for up to @count outcomes.", count=MAX_WORKED_OUTCOMES))
-        requirements = solution.certificate.requirements
-        yield self.table([Text("Condition"), Text("Holds")], ([each.statement, each.holds] for each in requirements))
+        conditions = solution.certificate.conditions
+        yield self.table([Text("Condition"), Text("Holds")], ([each.statement, each.holds] for each in conditions))
         if solution.exact and solution.gamma < 1:
             yield self.line(Text(r"So $TV = V$. For $\gamma < 1$ that equation has one solution, which is $V^*$."))
 

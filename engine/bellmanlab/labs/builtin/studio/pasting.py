@@ -1,0 +1,75 @@
+"""What people paste or type: cells from a spreadsheet, rows of a CSV file, a Markdown table, or a whole file."""
+
+import csv
+import io
+import re
+
+from bellmanlab import InputError
+from bellmanlab.model.formats.delimited import DELIMITERS, find_header, is_rule
+from bellmanlab.model.formats.files import suffix_of
+from bellmanlab.model.layout import FIELDS
+
+_TOML_MODEL = re.compile(r"(?m)^\s*(?:outcomes\s*=|\[\s*grid\s*\])")
+_TOML_KEY = re.compile(r"(?m)^(?:title|gamma|start|states|terminal)\s*=|^\s*\[\"")
+_NUMBER = re.compile(r"'?[-+−]?[\d.,/%eE-]*\d[\d.,/%]*")
+
+
+def has_header(text: str) -> bool:
+    try:
+        find_header(text)
+    except InputError:
+        return False
+    return True
+
+
+def format_of(text: str) -> str | None:
+    """The suffix for a text that is a whole model, or None for any other."""
+    if _TOML_MODEL.search(text):
+        return "toml"
+    # A TOML file that is being edited may have lost those keys, and still list the columns in a comment.
+    return "csv" if has_header(text) and not _TOML_KEY.search(text) else None
+
+
+def _split(text: str, delimiter: str) -> list[list[str]]:
+    try:
+        return list(csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:  # an endless cell
+        return [[text]]
+
+
+def _delimiter_of_outcomes(text: str) -> str | None:
+    """The delimiter that makes the first line a whole outcome: three names and two numbers."""
+    line = text.lstrip().partition("\n")[0]
+    for delimiter in DELIMITERS:
+        cells = next(iter(_split(line, delimiter)), [])
+        if len(cells) == len(FIELDS) and all(_NUMBER.fullmatch(cell.strip()) for cell in cells[3:]):
+            return delimiter
+    return None
+
+
+def without_markdown(text: str) -> str:
+    """A Markdown table as tab-separated cells. Any other text is left as it is."""
+    lines = [line.strip() for line in text.strip().splitlines()]
+    if not lines or not all(line.startswith("|") for line in lines):
+        return text
+    rows = [[cell.strip() for cell in line[1:].removesuffix("|").split("|")] for line in lines]
+    return "".join("\t".join(row) + "\n" for row in rows if not is_rule(row))
+
+
+def cells_of(text: str) -> tuple[list[list[str]], bool]:
+    """The pasted cells, and whether they are whole rows. A comma parts cells only in those, since `0,5` is a number."""
+    delimiter = _delimiter_of_outcomes(text)
+    rows = _split(text.strip("\r\n") if delimiter else text, delimiter or "\t")
+    if delimiter:
+        rows = [row + [""] * (len(FIELDS) - len(row)) for row in rows]
+    return [[" ".join(cell.splitlines()).strip() for cell in row] for row in rows], bool(delimiter)
+
+
+def as_typed(text: str, name: str) -> tuple[str, str]:
+    """The text and name of a file whose text was replaced by hand, perhaps with one of the other format."""
+    if format_of(text) is None and (delimiter := _delimiter_of_outcomes(text)):
+        text = delimiter.join(FIELDS) + "\n" + text
+    suffix = format_of(text)
+    if suffix and (suffix == "toml") != (suffix_of(name) == "toml"):
+        name = f"{name.rpartition('.')[0]}.{suffix}"
+    return text, name
