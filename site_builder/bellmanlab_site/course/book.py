@@ -14,7 +14,7 @@ from bellmanlab_site.course.lesson import HOME
 from bellmanlab_site.course.names import natural, split_name
 from bellmanlab_site.course.settings import Part, Settings, line_with
 from bellmanlab_site.course.tex import macro_bodies
-from bellmanlab_site.markdown.yaml import read_yaml
+from bellmanlab_site.markdown.yaml import at, read_yaml
 
 SUFFIXES = (".md", ".ipynb")
 NEVER_LESSONS = re.compile(r"(.*/)?(readme\..*|_(sidebar|navbar|coverpage)\.md)", re.IGNORECASE)
@@ -39,13 +39,6 @@ def yaml_file(folder: CourseFolder, name: str) -> dict[str, Any]:
         return read_yaml(folder.read_text(name), "this file", list_key="chapters") if folder.has(name) else {}
     except InputError as problem:
         raise problem.at(folder.shown(name), 1) from None
-
-
-def at(data: Any, *keys: str) -> Any:
-    """What lies under these keys, or None."""
-    for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data
 
 
 def files_under(entry: Any) -> Iterator[str]:

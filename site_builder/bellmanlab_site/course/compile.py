@@ -32,9 +32,11 @@ def included_text(context: CompileContext, directive: Directive, first_line: int
     text = re.sub(r"\r\n?", "\n", context.code.folder.read_text(file))
     if matter := FRONT_MATTER.match(text):
         text = "\n" * matter[0].count("\n") + text[matter.end() :]
-    text, skipped = excerpt(text, directive)
-    context.lesson.inclusions.append(Inclusion(file, context.code.folder.shown(file), first_line, skipped))
-    return text
+    part, skipped = excerpt(text, directive)
+    context.lesson.inclusions.append(
+        Inclusion(file, context.code.folder.shown(file), first_line, skipped, part == text)
+    )
+    return part
 
 
 def front_matter_of(source: str, tokens: Tokens, context: CompileContext) -> FrontMatter:
@@ -47,7 +49,9 @@ def front_matter_of(source: str, tokens: Tokens, context: CompileContext) -> Fro
     if LOOSE_FRONT_MATTER.match(source) and not notebook.cells:
         hint = "Start it on line 1 with `---`, write lines like `title: A title`, and close it with `---`."
         raise InputError("this front matter would be read as text", hint)
-    return read_front_matter(json.dumps({key: notebook.metadata[key] for key in KEYS if key in notebook.metadata}))
+    return read_front_matter(
+        json.dumps({key: notebook.metadata[key] for key in KEYS if key in notebook.metadata}, ensure_ascii=False)
+    )
 
 
 def read_title(title: str, line: int, context: CompileContext) -> None:

@@ -37,6 +37,7 @@ class Inclusion:
     path: str
     first_line: int
     skipped_lines: int
+    is_whole: bool
 
 
 @dataclass

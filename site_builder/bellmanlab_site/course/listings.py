@@ -18,9 +18,11 @@ from bellmanlab_site.course.unmarked import directives_in
 from bellmanlab_site.course.widgets.text import Captioned, Cell, Passage
 from bellmanlab_site.markdown.directives import Directive, flattened
 from bellmanlab_site.markdown.parser import parse_line
+from bellmanlab_site.markdown.yaml import at
 
 COMMENTED_OPTION = re.compile(r"#\| *([\w-]+): *(.*)\n")  # as mystmd and Quarto give a cell its options
 LIVE_OPTIONS = ("tags", "name", "label", "seconds")
+METADATA = ("tags", "live", "seconds", "mystnb")  # of a notebook's cell. Editors keep much else there.
 OPTION_NAMES = {"fig-cap": "caption", "tbl-cap": "caption"}
 QUARTO_TAGS = {"echo": "remove-input", "include": "remove-cell", "output": "remove-output", "eval": "skip-execution"}
 
@@ -88,9 +90,9 @@ def complete_cell(cell: Directive, context: CompileContext) -> None:
     stored = context.notebook.cell_at(cell.line)
     if stored and stored.line == cell.line + 1 and not cell.content.strip():
         cell.content, cell.content_line = stored.source, stored.line
-        cell.options = flattened(stored.metadata, "")
-        cell.options.pop("name", None)  # Colab and Jupyter name cells for their own ends.
-        cell.options |= flattened(stored.metadata.get("mystnb", {}), "")
+        cell.options = flattened({name: stored.metadata[name] for name in METADATA if name in stored.metadata}, "")
+        if at(stored.metadata, "jupyter", "source_hidden"):
+            cell.options["hide-input"] = ""
         context.outputs[cell.line] = stored.outputs
     if "load" in cell.options:
         cell.content = context.code.folder.read_text(context.find(cell.options["load"]))
@@ -185,6 +187,6 @@ def read_image_or_output(token: Token, context: CompileContext, line: int) -> No
 
 DIRECTIVES = {
     **dict.fromkeys(("code-block", "code", "sourcecode", "literalinclude", "include"), read_listing),
-    **dict.fromkeys(("glue", "glue:any", "glue:figure", "glue:math"), read_glued),
+    **dict.fromkeys(("glue", "glue:", "glue:any", "glue:figure", "glue:math"), read_glued),
     "code-cell": read_cell,
 }

@@ -8,12 +8,17 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic import BaseModel
+
 from bellmanlab.errors import InputError
 from bellmanlab_site.markdown.directives import CODE_FENCE, closes
 from bellmanlab_site.markdown.maths import masked
+from bellmanlab_site.markdown.yaml import at
 
 Output = dict[str, Any]  # as nbformat gives it
 SOURCE_LIST = re.compile(r'^\s*"source": \[')
+# The second alternative is half of a character, as is left where an output was cut short.
+HALF_CHARACTER = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 FRONT_MATTER = re.compile(r"---\s*\n(?=[\w-]+:).*?\n---\s*(?:\n|\Z)", re.DOTALL)
 
 
@@ -55,17 +60,42 @@ def image_bytes(stored: str) -> bytes:
         raise InputError("a stored image is damaged", "Run the cell again, and save the notebook.") from None
 
 
-def parsed(source: str) -> Any:
-    """nbformat's own `reads` would also validate, which is slow and refuses notebooks that Jupyter opens."""
-    from nbformat import convert, from_dict, versions
+class StoredOutput(BaseModel):
+    """What we read of a notebook is checked by these, since nbformat's own check refuses files that Jupyter opens."""
+
+    output_type: str
+    name: str = ""
+    text: str = ""
+    ename: str = ""
+    evalue: str = ""
+    data: dict[str, Any] = {}
+    metadata: dict[str, Any] = {}
+
+
+class StoredCell(BaseModel):
+    cell_type: str
+    source: str
+    metadata: dict[str, Any] = {}
+    outputs: list[StoredOutput] = []
+    attachments: dict[str, dict[str, str]] | None = None
+
+
+class StoredNotebook(BaseModel):
+    metadata: dict[str, Any] = {}
+    cells: list[StoredCell]
+
+
+def parsed(source: str) -> StoredNotebook:
+    from nbformat import NBFormatError, ValidationError, convert, from_dict, versions
 
     hint = "Open it in Jupyter, and save it again."
     try:
-        data = json.loads(source)
-        return convert(versions[data["nbformat"]].to_notebook_json(from_dict(data)), 4)  # type: ignore[no-untyped-call]
+        data = json.loads(HALF_CHARACTER.sub(lambda found: found[1] or "?", source))
+        notebook = convert(versions[data["nbformat"]].to_notebook_json(from_dict(data)), 4)  # type: ignore[no-untyped-call]
+        return StoredNotebook.model_validate(notebook)
     except json.JSONDecodeError as error:
         raise InputError(f"this is not a notebook: {error.msg}", hint, line=error.lineno) from None
-    except (KeyError, TypeError, AttributeError, ValueError, RecursionError):
+    except (KeyError, TypeError, AttributeError, ValueError, RecursionError, NBFormatError, ValidationError):
         raise InputError("this is not a notebook that Jupyter wrote", hint, line=1) from None
 
 
@@ -87,23 +117,21 @@ def read_notebook(source: str) -> Notebook:
         InputError: It is not a notebook.
     """
     notebook = parsed(source)
-    if not all(isinstance(cell.get("source"), str) and "cell_type" in cell for cell in notebook.cells):
-        raise InputError("a cell of this notebook has no source", "Open it in Jupyter, and save it again.", line=1)
     starts = [number + 1 for number, text in enumerate(source.split("\n"), 1) if SOURCE_LIST.match(text)]
     starts = starts if len(starts) == len(notebook.cells) else [0] * len(notebook.cells)
-    metadata, front_matter = notebook.get("metadata", {}), ""
-    language = metadata.get("kernelspec", {}).get("language") or metadata.get("language_info", {}).get("name", "python")
+    metadata, front_matter = notebook.metadata, ""
+    language = at(metadata, "kernelspec", "language") or at(metadata, "language_info", "name") or "python"
     lines: list[str] = []
     cells = []
     for number, (cell, start) in enumerate(zip(notebook.cells, starts, strict=True), 1):
-        text, own = re.sub(r"\r\n?", "\n", cell.source), cell.get("metadata", {})
+        text, own = re.sub(r"\r\n?", "\n", cell.source), cell.metadata
         lines += ["", "+++", *[""] * max(start - len(lines) - 4, 1)]  # `+++` ends a list or a formula.
         if number == 1 and cell.cell_type != "code" and (found := FRONT_MATTER.match(text)):
             front_matter, text = found[0].strip()[4:-3], "\n" * found[0].count("\n") + text[found.end() :]
-        outputs, attachments = cell.get("outputs", []), cell.get("attachments") or {}
+        outputs, attachments = [output.model_dump() for output in cell.outputs], cell.attachments or {}
         cells.append(NotebookCell(number, len(lines) + 2, text, own, outputs, attachments))
         if cell.cell_type == "code":  # Its source is taken from `cells`, so that nothing in it can end the fence.
             lines += [f"```{{code-cell}} {language}", *[""] * (text.count("\n") + 1), "```"]
-        elif cell.cell_type == "markdown" and not {"remove-cell", "remove_cell"} & set(own.get("tags", ())):
+        elif cell.cell_type == "markdown" and not re.search("remove.cell", str(own.get("tags"))):
             lines += ["", *with_fences_closed(text.split("\n"))]
     return Notebook("\n".join(lines), metadata, front_matter, cells)

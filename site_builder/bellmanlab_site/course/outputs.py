@@ -13,6 +13,7 @@ from bellmanlab_site.markdown.balance import balanced, close_from
 from bellmanlab_site.markdown.html import literal_tokens
 from bellmanlab_site.markdown.maths import FORMULA
 from bellmanlab_site.markdown.parser import parse_line, parse_output
+from bellmanlab_site.markdown.yaml import at
 
 IMAGES = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/svg+xml": "svg"}
 TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x08")
@@ -38,13 +39,13 @@ def html_output(html: str, line: int) -> Tokens:
 
 def rich_output(output: Output, context: CompileContext, line: int) -> Tokens:
     """The best form of it that a page can show with no script."""
-    data = output.get("data", {})
+    data = {kind: value for kind, value in output.get("data", {}).items() if isinstance(value, str)}
     html = data.get("text/html", "")
     if "<iframe" in html and (tokens := html_output(html, line)):  # A video's link says more than its thumbnail.
         return tokens
     for kind, suffix in IMAGES.items():
         if kind in data:
-            size = output.get("metadata", {}).get(kind, {})
+            size = {name: at(output, "metadata", kind, name) for name in ("width", "height")}
             meta = {"bytes": image_bytes(data[kind]), "wanted": {name: str(value) for name, value in size.items()}}
             return [block_of(Token("image", "img", 0, attrs={"src": f"output.{suffix}"}, meta=meta), line)]
     if "<script" not in html.partition("<table")[0].lower() and (tokens := html_output(html, line)):
@@ -53,7 +54,7 @@ def rich_output(output: Output, context: CompileContext, line: int) -> Tokens:
         return parse_output(data["text/markdown"], line)
     if "text/latex" in data and FORMULA.fullmatch(data["text/latex"].strip()):
         return parse_line(data["text/latex"].strip(), line)
-    if any(kind != "text/plain" and not kind.startswith(GLUED) for kind in data):
+    if any(kind != "text/plain" and not kind.startswith(GLUED) for kind in output.get("data", {})):
         context.note(line, "an output needs a script or a kernel, so only its plain text is shown.")
     return printed(data.get("text/plain", ""))
 
@@ -73,6 +74,6 @@ def output_tokens(outputs: list[Output], context: CompileContext, line: int, tag
 
 def glued_output(name: str, outputs: list[Output]) -> Output | None:
     for output in outputs:
-        if output.get("metadata", {}).get("scrapbook", {}).get("name") == name:
+        if at(output, "metadata", "scrapbook", "name") == name:
             return output | {"data": {kind.removeprefix(GLUED): value for kind, value in output["data"].items()}}
     return None

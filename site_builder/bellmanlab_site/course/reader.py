@@ -93,7 +93,10 @@ class CourseReader:
     def _assemble(self, layout: Layout, code: CourseCode, problems: list[InputError]) -> Course:
         settings, listed = layout.settings, set(layout.settings.listed)
         included = {
-            each.file for lesson in self._lessons.values() for each in lesson.inclusions if each.file != lesson.file
+            each.file
+            for lesson in self._lessons.values()
+            for each in lesson.inclusions
+            if each.is_whole and each.file != lesson.file
         }
         pages = [each for each in self._lessons.values() if each.file not in included or each.name in listed]
         lessons = [each for each in pages if self.drafts or not each.draft]

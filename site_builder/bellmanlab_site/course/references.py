@@ -78,14 +78,17 @@ class Resolver:
         if not pages and not label and link.token.type == "link_open":  # `[top](#)`
             meta |= {"page": source.page, "anchor": None, "lesson": source}
         elif label and (found := self.label(label, link.prefer, source)):
+            if found[0].draft and not source.draft:
+                hint = f"Publish it, or link to it with words of your own: `[text](/{found[0].file})`."
+                raise InputError(f"`{label}` is in a draft", hint)
             meta |= {"page": found[0].page, "anchor": found[1], "lesson": found[0]}
-        elif book := course.settings.other_books.get(label.partition(":")[0]):
+        elif book := course.settings.other_books.get(label.removeprefix("inv:").partition(":")[0]):
             meta |= {"address": book, "words": meta.get("words") or label.partition(":")[2]}
             course.notes.append(source.note(link.line, f"`{label}` is in another book, so this links to its top."))
         elif not pages:
             raise no_anchor(source, label)
         elif hidden := next((name for name, _ in pages if name in course.unpublished), None):
-            meta |= {"page": None, "anchor": None, "lesson": None}
+            meta |= {"page": None, "anchor": None, "lesson": None, "words": meta.get("words") or hidden}
             course.notes.append(source.note(link.line, f"`{hidden}` is not published, so this link is plain text."))
         elif address := next((course.settings.moved[name] for name, _ in pages if name in course.settings.moved), ""):
             meta |= {"address": address, "words": meta.get("words") or pages[0][0]}

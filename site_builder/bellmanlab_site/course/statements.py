@@ -14,7 +14,7 @@ CALLOUTS = ("note", "tip", "hint", "important", "attention", "caution", "warning
 TITLED = ("admonition", "topic", "sidebar", "margin", "aside", "card", "grid-item-card", "tab-item", "tab")
 FOLDS = ("dropdown", "toggle", "proof")
 QUOTATIONS = ("epigraph", "pull-quote", "highlights", "blockquote")
-CONTAINERS = ("div", "container", "tab-set", "grid", "grid-item", "compound", "centered", "glossary")
+CONTAINERS = ("div", "container", "tab-set", "grid", "grid-item", "card-carousel", "compound", "centered", "glossary")
 # These serve another output, or something that every page here has of its own.
 LEFT_OUT = (
     "raw",

@@ -64,6 +64,8 @@ def read_exercise(directive: Directive, context: CompileContext) -> object:
         return read_statement(directive, context)
     if not directive.label and len(directive.argument.split()) != 1 and directive.options.keys() <= LOOKS:
         directive.options["label"] = f"exercise-{context.counts['exercise'] + 1}"
+    if "name" in directive.options:
+        directive.options["label"] = directive.label
     for each in (directive, *(child for child in children_of(directive) if child.name in ("hint", "solution"))):
         each.options = {name: value for name, value in each.options.items() if name not in LOOKS}
     return questions.DIRECTIVES["exercise"](directive, context)

@@ -28,3 +28,10 @@ def read_yaml(text: str, what: str, first_line: int = 1, list_key: str = "") -> 
     if not isinstance(mapping, dict):
         raise InputError(f"{what} is not a list of settings", "Write lines like `title: A title`.", line=first_line)
     return mapping
+
+
+def at(data: Any, *keys: str) -> Any:
+    """What lies under these keys, or None."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
