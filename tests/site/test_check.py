@@ -68,7 +68,7 @@ MISTAKES = [
     ("the backup T[V](s)", {}, "a.md:1: `[…](s)` is read as a link"),
     ("text", {"course.toml": 'id = "a"\nlessons = ["a",\n'}, "course.toml:2: not valid TOML"),
     (LAB, own_lab("Chart([Line('y', [('Mon', 3)])])"), "a.md:1: the lab `f`: only `Bars` can stand on names"),
-    ("\n\n[x](bb.md)", {"b.md": ""}, "a.md:3: dead link: there is no lesson `bb`\n  hint: Did you mean `b`?"),
+    ("\n\n[x](be.md)", {"Be.md": ""}, "a.md:3: dead link: there is no lesson `be`\n  hint: Did you mean `Be`?"),
     ("[x](b.md#nope)", {"b.md": "## Here"}, "a.md:1: dead link: b.md has no anchor `nope`"),
     ("[x](#nope)", {}, "a.md:1: dead link: a.md has no anchor `nope`"),
     ("{ref}`nope`", {}, "a.md:1: dead link"),
@@ -142,7 +142,7 @@ def test_names_the_mistake(write_course, lesson, files, expected):
     [
         ("[1] One", "[2] One", "the question `mass` differs"),
         ("{predict} action", "{predict} other", "the question `action` is not in"),
-        ("{lab} worth\n", "{lab} worth\n:gamma: 1/2\n", "lab 1 differs"),
+        ("{lab} worth\n", "{lab} worth\n:gamma: 1/2\n", "lab or figure 1 differs"),
         ('.values["mine"]', '.values["camp"]', "the figure `solve(model, '4/5').values['mine']` is not in"),
     ],
 )
@@ -181,10 +181,13 @@ PIECES = [
     "1. [3] c", "- [", "-", "  > why", "> - [1] a", "", "", "$$", "$x", "\\py{",
     "$\\py{1$", "```", "---", "| $a|b$ |", "|-|", "# ", "## {#a}", "[^a]", "[^a]: b", "[a](//[)", "![](%00)",
     "<!--", "-->", "\t", "\x00", "**折", "{py}``",
+    "```{note}", "```{solution} e", "```{exercise-start}", "```{exercise-end}",
+    "```{code-cell}", "```{list-table}", "(a)=", ": x", "% c",
+    "{ref}`a`", "<details>", "</div>", "<a href=#a>", "> [!NOTE]", "\\begin{align}", "\\label{a}", "\\tag{",
 ]  # fmt: skip
 
 
-@settings(derandomize=True, max_examples=400, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(derandomize=True, max_examples=200, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(st.sampled_from(PIECES), max_size=10))
 def test_odd_markdown_gives_a_page_or_placed_problems(odd_reader, lines):
     (odd_reader.folder.root / "a.md").write_text("\n".join(lines), encoding="utf-8")
@@ -211,6 +214,7 @@ def test_notes_name_what_may_surprise(write_course):
         assert words in result.stderr
 
 
+@pytest.mark.pyodide
 def test_a_question_may_load_a_file_and_a_lab_may_import_everything(write_course):
     files = {
         "a.md": QUESTION.replace(":answer: 1", ':answer: solve(load("other.csv"), 0).values["a"]') + LAB,

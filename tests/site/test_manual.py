@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.output.build import check_course
+from tests.support.courses import pages
 
 REPOSITORY = Path(__file__).parent.parent.parent
 DOCUMENTS = [*REPOSITORY.glob("README*.md"), *(REPOSITORY / "docs").glob("*.md")]
@@ -17,6 +19,7 @@ def examples(page, kind):
     return re.findall(rf"^```{kind}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
+@pytest.mark.pyodide
 def test_the_authoring_and_lab_examples_build(write_course):
     lessons = dict(zip(["first.md", "second.md", "third.md"], examples("authoring.md", "markdown"), strict=True))
     [settings], [lab] = examples("authoring.md", "toml"), examples("labs.md", "python")
@@ -25,9 +28,19 @@ def test_the_authoring_and_lab_examples_build(write_course):
     assert [use.spec["lab"] for lesson in course.lessons for use in lesson.labs] == ["algorithms", "values"]
 
 
+def test_bring_your_notes_can_be_followed(write_course):
+    text = (REPOSITORY / "docs/notes.md").read_text(encoding="utf-8")
+    chapter, matter, addition = re.findall(r"^````markdown\n(.*?)^````$", text, re.MULTILINE | re.DOTALL)
+    [model] = examples("notes.md", "csv")
+    assert "Exercise 1" in pages(write_course({"search.md": chapter}))["en/search"]
+    with CourseReader(write_course({"search.md": matter + chapter + addition, "offers.csv": model})) as reader:
+        [lesson] = reader.read().lessons
+    assert (len(lesson.predictions), len(lesson.labs)) == (1, 1)
+
+
 @pytest.mark.parametrize("document", DOCUMENTS, ids=lambda path: path.name)
 def test_links_lead_somewhere(document):
-    text = re.sub(r"```.*?```|`[^`]*`", "", document.read_text(encoding="utf-8"), flags=re.DOTALL)
+    text = re.sub(r"(`+).*?(?<!`)\1(?!`)", "", document.read_text(encoding="utf-8"), flags=re.DOTALL)
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
         target = document.parent / (file or document.name)
         assert target.exists(), file

@@ -121,7 +121,7 @@ def test_a_tex_environment_shares_the_pages_numbers(write_course):
 def test_an_option_may_be_typed_with_wide_colons(write_course):
     page = pages(write_course({"a.zh_CN.md": ":::{exercise} q\n：answer：4242\n多少？\n:::"}))["zh-CN/a"]
     assert "4242" not in page
-    assert unsealed(page)[1]["request"]["answer"] == "4242"
+    assert unsealed(page)[0][0]["parts"][0]["request"]["answer"] == "4242"
 
 
 def test_anchors_are_distinct_and_survive_a_heading_above(write_course):
@@ -169,7 +169,7 @@ def test_a_footnote_and_a_note_have_different_anchors(write_course):
 def test_a_hint_may_start_on_the_line_of_its_fence(write_course):
     page = pages(write_course({"a.md": "::::{exercise} e\n:::{hint} *Secret* sum\n:::\n::::"}))["en/a"]
     assert "Secret" not in page
-    assert unsealed(page)[0]["hints"] == ["<p><em>Secret</em> sum</p>"]
+    assert unsealed(page)[0][0]["hints"] == ["<p><em>Secret</em> sum</p>"]
 
 
 def test_keys_are_python_and_labels_are_markdown(write_course):

@@ -14,7 +14,7 @@ from bellmanlab_site.course.lesson import HOME
 from bellmanlab_site.course.names import natural, split_name
 from bellmanlab_site.course.settings import Part, Settings, line_with
 from bellmanlab_site.course.tex import macro_bodies
-from bellmanlab_site.markdown.yaml import at, read_yaml
+from bellmanlab_site.markdown.yaml import at, phrases, read_yaml
 
 SUFFIXES = (".md", ".ipynb")
 NEVER_LESSONS = re.compile(r"(.*/)?(readme\..*|_(sidebar|navbar|coverpage)\.md)", re.IGNORECASE)
@@ -96,6 +96,7 @@ def book_settings(folder: CourseFolder) -> dict[str, Any]:
         "macros": macro_bodies(macros or at(sphinx, "mathjax_config", "TeX", "Macros")),
         "bibliography": [bibliography] if isinstance(bibliography, str) else bibliography,
         "other_books": {name: each[0] for name, each in books.items() if each} if isinstance(books, dict) else None,
+        "substitutions": phrases(at(config, "parse", "myst_substitutions")),
         "moved": at(sphinx, "redirects"),
         "language": str(at(sphinx, "language") or "").replace("_", "-"),
     }

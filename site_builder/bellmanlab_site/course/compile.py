@@ -23,6 +23,7 @@ from bellmanlab_site.course.unmarked import gather_solutions
 from bellmanlab_site.course.walk import shows_nothing
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse, parse_title, plain_text
+from bellmanlab_site.markdown.yaml import at, phrases
 
 LOOSE_FRONT_MATTER = re.compile(rf"\s*---\s+({'|'.join(KEYS)}):|\+\+\+\s+\w+ *=")
 
@@ -93,6 +94,8 @@ def compile_lesson(context: CompileContext) -> None:
     context.macros |= {
         name[1:]: define(name[1:], body) for name, body in macro_bodies(matter.others.get("math")).items()
     }
+    own_phrases = matter.others.get("substitutions") or at(matter.others, "myst", "substitutions")
+    context.substitutions = context.settings.substitutions | phrases(own_phrases)
     lesson.sections.append(Section("", ""))
     if matter.picture:
         lesson.picture = read_picture(matter.picture, context, matter.line_of("picture"))

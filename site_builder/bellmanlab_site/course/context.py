@@ -11,7 +11,7 @@ from typing import Any
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import Display
-from bellmanlab.labs.requests import Request
+from bellmanlab.labs.request import Request
 from bellmanlab.questions.expressions import evaluate, names_in
 from bellmanlab_site.course.anchors import Anchor, Tokens
 from bellmanlab_site.course.catalogues import Catalogue
@@ -49,12 +49,14 @@ class CompileContext:
     notebook: Notebook = field(default_factory=Notebook)  # empty, unless the lesson is one
     outputs: dict[int, list[Output]] = field(default_factory=dict)  # of its code cells, by line
     labelled_cells: dict[str, int] = field(default_factory=dict)  # their lines
+    substitutions: dict[str, str] = field(default_factory=dict)
     macros: Macros = field(default_factory=dict)  # those that it has defined so far
     at_end: list[Callable[[], None]] = field(default_factory=list)  # to run once the whole lesson is read
     counts: Counter[str] = field(default_factory=Counter)
 
-    def request(self, **fields: object) -> Request:
-        return Request({"model": self.lesson.model, "language": self.lesson.language, **fields}, self.catalogue)
+    def request(self) -> Request:
+        """What every request from this lesson's page shares: its model and its language."""
+        return Request(model_file=self.lesson.model, language=self.lesson.language, catalogue=self.catalogue)
 
     @property
     def display(self) -> Display:

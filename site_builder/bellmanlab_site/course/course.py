@@ -56,11 +56,6 @@ class Course:
         versions = self.translations[name]
         return versions.get(language) or next(iter(versions.values()))
 
-    def wordings(self, name: str, question: str) -> list[str]:
-        """How a lesson's question is now worded, in each language. An answer to any of them counts."""
-        versions = self.translations[name].values()
-        return [each.wording for version in versions for each in version.questions if each.id == question]
-
     def works_cited(self, lesson: Lesson, whole_course: bool) -> list[Work]:
         lessons = [each for each in self.lessons if each.language == lesson.language] if whole_course else [lesson]
         works = {work for each in lessons for work in each.cited.values()}

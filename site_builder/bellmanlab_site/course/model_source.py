@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from bellmanlab import MDP
 from bellmanlab.errors import InputError
-from bellmanlab.labs.requests import model_from
+from bellmanlab.labs.request import model_from
 from bellmanlab.model.formats.files import SUFFIXES, decode
 from bellmanlab.model.formats.writers import to_toml
 from bellmanlab.model.starters import starter_paths

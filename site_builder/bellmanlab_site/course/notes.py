@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bellmanlab.labs.requests import model_from
+from bellmanlab.labs.request import model_from
 from bellmanlab_site.course.catalogues import OWN_NAME
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.folder import CourseFolder

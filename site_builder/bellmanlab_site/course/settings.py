@@ -41,6 +41,7 @@ class Settings(BaseModel):
     run_cells: bool = False
     cell_seconds: PositiveInt = 600
     other_books: dict[str, Address] = {}  # a prefix for {doc} -> the book's address
+    substitutions: dict[str, str] = {}  # MyST's `{{ name }}`
     moved: dict[str, str] = {}  # the name of a lesson that now lies elsewhere -> its address
 
     @property

@@ -2,13 +2,23 @@
 
 import re
 from collections.abc import Callable
-from importlib import import_module
 from itertools import count
-from pathlib import Path
 
 from markdown_it.token import Token
 
 from bellmanlab.errors import InputError
+from bellmanlab_site.course import (
+    citations,
+    formulas,
+    gated,
+    listings,
+    pictures,
+    questions,
+    shown,
+    source,
+    statements,
+    unmarked,
+)
 from bellmanlab_site.course.anchors import Anchor, Tokens
 from bellmanlab_site.course.citations import read_mention
 from bellmanlab_site.course.context import CompileContext
@@ -20,19 +30,17 @@ from bellmanlab_site.course.names import slug
 from bellmanlab_site.course.roles import read_footnote, read_link, read_role
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.foreign import foreign_directive
-from bellmanlab_site.markdown.parser import inline_tokens, plain_text, stray_syntax
+from bellmanlab_site.markdown.parser import inline_tokens, parse_line, plain_text, stray_syntax
 
+# Each module's DIRECTIVES maps a name to the function that reads it. `unmarked` hands marked exercises to `questions`.
+MODULES = (questions, unmarked, gated, shown, source, statements, pictures, listings, formulas, citations)
 DIRECTIVES: dict[str, Callable[[Directive, CompileContext], object]] = {
-    **{
-        name: reader
-        for file in sorted(Path(__file__).parent.glob("*.py"))
-        if file.stem != "walk" and "\nDIRECTIVES" in file.read_text(encoding="utf-8")
-        for name, reader in import_module(f"{__package__}.{file.stem}").DIRECTIVES.items()
-    },
+    name: reader for module in MODULES for name, reader in module.DIRECTIVES.items()
 }
 NEVER_GATED = {"predict", "exercise", "lab", "explore", "reveal"}  # the page looks for these as it starts
 INSIDE_EXERCISES = ("part", "starter", "mistake")
 OWN_ANCHOR = re.compile(r"\s*\{#([^\s{}]+)\}$")
+SUBSTITUTION = re.compile(r"(\{\{ *[\w-]+ *\}\})")
 TABLE_OF_CONTENTS = re.compile(r"\[\[?_?toc_?\]\]?", re.IGNORECASE)  # Each page has its own.
 
 
@@ -91,9 +99,26 @@ def shows_nothing(block: Token) -> bool:
     return block.type.startswith("myst_") or (block.type == "directive" and block.meta.get("widget") is None)
 
 
+def substituted(token: Token, context: CompileContext, line: int) -> Tokens:
+    """A text token with each `{{ name }}` filled in. One that is defined nowhere is text."""
+    pieces: Tokens = []
+    for place, piece in enumerate(SUBSTITUTION.split(token.content)):
+        phrase = context.substitutions.get(piece.strip("{} ")) if place % 2 else None
+        if phrase is None:
+            pieces.append(Token("text", "", 0, content=piece))
+        elif re.search(r"\n\s*\n|```|:::", phrase.strip()):
+            context.report(line, f"`{piece}` stands for a block", "Put the block in a file, and `include` that.")
+        else:
+            pieces += parse_line(phrase.strip(), line)[0].children or []
+    return pieces
+
+
 def read_inline(block: Token, context: CompileContext, line: int) -> None:
     if TABLE_OF_CONTENTS.fullmatch(block.content):
         block.children = []
+    if context.substitutions and "{{" in block.content:
+        filled = (substituted(each, context, line) if each.type == "text" else [each] for each in block.children or ())
+        block.children = [token for tokens in filled for token in tokens]
     for token, at in inline_tokens(block, line):
         if token.type == "text":
             context.lesson.problems += [problem.at(context.lesson.path) for problem in stray_syntax(token, at)]

@@ -19,7 +19,7 @@ from bellmanlab_site.markdown.yaml import read_yaml
 OPENING = re.compile(r"(:{3,}|`{3,}|~{3,})\s*\{([^{}]*)\}\s*(.*)")
 OPTION = re.compile(r"[:：]([^\s:：]+)[:：](?!`)(.*)")  # A Chinese keyboard types the wide colon.
 MISSPELT_OPTION = re.compile(r"[:：]\s*\w|(?:answer|evidence|premise)\s*[:：]|[a-z][\w.-]*[:：]\s*[-\w./]+$", re.ASCII)
-WITH_SECRET_OPTIONS = {"predict", "exercise", "part", "lab"}
+WITH_SECRET_OPTIONS = {"predict", "exercise", "part", "lab", "explore"}
 CODE_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 # Their bodies are not Markdown.
 VERBATIM = {

@@ -76,6 +76,8 @@ def foreign_directive(name: str) -> InputError | None:
     if language := re.match(r"\.?(python|r|julia|ojs)\b", name):
         hint = f"Write `{{code-cell}} {language[1]}` in its place."
         return InputError(f"`{{{name}}}` is Quarto's or d2l's markup", hint)
+    if "hidden" in name and name.startswith("."):
+        return InputError(f"`{{{name}}}` is Quarto's markup", "Write `{raw}` in its place, to leave it out.")
     if name.startswith("="):
         return InputError(f"`{{{name}}}` is Pandoc's markup", f"Write `{{raw}} {name[1:]}` to leave it out.")
     if name.startswith((".", "#")) or "=" in name:

@@ -93,7 +93,7 @@ def task_boxes(state: StateCore) -> None:
 def refuse_deep_nesting(state: StateCore) -> None:
     """Past its limit, markdown-it drops text without a word."""
     limit = state.md.options["maxNesting"]
-    if deep := next((token for token in state.tokens if token.level >= limit - 1 and token.map), None):
+    if deep := next((token for token in state.tokens if token.nesting == 1 and token.level >= limit - 1), None):
         hint = f"Nest lists at most {limit // 2 - 1} deep."
         state.env["problems"].append(InputError("this is nested too deeply", hint, line=(deep.map or [0])[0] + 1))
 

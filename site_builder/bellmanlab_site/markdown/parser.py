@@ -31,11 +31,13 @@ PARSER.use(links_plugin).use(dropped_plugin).use(directives_plugin).use(nesting_
 PARSER.use(keys_plugin)
 TITLE_PARSER = MarkdownIt("zero").use(maths_plugin)
 
-OPTIONS = "answer|evidence|premise|after|within|choices|label|view"
+OPTIONS = (
+    "answer|evidence|premise|after|within|choices|label|view|variants|points|revision|exact|formula|typed|free-text"
+)
 # What is left in the text when a fence or an option was not recognised.
 STRAYS = [
     (r"[:：]{3}|[:：]{2}\s*\{", "a stray or misspelt `:::`", "Write `:::{name}` and `:::` on lines of their own."),
-    (f"^[:：]({OPTIONS})[:：](?!$)", "an option outside its place", "Put it right under the opening fence."),
+    (f"^[:：](?!label:$)({OPTIONS})[:：]", "an option outside its place", "Put it right under the opening fence."),
     (r"\$\$", "display maths that is never closed", "Close it with `$$`."),
     (r"\\begin\{\w+\*?\}", "a TeX environment that is not maths, or is never closed", "Close it, or use Markdown."),
     (r"\[\^\w[\w-]*\]", "a footnote that has no text", "Add a line `[^name]: …`. A title cannot have a footnote."),

@@ -35,3 +35,8 @@ def at(data: Any, *keys: str) -> Any:
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else None
     return data
+
+
+def phrases(data: Any) -> dict[str, str]:
+    """The entries of a mapping that are text."""
+    return {key: value for key, value in data.items() if isinstance(value, str)} if isinstance(data, dict) else {}

@@ -28,7 +28,7 @@ def script_strings() -> list[str]:
 def counterparts(lesson: Lesson, other: Lesson) -> dict[str, str]:
     """Each anchor's place in a translation: the same id, or else the same place among its kind."""
     found: dict[str, str] = {}
-    for kind in {anchor.kind for anchor in lesson.anchors.values()} - {"h1", "part"}:
+    for kind in {anchor.kind for anchor in lesson.anchors.values()} - {"h1", "part", "gated heading"}:
         ours, theirs = ([name for name, each in side.anchors.items() if each.kind == kind] for side in (lesson, other))
         found |= dict(zip(ours, theirs, strict=False)) | {name: name for name in ours if name in other.anchors}
     return dict(sorted(found.items()))
