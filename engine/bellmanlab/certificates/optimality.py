@@ -17,7 +17,14 @@ from bellmanlab.arithmetic.floating import FloatOperator, largest
 from bellmanlab.arithmetic.operator import ValuesLike
 from bellmanlab.certificates.certificate import Certificate, Condition, all_hold, condition
 from bellmanlab.certificates.loops import dead_end_condition, ending_conditions, settling_condition
-from bellmanlab.certificates.rounding import Lookahead, discounted_errors, excesses, undiscounted_errors
+from bellmanlab.certificates.rounding import (
+    UPWARD,
+    Bracket,
+    Lookahead,
+    discounted_errors,
+    excesses,
+    undiscounted_errors,
+)
 from bellmanlab.certificates.tolerance import Tolerance
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
@@ -152,11 +159,15 @@ def check_undiscounted(
     policy: Policy,
     tolerance: Tolerance,
     steps: Array,
+    upper: Bracket | None = None,
     *,
     must_arrive: bool = False,
     potential: Array | None = None,
 ) -> Optimality:
-    """`check_optimal` in floats at γ = 1. It needs a count of the `steps` that remain: see `undiscounted_errors`."""
+    """`check_optimal` in floats at γ = 1. It needs a count of the `steps` that remain: see `undiscounted_errors`.
+
+    With an `upper` bracket on V*, the `steps` only have to be those of the policy.
+    """
     model, zero_reward = operator.model, zero_reward_rows(operator.model)
     v, dead = operator.split_infinite(values)
     in_dead_end = dead[model.row_state]
@@ -164,7 +175,16 @@ def check_undiscounted(
     used = mask(len(unsafe), policy.rows) & ~in_dead_end
     q, rounding = operator.lookahead(v), operator.row_rounding(v)
     q[unsafe] = -inf
-    errors, _ = undiscounted_errors(operator, v, excesses(operator, q, v, rounding, used), zero_reward, steps)
+    excess = excesses(operator, q, v, rounding, used)
+    if upper is None:
+        errors, _ = undiscounted_errors(operator, v, excess, zero_reward, steps)
+    else:
+        below, _ = undiscounted_errors(operator, v, np.where(used, excess, -inf), zero_reward, steps)
+        u = upper.values
+        excess = np.where(unsafe, -inf, operator.lookahead(u) - u[model.row_state] + operator.row_rounding(u))
+        above, _ = undiscounted_errors(operator, u, excess, zero_reward, upper.steps)
+        # Raised by a constant until it is at least V, the bracket still holds, and is at least 0 wherever one can rest.
+        errors = np.maximum(below, (above + np.abs(u - v) + (v - u).max(initial=0.0)) * UPWARD)
     conditions = ending_conditions(model, v, dead, zero_reward, used, uses_all=True, must_arrive=must_arrive)
     if dead.any():
         conditions.append(dead_end_condition(model, dead, zero_reward, potential, must_arrive=must_arrive))

@@ -47,6 +47,13 @@ class Lookahead(NamedTuple):
         return operator.ties(self.q, margin + self.error, self.low)
 
 
+class Bracket(NamedTuple):
+    """Values that are claimed to be nearly an upper bound on V* at γ = 1, with the count of steps that shows it."""
+
+    values: Array
+    steps: Array
+
+
 def discounted_errors(
     operator: FloatOperator, centred: Array, centre: float, ahead: Lookahead, policy: Policy | None
 ) -> Array:

@@ -149,7 +149,7 @@ def _arriving_rows(model: MDP, rows: Array) -> tuple[list[int], Array]:
     return np.searchsorted(targets, np.arange(shape[1] + 1)).tolist(), arriving.astype(np.intp)
 
 
-def _leaving_rows(model: MDP, labels: Array) -> Array:
+def leaving_rows(model: MDP, labels: Array) -> Array:
     """The mask of the rows that may lead to a state with another label."""
     return rows_with(model, labels[model.next_state] != labels[model.row_state][model.outcome_row])
 
@@ -168,7 +168,7 @@ def end_components(model: MDP, rows: Array) -> tuple[Array, Array]:
     moving = rows & ~staying
     while (moving := sustainable_rows(model, moving)).any():
         found = transition_graph(model, moving).labels()
-        leaving = moving & _leaving_rows(model, found)
+        leaving = moving & leaving_rows(model, found)
         if not leaving.any():
             return moving | staying, found
         moving &= ~leaving

@@ -157,7 +157,7 @@ def _gain_and_steps(operator: FloatOperator, policy: Policy, g: Array) -> tuple[
     quotient = Quotient(operator, inside, labels, ~inside, states_with(model, inside))
     g, used = quotient.level(g.copy()), mask(len(inside), policy.rows)
     excess = excesses(operator, operator.expected(g), g, operator.rounding(g), used)
-    return g, quotient.step_counts(excess, used, np.where(quotient.may_stop, STOP, policy.rows))
+    return g, quotient.step_counts(excess, used, np.where(quotient.may_stop, STOP, policy.rows), inf)
 
 
 def _rounded(solution: AverageSolution, tolerance: Tolerance) -> AverageSolution:

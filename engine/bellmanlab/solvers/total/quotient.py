@@ -16,7 +16,7 @@ from math import inf
 import numpy as np
 
 from bellmanlab.arithmetic.factorisation import beyond_floats
-from bellmanlab.arithmetic.floating import EPSILON, FloatOperator, largest
+from bellmanlab.arithmetic.floating import EPSILON, UNDERFLOW, FloatOperator, largest
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.model.columns import Array, gather_runs
 from bellmanlab.model.graph import Graph
@@ -91,10 +91,24 @@ class Quotient:
 
     def stranded(self, choice: Array) -> Array:
         """The mask of the states from which the choice never stops."""
+        return np.asarray(self.distances_to_stop(choice) < 0)
+
+    def nearest_exits(self, rows: Array, distance: Array) -> Array:
+        """A choice that is sure to stop, from a row for each state that may lead to a smaller `distance`.
+
+        A loop takes the row of its nearest state, since that step nearer must be out of the loop.
+        """
+        score, moving = np.full(len(self.free), -inf), rows != STOP
+        score[rows[moving]] = -distance[moving]
+        stops = self.level(1.0 * ~moving) > 0
+        return np.where(stops, STOP, self.greedy(score, -inf)[1])
+
+    def distances_to_stop(self, choice: Array) -> Array:
+        """The fewest steps in which the choice may stop, or −1."""
         moving = np.flatnonzero(choice != STOP)
         first, outcomes = gather_runs(self.model.first_outcome, choice[moving])
         graph = Graph(np.repeat(moving, np.diff(first)), self.model.next_state[outcomes], len(choice))
-        return np.asarray(graph.distances(choice == STOP) < 0)
+        return graph.distances(choice == STOP)
 
     def system(self, choice: Array) -> tuple[Policy, Array]:
         """The arguments for an operator's `policy_values` that give the choice's values."""
@@ -114,12 +128,21 @@ class Quotient:
         return Policy(model, rows)
 
     def improve(
-        self, rewards: Array, choice: Array, enough: float = 0.0, on_round: Callable[[int], object] = lambda _: None
+        self,
+        rewards: Array,
+        choice: Array,
+        *,
+        enough: float = 0.0,
+        ceiling: float = inf,
+        on_round: Callable[[int], object] = lambda _: None,
     ) -> tuple[Array, Array]:
         """Policy iteration in floats, from a choice that is sure to stop, until no gain is larger than `enough`.
 
         Returns:
             The last choice and its values.
+
+        Raises:
+            PrecisionError: If some value passes the `ceiling`, or floats break down.
         """
         rewards = np.where(self.allowed, rewards, -inf)
         previous = np.full(len(choice), -inf)
@@ -128,6 +151,8 @@ class Quotient:
             policy, stops = self.system(choice)
             v = self.operator.policy_solver(policy, stops)(np.where(stops, 0.0, rewards[policy.rows]))
             v = self.level(np.where(stops, 0.0, v))
+            if largest(v) > ceiling:
+                break
             q = self.operator.expected(v) + rewards
             margin = max(enough, LEAST_GAIN * largest(v))
             best, better = self._switched(q, choice, margin)
@@ -156,16 +181,16 @@ class Quotient:
             yield self._switched(self.operator.expected(v) + rewards, better, margin)[1]
         yield better
 
-    def step_counts(self, excess: Array, used: Array, choice: Array) -> Array:
+    def step_counts(self, excess: Array, used: Array, choice: Array, allowed_error: float) -> Array:
         """The count of remaining steps with which the checker bounds the error: see `undiscounted_errors`.
 
         It is the most steps that a policy can take, less what it forgoes on the way in units of the policy's `excess`.
         """
-        unit = np.max(excess[used], initial=1e-300)
+        unit = float(np.max(excess[used], initial=UNDERFLOW))
         with np.errstate(over="ignore"):
             rewards = 1 + np.maximum(excess / unit, -1e30)
         try:
-            return np.maximum(self.improve(rewards, choice, enough=0.5)[1], 0.0)
+            return np.maximum(self.improve(rewards, choice, enough=0.5, ceiling=allowed_error / unit)[1], 0.0)
         except EndlessChoiceError:  # Some loop loses less than rounding can hide.
             raise beyond_floats() from None
 

@@ -6,6 +6,7 @@ iteration from a policy that is sure to. Each improvement on such a policy is an
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
@@ -20,11 +21,12 @@ from bellmanlab.arithmetic.operator import Operator
 from bellmanlab.arithmetic.work import Work
 from bellmanlab.certificates.loops import may_gain
 from bellmanlab.certificates.optimality import check_exact, check_undiscounted
-from bellmanlab.certificates.rounding import excesses
+from bellmanlab.certificates.rounding import Bracket, excesses
 from bellmanlab.certificates.tolerance import Tolerance
 from bellmanlab.errors import PrecisionError
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
+from bellmanlab.model.policy import Policy
 from bellmanlab.model.structure import (
     end_components,
     mask,
@@ -39,6 +41,7 @@ from bellmanlab.solvers.discounted.search import guess
 from bellmanlab.solvers.progress import Progress
 from bellmanlab.solvers.solution import Solution
 from bellmanlab.solvers.total.divergence import Endless, endless_states
+from bellmanlab.solvers.total.plateaus import upper_bracket
 from bellmanlab.solvers.total.proper import proper_policy
 from bellmanlab.solvers.total.quotient import STOP, EndlessChoiceError, Quotient, heading_rows
 
@@ -64,9 +67,7 @@ class TotalProblem:
             try:
                 choice, v = self._improved(start)
                 policy = self.quotient.policy(choice)
-                used = mask(len(self.model.row_action), policy.rows[~self.dead])
-                excess = excesses(self.floats, self.floats.lookahead(v), v, self.floats.row_rounding(v), used)
-                steps = self.quotient.step_counts(excess, used, choice)
+                steps, upper = self._evidence(choice, policy, v, tolerance.allowed(largest(v)))
             except EndlessChoiceError as error:
                 self._refuse_gain(self.floats, error.choice)
                 continue
@@ -74,7 +75,7 @@ class TotalProblem:
                 continue
             values = np.where(self.dead, -inf, v)
             certificate = check_undiscounted(
-                self.floats, values, policy, tolerance, steps, must_arrive=self.must_arrive, potential=potential
+                self.floats, values, policy, tolerance, steps, upper, must_arrive=self.must_arrive, potential=potential
             )
             if certificate:
                 return Solution(self.floats, policy, certificate, ByState(self.model, values))
@@ -101,15 +102,21 @@ class TotalProblem:
             raise Endless(swinging[0], swinging[0], "swings").error()
         raise beyond_floats()  # A dead end loses too slowly for its potential, which is in floats, to show it.
 
+    def _evidence(self, choice: Array, policy: Policy, v: Array, allowed_error: float) -> tuple[Array, Bracket | None]:
+        """The `steps` and the `upper` bracket with which `check_undiscounted` can bound the error."""
+        quotient, used = self.quotient, mask(len(self.model.row_action), policy.rows[~self.dead])
+        excess = excesses(self.floats, self.floats.lookahead(v), v, self.floats.row_rounding(v), used)
+        with suppress(PrecisionError):
+            return quotient.step_counts(excess, used, choice, allowed_error / 2), None
+        own_steps = replace(quotient, allowed=quotient.allowed & used).step_counts(excess, used, choice, inf)
+        return own_steps, upper_bracket(quotient, choice, v, allowed_error / 2)
+
     def _starts(self) -> Iterator[Array]:
         """Choices that are sure to stop. The first takes the fewest steps at best, but may take ages on average."""
         quotient, heading = self.quotient, np.full(len(self.dead), STOP)
         if not quotient.may_stop.all():
             nearer = heading_rows(self.floats, quotient.allowed | quotient.free, self._distance)
-            # A loop is left by way of its nearest state, whose step nearer is out of the loop.
-            score = np.full(len(quotient.free), -inf)
-            score[nearer] = -self._distance
-            heading = np.where(quotient.may_stop, STOP, quotient.greedy(score, -inf)[1])
+            heading = quotient.nearest_exits(np.where(quotient.may_stop, STOP, nearer), self._distance)
         yield heading
         if found := guess(self.model, NEARLY_ONE):
             choice = quotient.greedy(np.where(quotient.allowed, self.floats.lookahead(found.v), -inf))[1]
