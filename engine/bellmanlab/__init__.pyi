@@ -1,6 +1,8 @@
 # The public names, one to a line. `__init__.py` reads this list.
 
 from bellmanlab import learning as learning
+from bellmanlab.analysis.chain import MarkovChain as MarkovChain
+from bellmanlab.analysis.chain import markov_chain as markov_chain
 from bellmanlab.analysis.exploration import BestEpsilonGreedy as BestEpsilonGreedy
 from bellmanlab.analysis.exploration import best_epsilon_greedy as best_epsilon_greedy
 from bellmanlab.analysis.exploration import epsilon_greedy_policy as epsilon_greedy_policy
