@@ -156,7 +156,7 @@ def name_a_price(
                 gap=Rounded(bound(price) - curve(budget)),
             )
         )
-    up = Axis(Text(r"Bound $\mu^\top V_\eta + \eta B$"), ends=(7, 13))
+    up = Axis(Text(r"Bound $\mu^\top V_\eta + \eta B$"), ends=(7, 14))
     blocks = [Chart(marks, Axis(Text(r"Price $\eta$"), ends=(0, MOST_PRICE)), up), note]
     return Run({"figure": View("", lambda: blocks)}, marks={"price": bends, "budget": curve.kinks})
 

@@ -91,7 +91,7 @@ def crossing(model: MDP, actions: str) -> Crossing:
     return next(each for each in value_plane(model, GAMMA).crossings if [line.action for line in each.lines] == wanted)
 
 
-def face(model: MDP, gamma: str, start: str) -> Numbers:
+def face(model: MDP, gamma: Fraction | str, start: str) -> Numbers:
     """The least and greatest value of the other state, over all solutions of the value programme."""
     optimum, other = value_plane(model, gamma, start).face, 1 - model.index(start)
     assert optimum and optimum.end

@@ -18,7 +18,6 @@ from bellmanlab import (
     solve,
     value_iteration,
 )
-from bellmanlab.arithmetic.linear import solve_linear
 from bellmanlab.labs import Cell, Joined
 
 
@@ -32,7 +31,7 @@ def optimum(model: MDP, gamma: str) -> tuple[Fraction, ...]:
     return pair(solve(model, gamma).values)
 
 
-def step(model: MDP, gamma: str, k: int, initial: int = 0) -> Step:
+def step(model: MDP, gamma: Fraction | str, k: int, initial: int = 0) -> Step:
     return list(value_iteration(model, gamma, initial=initial, rounds=k))[k]
 
 
@@ -77,12 +76,12 @@ def contraction_ratio(model: MDP, gamma: str, one: list[int], other: list[int]) 
     return Fraction(Step(first.operator, first.tv.array).distance(second.tv) / first.distance(second.values))
 
 
-def biased(model: MDP, gamma: str, epsilon: str, k: int) -> Step:
-    return list(perturbed_iteration(model, gamma, [epsilon], rounds=k))[k]
+def biased(model: MDP, gamma: str, size: Fraction | str, k: int) -> Step:
+    return list(perturbed_iteration(model, gamma, [size], rounds=k))[k]
 
 
-def limit(model: MDP, gamma: str, epsilon: str, pattern: str = "constant", phase: int = 0) -> Step:
-    return perturbed_limit(model, gamma, error_pattern(model, pattern, epsilon))[phase]
+def limit(model: MDP, gamma: str, size: Fraction | str, pattern: str = "constant", phase: int = 0) -> Step:
+    return perturbed_limit(model, gamma, error_pattern(model, pattern, size))[phase]
 
 
 def policies(model: MDP) -> list[dict[str, str]]:
@@ -108,12 +107,7 @@ def formulas(model: MDP, camp: str, mine: str) -> Any:
     return bellmanlab.policy_formulas(model, {"camp": camp, "mine": mine})
 
 
-def growth(model: MDP) -> tuple[Fraction, ...]:
-    """The gain ρ and the later entries of h, where Th = h + ρ1 at γ = 1 and h is 0 in the first state."""
-    for policy in policies(model):
-        system = evaluate(model, 1, policy)
-        rows = [dict(enumerate([Fraction(1), *row[1:]])) for row in system.matrix]  # ρ takes the place of h's 0
-        gain, *rest = solve_linear(rows, pair(system.rewards))
-        if bellman_step(model, 1, [0, *rest]).extremes == (gain, gain):
-            return (gain, *rest)
-    raise ValueError("no policy grows at one rate from every state")
+def growth(model: MDP) -> tuple[Fraction, Fraction]:
+    """The gain g and h(mine), where Th = h + g1 at γ = 1 and h is 0 at the camp."""
+    best = bellmanlab.solve_average(model, exact=True)
+    return best.gain["camp"], best.bias["mine"] - best.bias["camp"]

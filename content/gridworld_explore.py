@@ -157,7 +157,7 @@ def first_sweep(model: MDP, done: Letters = "") -> Iterator[Block]:
 
 
 @lab(title=Text("Sweep after sweep"))
-def many_sweeps(model: MDP, sweeps: Annotated[int, Number(Text("Sweep $k$"), 0, MAX_SWEEPS)] = 1) -> Iterator[Block]:
+def many_sweeps(model: MDP, sweeps: Annotated[int, Number(Text("Sweep $k$"), 0, MAX_SWEEPS)] = 0) -> Iterator[Block]:
     run, limit = uniform_sweeps(model)
     marks: list[Mark] = [
         Line("", [(each.k, each.values["s0"]) for each in run]),

@@ -72,7 +72,12 @@ def routes(model: MDP, start: str) -> int:
     return onward(start)
 
 
-def variant(model: MDP, step_reward: Fraction | int = -1, rule: str = "entry") -> MDP:
+def at_discounts(model: MDP, *discounts: str) -> list[dict[str, object]]:
+    """An exercise's variants: the same board at each discount."""
+    return [{"discount": Fraction(each), "model": model.with_details(gamma=each)} for each in discounts]
+
+
+def altered(model: MDP, step_reward: Fraction | int = -1, rule: str = "entry") -> MDP:
     assert isinstance(model.grid, Grid)
     return replace(model.grid, step_reward=Fraction(step_reward), goal_rule=rule).to_mdp(gamma=model.gamma)
 
@@ -82,7 +87,7 @@ def break_even(model: MDP) -> Fraction:
     shortest = dict(solve(model).policy)
     at_0, at_1 = (
         evaluate(board, None, "down").values["s0"] - evaluate(board, None, shortest).values["s0"]
-        for board in (variant(model, 0), variant(model, 1))
+        for board in (altered(model, 0), altered(model, 1))
     )
     return Fraction(at_0 / (at_0 - at_1))
 
@@ -103,6 +108,6 @@ def moves_table(model: MDP, caption: Text) -> Table:
 def rules_table(model: MDP, labels: list[Text]) -> Table:
     """`labels` head the first column and then name the four rules."""
     states = ("s0", "s8")
-    values = [solve(variant(model, rule=rule)).values for rule in RULES]
+    values = [solve(altered(model, rule=rule)).values for rule in RULES]
     rows = [[label, *(each[state] for state in states)] for label, each in zip(labels[1:], values, strict=True)]
     return Table([labels[0], *states], rows)
