@@ -46,7 +46,7 @@ def test_live_cells(visit, code_site, edition):
         assert not [url for url in fetched if "/editor." in url or "/code." in url]
 
         first, second, gated = (page.locator("bl-cell:not([hidden])").nth(place) for place in range(3))
-        expect(run(second).locator(".board")).to_be_visible()
+        expect(run(second).get_by_role("figure")).to_be_visible()
         # From the centre: one step of −1, then +10 at a discount of 1/2.
         assert first.locator("output").inner_text().split() == ["4.0", "Fraction(4,", "1)"]
         assert run(gated).inner_text().strip() == "Fraction(2, 1)"
@@ -78,7 +78,7 @@ def test_code_exercises(visit, code_site, edition):
         expect(total).to_contain_text("The first reward is not discounted.")
         assert total.locator(".code-values dd").all_inner_texts() == ["[1]", "0", "0", "1"]
         assert check(best, "def best_rewards(model):\n    return dict.fromkeys(model.states, -1)") == "wrong"
-        expect(best.locator(".board")).to_have_count(3)
+        expect(best.get_by_role("figure")).to_have_count(3)
         assert check(total, RIGHT) == "correct"
         assert check(total, ENDLESS) == "wrong"
         expect(total.locator(".faulty")).to_have_text("while True:")

@@ -11,11 +11,11 @@ from bellmanlab.labs.coverage import covering_requests
 from bellmanlab.labs.operations import LabRequest
 from bellmanlab.model.starters import starter_paths
 from bellmanlab.worker.dispatch import respond
-from bellmanlab.worker.tracing import lab_on_starter, traced_requests
+from bellmanlab.worker.tracing import lab_on_starter, starter_source, traced_requests
 from bellmanlab_site.course.browser import browser_files, course_extras
 from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.runtime.extras import Extras
-from bellmanlab_site.runtime.rehearsal import rehearse
+from bellmanlab_site.runtime.rehearsal import ask_browsers_python, rehearse
 
 pytestmark = pytest.mark.pyodide
 
@@ -90,6 +90,13 @@ def pure_wheel():
             "([2.0, 0.0], 0)",
         ),
         (
+            "import numpy as np",
+            "float(np.median([1, 9, 4])), np.unique([2, 2]).tolist(), float(np.percentile([0, 8], 25, method='lower')),"
+            " int(np.ma.masked_equal([1, 5], 5).sum())",
+            {},
+            "(4.0, [2], 0.0, 1)",
+        ),
+        (
             "import tiny",
             "tiny.third()",
             {"tiny-1-py3-none-any.whl": pure_wheel(), "course.toml": "wheels = ['tiny-1-py3-none-any.whl']"},
@@ -114,7 +121,7 @@ def pure_wheel():
             "[1, 2]",
         ),
     ],
-    ids=["library", "numpy", "wheel", "requirement", "own files", "compiled"],
+    ids=["library", "numpy", "masked arrays", "wheel", "requirement", "own files", "compiled"],
 )
 def test_a_module_imported_only_for_some_settings_is_packed(write_course, statement, value, files, expected):
     lab = LAB.replace("IMPORT", statement).replace("VALUE", f"({value})")
@@ -157,3 +164,10 @@ def test_a_survey_reaches_every_view_at_every_preset():
     lab = {"lab": "bellman", "model": {"name": "m.toml", "text": starter_paths()["camp-mine"].read_text("utf-8")}}
     views = [each["settings"].get("gamma") for each in covering_requests(lab) if each["operation"] == "lab.view"]
     assert views.count("1") >= len(LabRequest.read(lab, {}).bound_lab.run({}).views) > 5
+
+
+def test_the_temporary_folder_may_have_a_comma_in_its_name(tmp_path, monkeypatch):
+    (folder := tmp_path / "a,b").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(folder))
+    request = {"operation": "lab.view", "lab": "bellman", "language": "en", "model": starter_source("camp-mine")}
+    assert "blocks" in ask_browsers_python([request], {"course": BARE.packed()})[0]

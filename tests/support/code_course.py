@@ -49,7 +49,7 @@ HOMEWORK = "---\nhand_in: true\n---\n# Homework\n\n" + exercise(
     cases="[([unseen] * n, Fraction(k, 4)) for n in range(4) for k in range(3)]",
 )
 COURSE = {
-    "course.toml": 'id = "code"\nstudio = false\nlanguages = ["en", "zh"]\n',
+    "course.toml": 'id = "code"\nstudio = false\n',
     **{
         f"{name}.{language}.md": text
         for name, text in {"cells": CELLS, "exercises": EXERCISES, "homework": HOMEWORK}.items()

@@ -72,7 +72,7 @@ class Output(Printed):
 
     def display(self, *values: object) -> None:
         for value in values:
-            blocks = list(value) if isinstance(value, list | tuple) else [value]
+            blocks: list[Any] = list(value) if isinstance(value, list | tuple) else [value]
             if not blocks or not all(isinstance(block, Block) for block in blocks):
                 self.write(f"{value!r}\n")
             elif len(self.parts) < MAX_SHOWN:

@@ -1,6 +1,6 @@
 """Show the case that a program failed: its arguments, and the two results, as boards or a table where that helps."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -14,19 +14,27 @@ MAX_ROWS = 40
 MISSING = Opaque("—")
 
 
-def model_blocks(name: str, model: MDP) -> Iterator[Block]:
-    if model.grid:
-        yield Board(model, Text("The board of @name", name=name))
-    if len(model.next_state) <= MAX_ROWS or not model.grid:
-        rows: list[list[object]] = [
-            [written(state), written(action), written(target), probability, reward]
-            for state in model.nonterminal[:MAX_ROWS]
-            for action in model.actions(state)
-            for target, probability, reward in model.outcomes(state, action)
-        ]
-        rows += [[written(state), Text("terminal"), None, None, None] for state in sorted(model.terminal)]
-        columns = [Text("State"), Text("Action"), Text("Next state"), Text("Probability"), Text("Reward")]
-        yield Table(columns, shortened(rows), Text("The outcomes of @name", name=name))
+def model_block(name: str, model: MDP) -> Block:
+    """A grid world's board, or another model's outcomes, with its names as a program would write them."""
+    if grid := model.grid:
+        words = Text(
+            "@name: a move pays @step, the goal @goal and a pit @pit. A move slips with probability @slip.",
+            name=name,
+            step=grid.step_reward,
+            goal=grid.goal_reward,
+            pit=grid.pit_reward,
+            slip=grid.slip,
+        )
+        return Board(model, words)
+    rows: list[list[object]] = [
+        [written(state), written(action), written(target), probability, reward]
+        for state in model.nonterminal[: MAX_ROWS + 1]
+        for action in model.actions(state)
+        for target, probability, reward in model.outcomes(state, action)
+    ]
+    rows += [[written(state), Text("terminal"), None, None, None] for state in model.states if state in model.terminal]
+    columns = [Text("State"), Text("Action"), Text("Next state"), Text("Probability"), Text("Reward")]
+    return Table(columns, shortened(rows), Text("The outcomes of @name", name=name))
 
 
 def shortened(rows: list[list[object]]) -> list[list[object]]:

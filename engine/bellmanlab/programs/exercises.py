@@ -14,7 +14,7 @@ from bellmanlab.model.formats.writers import to_toml
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import parse_number
 from bellmanlab.programs.cases import argument_tuples, freeze, thaw
-from bellmanlab.programs.counterexample import model_blocks, remark, result_blocks
+from bellmanlab.programs.counterexample import model_block, remark, result_blocks
 from bellmanlab.programs.judging import Marker, Outcome, Run, read_run
 from bellmanlab.programs.running import Names, run_program
 from bellmanlab.programs.values import decode, encode, opaque_part, written
@@ -144,7 +144,7 @@ def counterexample(request: Judge, given: Run, case: int) -> Data:
         "case": case,
         "call": ", ".join(map(written, arguments.values())),
         "arguments": [[name, written(value)] for name, value in arguments.items() if name not in models],
-        "models": serialiser.blocks(block for name in models for block in model_blocks(name, models[name])),
+        "models": serialiser.blocks(model_block(name, model) for name, model in models.items()),
         "expected": written(expected),
         "manyAreRight": many_are_right,
         "printed": outcome.printed,

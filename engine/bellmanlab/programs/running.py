@@ -4,12 +4,14 @@ import inspect
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
 from types import ModuleType
 from typing import Any
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.views.block import Data
+from bellmanlab.model.mdp import MDP
 from bellmanlab.programs.cases import global_names, thaw
 from bellmanlab.programs.failures import describe
 from bellmanlab.programs.limits import READERS_FILE, OutOfTime, Printed, TooMuchOutput, limited
@@ -44,6 +46,15 @@ def check_parameters(function: Callable[..., object], name: str, arguments: tupl
         raise InputError(words) from None
 
 
+def arguments_of(case: str) -> tuple[Any, ...]:
+    """A student's loops ask a model the same thing in every sweep, so its answers are kept."""
+    arguments = thaw(case)
+    for model in (each for each in arguments if isinstance(each, MDP)):
+        for method in ("actions", "outcomes", "expected_reward"):
+            vars(model)[method] = cache(getattr(model, method))
+    return arguments
+
+
 def run_program(program: str, name: str, cases: list[str], names: Names, display: Display) -> Data:
     """Each case's outcome: what was `printed`, and an encoded `value` or a `failure`.
 
@@ -64,7 +75,7 @@ def run_program(program: str, name: str, cases: list[str], names: Names, display
                 outcomes.append(current)
                 try:
                     with redirect_stdout(printed), redirect_stderr(printed):
-                        current["value"] = encode(function(*thaw(case)))
+                        current["value"] = encode(function(*arguments_of(case)))
                 except (OutOfTime, TooMuchOutput, MemoryError):
                     raise
                 except BaseException as error:

@@ -98,7 +98,7 @@ export class CodeField {
   }
 
   #restoreStarter(): void {
-    this.#editor?.replace(this.starter);
+    if (this.#editor) return this.#editor.replace(this.starter);
     this.show(this.starter);
     this.textarea.dispatchEvent(new Event("input", { bubbles: true }));
   }

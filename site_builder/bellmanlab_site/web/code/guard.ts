@@ -58,18 +58,21 @@ export class Guard {
     const wrap = (name: string, replacement: Imports[string]) =>
       imports[name] = Object.assign(replacement, imports[name]);
     for (const [name, open] of Object.entries(imports)) {
-      if (!Object.hasOwn(Object(open), "length") || HARMLESS.test(name)) continue;
+      if (typeof open !== "function" || HARMLESS.test(name)) continue;
       wrap(name, (...given) => this.#closed ? this.#whileClosed(name, open, given) : open(...given));
     }
     const grow = imports.emscripten_resize_heap;
-    wrap("emscripten_resize_heap", (size) => size >>> 0 <= MAX_MEMORY && grow(size));
+    wrap("emscripten_resize_heap", (size) => {
+      if (size >>> 0 <= MAX_MEMORY) return grow(size);
+      this.onSpent();
+      return false; // Python raises MemoryError.
+    });
   }
 
   #whileClosed(name: string, open: Imports[string], given: number[]): unknown {
     if (name === "__syscall_openat") return given[2] & WRITING_FLAGS ? NOT_PERMITTED : open(...given);
-    if (name === "fd_close" || name === "__syscall_fcntl64") {
-      return given[0] >= this.#openFiles || name !== "fd_close" ? open(...given) : -NOT_PERMITTED;
-    }
+    if (name === "fd_close") return given[0] >= this.#openFiles ? open(...given) : -NOT_PERMITTED;
+    if (name === "__syscall_fcntl64" && given[0] >= this.#openFiles) return open(...given);
     if (name.startsWith("__syscall_")) return NOT_PERMITTED;
     this.onSpent();
     // A compiled module that was not loaded beforehand, such as numpy.fft.
@@ -96,7 +99,7 @@ export class Guard {
     this.#python.setInterruptBuffer(this.#alarm(task));
     [this.#written, this.#writtenBytes, this.#closed] = [[], 0, !task.keep];
     this.#module._PyRun_SimpleString(this.#entry);
-    if (this.#module.HEAPU8.length > LARGE_MEMORY) this.onSpent();
+    if (!task.keep && this.#module.HEAPU8.length > LARGE_MEMORY) this.onSpent();
     const decoder = new TextDecoder();
     const text = this.#written.map((bytes) => decoder.decode(bytes, { stream: true })).join("");
     return text.slice(text.lastIndexOf("\n") + 1);

@@ -13,9 +13,10 @@ import { drawCounterexample } from "./verdict.ts";
 const sandbox = new Sandbox(() => page.host.launch("code"));
 const marker = new Marker(sandbox);
 
-function score({ passed, total, correct }: Verdict, isHandIn: boolean): string {
+function score({ passed, total, correct, manyAreRight, failure }: Verdict, isHandIn: boolean): string {
   if (!isHandIn) return t("Cases passed: @passed of @total.", { passed, total });
   if (!total) return correct ? t("Python can read your program. It will be marked after you hand it in.") : "";
+  if (manyAreRight && !failure) return t("Your result differs from the example's, but more than one can be right.");
   return t("Public examples matched: @passed of @total. Your teacher will mark it on other cases.", { passed, total });
 }
 

@@ -58,7 +58,9 @@ export class Sandbox {
   }
 
   async #exchange(task: Task): Promise<Result> {
-    const worker = await this.boot();
+    const interrupted = new Promise<undefined>((resolve) => this.#interrupt = () => resolve(undefined));
+    const worker = await Promise.race([this.boot(), interrupted]);
+    if (!worker) return { stopped: "reader", restarted: true };
     let spent = false;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const result = await new Promise<Omit<Result, "restarted">>((resolve) => {
