@@ -223,3 +223,17 @@ def test_a_model_that_ends_keeps_its_views_at_one(model, flow):
     assert flow in words(said["flow"][0]["text"])
     assert "no action beats" in words(said["improvement"][0]["text"])
     assert (lab.run(gamma=1)["lp"] is None) == (model == "frozen-lake")
+
+
+@figures("budget-4-5-half-b-0", "budget-4-5-half-b-35-22", "budget-0-mine-b-1", "budget-999-1000-half-b-1000250")
+def test_the_download_has_the_interval_of_prices(given, expect):
+    ends = record(settings_of(given))["budget"]["price_interval"]
+    assert [end or "oo" for end in ends] == expect["price_interval"]
+
+
+def test_a_state_that_is_never_visited_is_named():
+    assert "Never visited: mine" in words(blocks("recovered", {"budget": 0, "mu": 1})[1]["text"])
+
+
+def test_a_grids_flow_is_drawn_on_its_board():
+    assert len(Driver("algorithms", "gridworld").blocks("board", view="flow")) == 1

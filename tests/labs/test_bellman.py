@@ -215,3 +215,8 @@ def test_the_download_holds_the_whole_run():
     assert record["perturbed_limit"][0]["W"] == FIGURES["perturb-constant-4-5"]["expect"]["limit"]["even"]["W"]
     assert record["first_rounds"]["error"] == {"earliest": 24, "latest": 24}
     assert record["policy_changes"][0]["low"] == "5/8"
+
+
+def test_the_csv_holds_the_rounds_in_decimals():
+    text = perform(fields(operation="lab.download", format="csv", table=1), {})["text"]
+    assert text.splitlines()[3].startswith("2,1.8,6.24,")
