@@ -405,7 +405,7 @@ def test_long_work_can_be_stopped(user):
     rows = (f"{s},{a},{(s + noise.randrange(-9, 10)) % 200},1/4,{paid}\n" for s, a, paid in pairs for _ in range(4))
     upload(user, "slow.csv", HEADER + "".join(rows)).ready()
     user.lab.locator('[data-view="scan"]').click()  # Hundreds of exact solves: far longer than this test waits.
-    expect(user.lab.locator("progress")).to_be_visible()
+    expect(user.lab.locator(".waiting progress")).to_be_visible()
     user.lab.locator("[data-stop]").click()
     expect(refused(user)).to_contain_text("Stopped.")
     user.lab.locator("[data-view]").first.click()

@@ -1,5 +1,6 @@
 """Numbers as people write them, read exactly and written back."""
 
+import math
 import re
 import unicodedata
 from decimal import Decimal
@@ -139,15 +140,26 @@ def simplest_between(low: Fraction, high: Fraction) -> Fraction:
     return Fraction(ceiling * numerator + last_numerator, ceiling * denominator + last_denominator)
 
 
+def decimal_text(value: Fraction | float, digits: int = 6) -> str:
+    """Round to significant digits, also beyond the range of a float, which exact iterates soon leave."""
+    if isinstance(value, float) or value == 0:
+        return f"{value + 0.0:.{digits}g}"
+    exponent = math.floor(math.log10(abs(value.numerator)) - math.log10(value.denominator))
+    if abs(exponent) < 300:
+        return f"{float(value):.{digits}g}"
+    mantissa, _, carry = f"{float(value / Fraction(10) ** exponent):.{digits - 1}e}".partition("e")
+    return f"{mantissa.rstrip('0').rstrip('.')}e{exponent + int(carry):+d}"
+
+
 def short_text(number: Fraction | float, width: int = 24) -> str:
     """The number for a message or a table: exact if that fits the width, and otherwise marked as rounded."""
     if not isinstance(number, Fraction):
-        return f"{number:.12g}"
+        return decimal_text(number, 12)
     if number.numerator.bit_length() + number.denominator.bit_length() <= 4 * width:
         text = fraction_text(number)
         if len(text) <= width:
             return text
-    return f"≈{Decimal(number.numerator) / number.denominator:.12g}"
+    return f"≈{decimal_text(number, 12)}"
 
 
 def number_cell(number: Fraction | float | None) -> str:
@@ -157,7 +169,7 @@ def number_cell(number: Fraction | float | None) -> str:
     text = short_text(number)
     if not isinstance(number, Fraction) or "/" not in text:
         return text
-    decimal = f"{Decimal(number.numerator) / number.denominator:.6g}"
+    decimal = decimal_text(number)
     return f"{text} {'=' if Fraction(decimal) == number else '≈'} {decimal}"
 
 
