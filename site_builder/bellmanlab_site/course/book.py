@@ -89,13 +89,14 @@ def book_settings(folder: CourseFolder) -> dict[str, Any]:
     config, project = yaml_file(folder, "_config.yml"), at(yaml_file(folder, "myst.yml"), "project")
     sphinx = at(config, "sphinx", "config")
     macros = at(project, "math") or at(sphinx, "mathjax3_config", "tex", "macros")
-    books = at(sphinx, "intersphinx_mapping")
+    mapping = at(sphinx, "intersphinx_mapping")
+    books = mapping if isinstance(mapping, dict) else {}
     bibliography = at(project, "bibliography") or config.get("bibtex_bibfiles") or at(sphinx, "bibtex_bibfiles")
     found = {
         **{key: at(project, key) or config.get(key) for key in ("title", "description")},
         "macros": macro_bodies(macros or at(sphinx, "mathjax_config", "TeX", "Macros")),
         "bibliography": [bibliography] if isinstance(bibliography, str) else bibliography,
-        "other_books": {name: each[0] for name, each in books.items() if each} if isinstance(books, dict) else None,
+        "other_books": {name: each[0] for name, each in books.items() if each and isinstance(each, list)},
         "substitutions": phrases(at(config, "parse", "myst_substitutions")),
         "moved": at(sphinx, "redirects"),
         "language": str(at(sphinx, "language") or "").replace("_", "-"),

@@ -1,5 +1,6 @@
 """A course, once it has been read: its lessons in every language."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -9,6 +10,8 @@ from bellmanlab_site.course.catalogues import Catalogue
 from bellmanlab_site.course.code import CourseCode
 from bellmanlab_site.course.lesson import HOME, PROGRESS, STUDIO, Lesson
 from bellmanlab_site.course.settings import Part, Settings, in_language
+
+OWN_NUMBER = re.compile(r"[\d.]+[.:]? |第.{1,5}[章课讲节]|(?:chapter|lecture|lesson|week) \d", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,9 @@ class Course:
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        """Each lesson's number, but for those with `numbered: false`."""
+        """Each lesson's number, but for those with `numbered: false`. There are none if most titles have their own."""
+        if 2 * sum(bool(OWN_NUMBER.match(each.title)) for each in self.lessons) > len(self.lessons):
+            return {}
         numbered = (name for name in self.order if all(each.numbered for each in self.translations[name].values()))
         names = (name for name in numbered if name not in self.settings.unnumbered)
         return {name: number for number, name in enumerate(names, 1)}

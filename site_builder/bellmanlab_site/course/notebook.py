@@ -86,7 +86,7 @@ class StoredNotebook(BaseModel):
 
 
 def parsed(source: str) -> StoredNotebook:
-    from nbformat import NBFormatError, ValidationError, convert, from_dict, versions
+    from nbformat import convert, from_dict, versions
 
     hint = "Open it in Jupyter, and save it again."
     try:
@@ -95,7 +95,7 @@ def parsed(source: str) -> StoredNotebook:
         return StoredNotebook.model_validate(notebook)
     except json.JSONDecodeError as error:
         raise InputError(f"this is not a notebook: {error.msg}", hint, line=error.lineno) from None
-    except (KeyError, TypeError, AttributeError, ValueError, RecursionError, NBFormatError, ValidationError):
+    except Exception:  # nbformat's converters raise all sorts on a file of the wrong shape.
         raise InputError("this is not a notebook that Jupyter wrote", hint, line=1) from None
 
 

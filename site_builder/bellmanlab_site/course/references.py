@@ -25,8 +25,11 @@ def anchor_in(lesson: Lesson, name: str, prefer: str) -> Anchor | None:
 
 
 def loose_anchor_in(lesson: Lesson, name: str, prefer: str) -> Anchor | None:
-    names = [each for each in {*lesson.labels, *lesson.anchors} if loosely(each) == loosely(name)]
-    return anchor_in(lesson, name, prefer) or (anchor_in(lesson, min(names), prefer) if names else None)
+    if exact := anchor_in(lesson, name, prefer):
+        return exact
+    letters = loosely(name)
+    names = [each for each in {*lesson.labels, *lesson.anchors} if loosely(each) == letters]
+    return anchor_in(lesson, min(names), prefer) if names else None
 
 
 class Resolver:

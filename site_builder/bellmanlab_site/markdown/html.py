@@ -100,7 +100,7 @@ def is_prose(found: re.Match[str], source: str) -> bool:
     """A bare tag that nothing closes, as in "the start token <s>", is meant as text."""
     name = found["name"].lower()
     is_bare = name in PHRASE_TAGS - VOID_TAGS and not found["closing"] and not found["attributes"]
-    return is_bare and f"</{name}" not in source[found.end() :].lower() and found[0] != source.strip()
+    return is_bare and not re.compile(f"(?i)</{name}").search(source, found.end()) and len(found[0]) < len(source)
 
 
 def inline_html(state: StateInline, silent: bool) -> bool:

@@ -18,6 +18,11 @@ def name_of(token: Token) -> str:
     return str(token.meta["directive"].name) if token.type == "directive_open" else ""
 
 
+def end_of(tokens: list[Token], place: int) -> int:
+    """Where the block that opens at this place closes."""
+    return next(at for at in range(place + 1, len(tokens)) if tokens[at].level == tokens[place].level)
+
+
 def unwrap_includes(state: StateCore) -> None:
     """An included file's blocks stand where its directive stood."""
     kept: list[Token] = []
@@ -43,7 +48,7 @@ def join_starts_and_ends(state: StateCore) -> None:
         name, _, side = name_of(token).partition("-")
         if name not in ("exercise", "solution") or side not in ("start", "end"):
             continue
-        last = next(at for at in range(place + 1, len(tokens)) if tokens[at].level == token.level)
+        last = end_of(tokens, place)
         if side == "start":
             token.meta["end"] = last
             started.append(token)
@@ -76,7 +81,7 @@ def alerts_as_directives(state: StateCore) -> None:
             Directive(kind, title, line) if kind in ALERTS else Directive("admonition", title or kind.title(), line)
         )
         directive.options = {"class": "dropdown"} if alert["fold"] else {}
-        closing = next(each for each in tokens[place + 1 :] if each.level == token.level)
+        closing = tokens[end_of(tokens, place)]
         token.type, closing.type, token.meta["directive"] = "directive_open", "directive_close", directive
         first.content, first.map = first.content[alert.end() :], [line, line + 1]
         tokens[place + 1].hidden = tokens[place + 3].hidden = not first.content
