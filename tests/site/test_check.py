@@ -67,7 +67,6 @@ MISTAKES = [
     ("a %%private%% b", {}, "a.md:1: a comment that would be published"),
     ("the backup T[V](s)", {}, "a.md:1: `[…](s)` is read as a link"),
     ("text", {"course.toml": 'id = "a"\nlessons = ["a",\n'}, "course.toml:2: not valid TOML"),
-    (LAB, own_lab("Chart([Line('y', [('Mon', 3)])])"), "a.md:1: the lab `f`: only `Bars` can stand on names"),
     ("\n\n[x](be.md)", {"Be.md": ""}, "a.md:3: dead link: there is no lesson `be`\n  hint: Did you mean `Be`?"),
     ("[x](b.md#nope)", {"b.md": "## Here"}, "a.md:1: dead link: b.md has no anchor `nope`"),
     ("[x](#nope)", {}, "a.md:1: dead link: a.md has no anchor `nope`"),

@@ -21,8 +21,8 @@ def examples(page, kind):
 
 @pytest.mark.pyodide
 def test_the_authoring_and_lab_examples_build(write_course):
-    lessons = dict(zip(["first.md", "second.md", "third.md"], examples("authoring.md", "markdown"), strict=True))
-    [settings], [lab] = examples("authoring.md", "toml"), examples("labs.md", "python")
+    lessons = dict(zip(["first.md", "second.md"], examples("authoring.md", "markdown"), strict=True))
+    [settings], [lab, *_] = examples("authoring.md", "toml"), examples("labs.md", "python")
     own = {"course.toml": settings, "mine.py": lab, "own.md": "---\nmodel: camp-mine\n---\n$\\E$\n:::{lab} values\n:::"}
     course = check_course(write_course(lessons | own))
     assert [use.spec["lab"] for lesson in course.lessons for use in lesson.labs] == ["algorithms", "values"]
