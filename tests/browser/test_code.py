@@ -1,9 +1,12 @@
 """Live cells and code exercises, as a reader meets them."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 from bellmanlab_site.runtime.cache import write_tree
+from tests.browser.test_record import bring_in, export
 from tests.support.code_course import COURSE, ENDLESS, HEAD, RIGHT, STARTER, TYPICAL
 
 
@@ -89,6 +92,22 @@ def test_code_exercises(visit, code_site, edition):
         expect(total.locator(".code-failure")).to_have_count(0)  # It has not been run again.
         assert check(total, HEAD + "    return max(1，2)") == "wrong"
         expect(total.locator(".code-failure")).to_contain_text("第 2 行。 “，”是全角")
+
+
+def test_a_program_in_an_imported_record_waits_to_be_asked(visit, code_site):
+    with visit(code_site) as author:
+        assert check(author.open("en/exercises").page.locator("form.part").first, ENDLESS) == "wrong"
+        record = json.loads(export(author))
+    for entry in record["entries"]:
+        del entry["correct"]  # Any other kind of answer would now be marked at once.
+    with visit(code_site) as reader:
+        fetched = []
+        reader.context.on("request", lambda request: fetched.append(request.url))
+        bring_in(reader, json.dumps(record).encode())
+        form = reader.open("en/exercises").page.locator("form.part").first
+        expect(editor_in(form)).to_have_value(ENDLESS)
+        assert form.get_attribute("data-state") is None
+        assert not [url for url in fetched if "/code." in url]
 
 
 def test_a_hand_in_runs_only_its_public_example(visit, code_site):

@@ -1,0 +1,64 @@
+"""Our course's code exercises accept right programs in several styles, and refuse wrong ones that they do not list.
+
+Each file in `attempts/` is named after an exercise, and was written from its text alone, without seeing its cases.
+Its functions are right programs. Each pair in its `SLIPS` is a replacement that makes the first of them wrong.
+"""
+
+import ast
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from bellmanlab.worker.dispatch import perform
+from bellmanlab_site.course.reader import CourseReader
+
+CONTENT = Path(__file__).parent.parent.parent / "content"
+ATTEMPTS = {file.stem.replace("_", "-"): file for file in sorted(Path(__file__).with_name("attempts").glob("*.py"))}
+EXERCISES = {
+    found[2]: found[0]
+    for lesson in CONTENT.glob("*.en.md")
+    for found in re.finditer(r"(?ms)^(:{4,})\{exercise\} (\S+)\n.*?^\1$", lesson.read_text("utf-8"))
+    if "\n:function:" in found[0]
+}
+
+
+def programs_in(file, function):
+    """The right programs and the wrong ones, each as a whole source that defines `function`."""
+    source = file.read_text("utf-8")
+    body = ast.parse(source).body
+    imports = "".join(f"{ast.unparse(node)}\n" for node in body if isinstance(node, ast.Import | ast.ImportFrom))
+    right = {
+        node.name: f"{imports}{ast.get_source_segment(source, node)}\n{function} = {node.name}"
+        for node in body
+        if isinstance(node, ast.FunctionDef)
+    }
+    first, slips = next(iter(right.values())), ast.literal_eval(body[-1].value)
+    assert all(old in first for old, _ in slips)
+    return right, {f"{old} -> {new}": first.replace(old, new) for old, new in slips}
+
+
+def test_every_code_exercise_has_attempts():
+    assert EXERCISES.keys() == ATTEMPTS.keys()
+
+
+@pytest.mark.parametrize("name", ATTEMPTS)
+def test_right_programs_pass_and_wrong_ones_fail(write_course, name):
+    modules = {file.name: file.read_bytes() for file in CONTENT.glob("*.py") if file.stem in EXERCISES[name]}
+    statement = re.sub(r"\[([^]\n]*)\]\([^)\n]*(?:#|\.md)[^)\n]*\)|\{(?:ref|eq)\}", r"\1", EXERCISES[name])  # no links
+    with CourseReader(write_course({"a.md": statement, **modules})) as reader:
+        [question] = reader.read().lessons[0].questions
+        exercise = question.exercise
+        exercise |= perform(exercise | {"operation": "code.cases", "expression": exercise["cases"]}, {})
+
+        def run(program):
+            return json.dumps(perform(exercise | {"operation": "code.run", "program": program}, {}))
+
+        judging = exercise | {"operation": "code.judge", "expected": run(exercise["reference"]), "mistakes": []}
+        right, wrong = programs_in(ATTEMPTS[name], exercise["function"])
+        verdicts = {label: perform(judging | {"given": run(each)}, {}) for label, each in (right | wrong).items()}
+    assert len(right) >= 3 and len(wrong) >= 4
+    assert [label for label in wrong if verdicts[label].get("failure")] == [], "a slip must give a result, not an error"
+    refused = {label: verdicts[label].get("call") for label in right if not verdicts[label]["correct"]}
+    assert (refused, [label for label in wrong if verdicts[label]["correct"]]) == ({}, [])
