@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,14 @@ from bellmanlab.model.columns import Array, gather_runs, objects
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written, parse_number
 from bellmanlab.model.policy import Policy
+
+
+class Advantages(NamedTuple):
+    """V(s) = `values[s] / denominator`, and Q(s, a) − V(s) = `rows[row] / (denominator · the row's scale)`."""
+
+    rows: Array
+    values: Array
+    denominator: int
 
 
 class ExactOperator(Operator):
@@ -50,12 +59,15 @@ class ExactOperator(Operator):
         sums = self._weighted_sums(objects(numerators))
         return objects(map(Fraction, sums, self.model.integer_rows.scale * denominator))
 
-    def integer_advantages(self, v: Array) -> tuple[Array, int]:
-        """Integers n and d for which Q(s, a) − V(s) = n / (d · the row's scale). Their signs cost no gcd."""
+    def integer_advantages(self, v: Array) -> Advantages:
+        """Q − V in integers, whose signs cost no gcd."""
         listed, denominator = over_common_denominator(v)
         numerators = objects(listed)
-        own = (numerators * self.discount.denominator)[self.model.row_state] * self.model.integer_rows.scale
-        return self._scaled_lookahead(numerators, denominator) - own, denominator * self.discount.denominator
+        own = numerators if self.discount.denominator == 1 else numerators * self.discount.denominator
+        gaps = (
+            self._scaled_lookahead(numerators, denominator) - own[self.model.row_state] * self.model.integer_rows.scale
+        )
+        return Advantages(gaps, own, denominator * self.discount.denominator)
 
     def expected_signs(self, v: Array, level: Array, *, with_rewards: bool = False) -> Array:
         """For each row, the sign of Σ P(t | s, a) V(t) − level(s), with or without its reward. It costs no gcd."""

@@ -7,7 +7,7 @@ import numpy as np
 from bellmanlab.arithmetic.factorisation import factorise
 from bellmanlab.arithmetic.operator import LinearSolver, Operator, Scalar
 from bellmanlab.arithmetic.sparse import Sparse
-from bellmanlab.model.columns import Array
+from bellmanlab.model.columns import Array, gather_runs
 from bellmanlab.model.numbers import Written, parse_number
 from bellmanlab.model.policy import Policy
 
@@ -134,15 +134,20 @@ class FloatOperator(Operator):
 
     def policy_solver(self, policy: Policy, zero: Array | None = None, *, transposed: bool = False) -> LinearSolver:
         """Solves (I − γ P_π) x = b, or its transpose. The rows of P_π that `zero` marks are left out."""
-        matrix = self.transitions.take(policy.rows)
-        if policy.chances is not None:
-            matrix = matrix.mix(policy.float_chances, policy.first)
-        states = np.arange(matrix.width, dtype=matrix.columns.dtype)
-        sources = np.repeat(states, np.diff(matrix.first))
-        entries = matrix.entries * (-self.gamma if zero is None else (-self.gamma * ~zero)[sources])
-        places = np.concatenate([sources, states]), np.concatenate([matrix.columns, states])
-        rows, columns = reversed(places) if transposed else places
-        return factorise(rows, columns, np.concatenate([entries, np.ones(len(states))]), len(states))
+        model, size = self.model, len(self.model.states)
+        states = np.arange(size, dtype=np.int32)
+        if policy.chances is None:
+            owners, rows, weights = states, policy.rows, np.full(size, -self.gamma)
+        else:
+            owners, rows, weights = model.row_state[policy.rows], policy.rows, -self.gamma * policy.float_chances
+        if zero is not None and zero.any():
+            owners, rows, weights = (each[~zero[owners]] for each in (owners, rows, weights))
+        first, outcomes = gather_runs(model.first_outcome, rows)
+        counts = np.diff(first)
+        sources = np.concatenate([np.repeat(owners, counts), states])
+        targets = np.concatenate([model.next_state.take(outcomes), states])
+        entries = np.concatenate([self.probabilities.take(outcomes) * np.repeat(weights, counts), np.ones(size)])
+        return factorise(targets, sources, entries, size) if transposed else factorise(sources, targets, entries, size)
 
     def policy_values(self, policy: Policy, zero: Array | None = None) -> Array:
         held = self.model.is_terminal if zero is None else zero | self.model.is_terminal

@@ -18,6 +18,7 @@ from bellmanlab.model.columns import Array, objects, offsets
 
 GUARD_BITS = 24  # the margin by which a fraction must fit better than chance
 FEWEST_BITS = 6  # for each step; a matrix that allows fewer is too close to singular
+SAMPLE = 16  # unknowns
 SPARSE_UP_TO = 5  # entries a row, on average
 
 Lifted = tuple[list[int], int]  # numerators, and their common denominator
@@ -150,8 +151,8 @@ def _lift(system: _System, right: Array, steps: Sequence[int]) -> Lifted | None:
 
 def _fractions(digits: Array, bits: int, unsure_bits: int) -> tuple[Array, int] | None:
     """Numerators over a common denominator that agree with the digits, all but their last `unsure_bits` bits."""
-    precision = len(digits) * bits
-    denominator = _denominator(_join(digits[:, :1], bits)[0], precision, unsure_bits)
+    sample = _join(digits[:, _sample(np.arange(digits.shape[1]))], bits)
+    denominator = _common_denominator(sample, len(digits) * bits, unsure_bits)
     if denominator is None:
         return None
     # With the denominator nearly known, about half of the digits settle the numerators.
@@ -164,21 +165,33 @@ def _fractions(digits: Array, bits: int, unsure_bits: int) -> tuple[Array, int] 
 
 
 def _numerators(scaled: Array, precision: int, unsure_bits: int, denominator: int) -> tuple[Array, int] | None:
-    half, numerators = 1 << (precision - 1), np.zeros(len(scaled), dtype=object)
-    for index, number in enumerate(scaled.tolist()):
-        product = number * denominator
-        numerator = (product + half) >> precision
-        if abs(product - (numerator << precision)) > denominator << unsure_bits:
-            factor = _denominator(product, precision, unsure_bits + denominator.bit_length())
-            if factor is None:
-                return None
-            denominator, numerators, numerator = (
-                denominator * factor,
-                numerators * factor,
-                (product * factor + half) >> precision,
-            )
-        numerators[index] = numerator
-    return numerators, denominator
+    """Round each number to the denominator. Those that miss it have further factors in their own."""
+    numerators, pending = np.zeros(len(scaled), dtype=object), np.arange(len(scaled))
+    while True:
+        products = scaled[pending] * denominator
+        numerators[pending] = rounded = (products + (1 << (precision - 1))) >> precision
+        pending = pending[np.abs(products - (rounded << precision)) > denominator << unsure_bits]
+        if not len(pending):
+            return numerators, denominator
+        larger = _common_denominator(scaled[_sample(pending)], precision, unsure_bits, denominator)
+        if larger is None or larger == denominator:
+            return None
+        numerators, denominator = numerators * (larger // denominator), larger
+
+
+def _sample(places: Array) -> Array:
+    """A few of the unknowns, whose common denominator nearly always serves them all."""
+    return places[:: -(len(places) // SAMPLE + 1)]
+
+
+def _common_denominator(scaled: Array, precision: int, unsure_bits: int, denominator: int = 1) -> int | None:
+    """The least multiple of the denominator that serves these numbers."""
+    for number in scaled.tolist():
+        factor = _denominator(number * denominator, precision, unsure_bits + denominator.bit_length())
+        if factor is None:
+            return None
+        denominator *= factor
+    return denominator
 
 
 def _denominator(scaled: int, precision: int, unsure_bits: int) -> int | None:

@@ -6,7 +6,7 @@ from heapq import heapify, heappop, heappush
 from math import gcd, lcm
 from typing import TypeVar
 
-from bellmanlab.arithmetic.lifting import IntegerMatrix, lift, lifts_sparsely
+from bellmanlab.arithmetic.lifting import IntegerMatrix, Lifted, lift, lifts_sparsely
 from bellmanlab.arithmetic.work import Work, too_large_for_fractions
 from bellmanlab.model.graph import components
 
@@ -16,6 +16,7 @@ ELIMINATE_UP_TO = 6  # unknowns
 LIFT_UP_TO = 3000  # unknowns: lifting may have to invert the matrix in floats
 SPARSE_BEYOND = 3  # entries a row: a larger group is eliminated only if it is this thin
 SHORT_STEPS = (2, 4, 8, 16)  # of lifting, each worth about ten digits
+SHORT_COST = 3  # fractions for each unknown
 
 
 class SingularError(ArithmeticError):
@@ -60,14 +61,19 @@ def as_fractions(numerators: Sequence[int], denominator: int) -> list[Fraction]:
     return [reduced[numerator] for numerator in numerators]
 
 
+def _short_solution(matrix: IntegerMatrix, right: Sequence[int], work: Work | None) -> Lifted | None:
+    """The values of a large model are often short fractions, which a few steps of lifting on the whole system find."""
+    lifted = lift(matrix, right, SHORT_STEPS) if lifts_sparsely(matrix) else None
+    if lifted and work:
+        work.spend(lifted[1].bit_length(), SHORT_COST * matrix.size)
+    return lifted
+
+
 def solve_integers(matrix: IntegerMatrix, right: Sequence[int], work: Work | None = None) -> list[Fraction]:
     """`solve_linear` for a system in integers."""
-    work = work or Work()
-    # The values of a large model are often short fractions, which a few steps on the whole system find.
-    if lifts_sparsely(matrix) and (lifted := lift(matrix, right, SHORT_STEPS)):
-        work.spend(lifted[1].bit_length(), matrix.size)
+    if lifted := _short_solution(matrix, right, work):
         return as_fractions(*lifted)
-    return _solve_by_groups(matrix.rows(), right, work)
+    return _solve_by_groups(matrix.rows(), right, work or Work())
 
 
 def _solve_by_groups(matrix: Sequence[dict[int, int]], right: Sequence[int], work: Work) -> list[Fraction]:

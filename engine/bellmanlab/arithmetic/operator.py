@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
+from itertools import repeat
 from math import inf
 from typing import Any, TypeAlias
 
@@ -77,7 +78,10 @@ class Operator(ABC):
 
     def split_infinite(self, v: Array) -> tuple[Array, Array]:
         """V with 0 in place of −∞, and the mask of where that was."""
-        infinite = np.array([type(each) is float for each in v], dtype=bool) if self.exact else np.isinf(v)
+        if not self.exact:
+            infinite = np.isinf(v)
+        else:  # Among fractions only an infinity is a float, and types are much quicker to compare than fractions.
+            infinite = np.fromiter(map(isinstance, v.tolist(), repeat(float)), dtype=bool, count=len(v))
         return (np.where(infinite, self.number(0), v) if infinite.any() else v), infinite
 
     def extended_lookahead(self, v: Array) -> Array:

@@ -21,13 +21,19 @@ class Sparse:
     @cached_property
     def _compiled(self) -> Any:
         """The matrix in a form that compiled code multiplies: dense if every row is full, or else SciPy's."""
-        shape = len(self.first) - 1, self.width
-        if len(self.entries) == shape[0] * shape[1]:
-            in_order = (self.columns.reshape(shape) == np.arange(self.width, dtype=self.columns.dtype)).all()
-            if in_order and (np.diff(self.first) == self.width).all():
-                return self.entries.reshape(shape)
+        if self._dense is not None:
+            return self._dense
         sparse = optional.scipy_sparse() if len(self.entries) >= SCIPY_FROM else None
+        shape = len(self.first) - 1, self.width
         return sparse.csr_array((self.entries, self.columns, self.first), shape=shape) if sparse else None
+
+    @cached_property
+    def _dense(self) -> Array | None:
+        shape = len(self.first) - 1, self.width
+        if len(self.entries) != shape[0] * shape[1] or (np.diff(self.first) != self.width).any():
+            return None
+        in_order = (self.columns.reshape(shape) == np.arange(self.width, dtype=self.columns.dtype)).all()
+        return self.entries.reshape(shape) if in_order else None
 
     @cached_property
     def _padded(self) -> tuple[Array, Array] | None:
@@ -57,21 +63,19 @@ class Sparse:
         terms *= entries
         return np.asarray(terms[0] if len(terms) == 1 else np.add.reduce(terms))
 
-    def take(self, rows: Array) -> "Sparse":
+    def take(self, rows: Array, factor: float) -> "Sparse | Array":
+        """The given rows, times a factor."""
+        if self._dense is not None:
+            dense = self._dense.take(rows, axis=0)
+            dense *= factor
+            return dense
         if self._padded is None:
             first, places = gather_runs(self.first, rows)
-            return Sparse(first.astype(self.first.dtype), self.columns[places], self.entries[places], self.width)
+            entries = self.entries.take(places) * factor
+            return Sparse(first.astype(self.first.dtype), self.columns.take(places), entries, self.width)
         columns, entries = (part.take(rows, axis=0) for part in self._padded)
+        entries *= factor
         first = np.arange(0, entries.size + 1, entries.shape[1], dtype=self.first.dtype)
         taken = Sparse(first, columns.ravel(), entries.ravel(), self.width)
         taken._padded = columns, entries
         return taken
-
-    def scale(self, factor: float) -> None:
-        """Multiply in place. Only for a matrix that `take` or `mix` has just made, and that has not been used."""
-        self.entries *= factor
-
-    def mix(self, weights: Array, first: Array) -> "Sparse":
-        """Weighted sums of neighbouring rows: row `i` of the result is made of the rows `first[i]:first[i + 1]`."""
-        entries = self.entries * np.repeat(weights, np.diff(self.first))
-        return Sparse(self.first[first], self.columns, entries, self.width)

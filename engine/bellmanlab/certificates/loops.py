@@ -15,6 +15,7 @@ from bellmanlab.model.mdp import MDP
 from bellmanlab.model.structure import (
     distances,
     end_components,
+    leaving_rows,
     states_with,
     sure_to_reach,
     sustainable_rows,
@@ -43,7 +44,10 @@ def ending_conditions(
         else:
             at_rest = states_with(model, sustainable_rows(model, rows & idle))
         stranded = (distances(model, rows, at_rest) < 0) & ~dead
-    better_idle = states_with(model, sustainable_rows(model, zero_reward & (v < 0)[model.row_state]))
+    idle_below = zero_reward & (v < 0)[model.row_state]
+    if idle_below.any():  # V ≥ Q makes V the same all over a free loop, so only such rows need be looked at.
+        idle_below &= ~leaving_rows(model, v)
+    better_idle = states_with(model, end_components(model, idle_below)[0])
     free = Text("$V ≥ 0$ wherever one can loop for ever at no reward.")
     ends = Text("The policy is sure to end, or to come to rest where $V = 0$ and nothing is paid.")
     return [condition("free loops", free, better_idle, model.states), condition("ends", ends, stranded, model.states)]

@@ -31,7 +31,7 @@ from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
-from bellmanlab.model.structure import mask, rows_into, states_with, zero_reward_rows
+from bellmanlab.model.structure import end_components, mask, rows_into, states_with, zero_reward_rows
 from bellmanlab.model.views import ActionSets
 from bellmanlab.text import Text
 
@@ -115,7 +115,7 @@ def check_exact(
     """`check_optimal` in fractions. A `potential` may help to prove that dead ends lose."""
     model = operator.model
     v, dead = operator.split_infinite(values)
-    advantages, _ = operator.integer_advantages(v)
+    advantages, numerators, _ = operator.integer_advantages(v)
     in_dead_end = dead[model.row_state]
     safe = ~(rows_into(model, dead) | in_dead_end)
     tight = safe & (advantages == 0)
@@ -128,10 +128,9 @@ def check_exact(
     ]
     if operator.discount == 1:
         zero_reward = model.integer_rows.reward == 0
-        signs = np.array([(value.numerator > 0) - (value.numerator < 0) for value in v])
         rows = tight if used is None else used
         conditions += ending_conditions(
-            model, signs, dead, zero_reward, rows, uses_all=used is not None, must_arrive=must_arrive
+            model, numerators, dead, zero_reward, rows, uses_all=used is not None, must_arrive=must_arrive
         )
         if not must_arrive:
             conditions.append(settling_condition(model, tight, zero_reward))
@@ -183,8 +182,9 @@ def check_undiscounted(
         u = upper.values
         excess = np.where(unsafe, -inf, operator.lookahead(u) - u[model.row_state] + operator.row_rounding(u))
         above, _ = undiscounted_errors(operator, u, excess, zero_reward, upper.steps)
-        # Raised by a constant until it is at least V, the bracket still holds, and is at least 0 wherever one can rest.
-        errors = np.maximum(below, (above + np.abs(u - v) + (v - u).max(initial=0.0)) * UPWARD)
+        # A bracket must be at least 0 wherever one can rest. It stays one if it is raised by a constant until it is.
+        resting = model.is_terminal if must_arrive else states_with(model, end_components(model, zero_reward)[0])
+        errors = np.maximum(below, (above + np.abs(u - v) - u[resting].min(initial=0.0)) * UPWARD)
     conditions = ending_conditions(model, v, dead, zero_reward, used, uses_all=True, must_arrive=must_arrive)
     if dead.any():
         conditions.append(dead_end_condition(model, dead, zero_reward, potential, must_arrive=must_arrive))

@@ -16,6 +16,7 @@ from bellmanlab.model.mdp import MDP
 
 FEW_ROWS = 1000  # up to here, reading single rows as fractions is quicker than reading the whole model
 WIDE = 100  # rows: from here on, NumPy handles them faster than a loop does
+THIN = 4  # outcomes for each state
 SCIPY_SORTS_FROM = 50_000  # outcomes
 
 
@@ -166,6 +167,8 @@ def end_components(model: MDP, rows: Array) -> tuple[Array, Array]:
     owners = model.outcome_row[outcomes]
     staying[owners[model.next_state[outcomes] != model.row_state[owners]]] = False
     moving = rows & ~staying
+    if len(model.next_state) <= THIN * len(labels):  # Then the search for cycles is the cheaper test, and goes first.
+        moving &= ~leaving_rows(model, transition_graph(model, moving).labels())
     while (moving := sustainable_rows(model, moving)).any():
         found = transition_graph(model, moving).labels()
         leaving = moving & leaving_rows(model, found)

@@ -39,6 +39,7 @@ from bellmanlab.solvers.solution import to_floats
 from bellmanlab.solvers.total.quotient import STOP, Quotient
 
 NEARLY_ONE = 1 - Fraction(1, 10**7)  # the discount whose optimal policy is the first guess
+GUESS_SPAN = 1e-4  # relative to the rewards
 TIE_MARGIN = 1024 * EPSILON  # relative to the numbers compared
 MAX_FLOAT_ROUNDS = 200
 
@@ -86,7 +87,8 @@ class _AverageProblem:
 
     @cached_property
     def first_guess(self) -> Policy:
-        found = guess(self.model, NEARLY_ONE, lambda share: self.progress(share / 4))
+        span = GUESS_SPAN * self.floats.typical_reward
+        found = guess(self.model, NEARLY_ONE, lambda share: self.progress(share / 4), span)
         return found.policy if found else as_policy(self.model)
 
     @cached_property

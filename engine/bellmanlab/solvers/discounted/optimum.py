@@ -75,7 +75,7 @@ def _refined_rounds(operator: ExactOperator, policy: Policy) -> Iterator[Round]:
     while True:
         current = Round(operator, operator.policy_values(policy), policy=policy)
         yield current
-        advantages, denominator = operator.integer_advantages(current.v)
+        advantages, _, denominator = operator.integer_advantages(current.v)
         most = max((Fraction(advantages[row], scale[row]) for row in np.flatnonzero(advantages > 0)), default=0)
         if not most or (previous is not None and most * LEAST_PROGRESS > previous * denominator):
             break

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bellmanlab.arithmetic.factorisation import DENSE_UP_TO, NARROW_BAND
 from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.errors import PrecisionError
+from bellmanlab.model import optional
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.policy import Policy
@@ -18,34 +20,41 @@ from bellmanlab.solvers.progress import Progress, no_progress
 HIGHEST_DISCOUNT = 1 - Fraction(1, 10**10)
 SWEEPS = 16  # at most between two improvements, while the policy is still changing
 SHRINK = 0.3  # times the share of states that changed action: evaluating a policy further than that is wasted
-SOLVE_SCALE, DEAREST_SOLVE = 400, 1000  # a linear solve costs states²/400 sweeps, and at most 1,000
-OVERSHOOT = 0.8  # the last sweeps aim a little below the goal, to save a turn
-RIVALS_FROM = 2000  # states
-RIVAL_SHARE = 0.25  # rivals for each state, at most
-WORTHWHILE, SAFE = 2, 20  # windows for rivals, in standard deviations of TV − V
+SOLVE_SCALE, DEAREST_SOLVE = 400, 1000  # a linear solve costs as much as states²/400 sweeps, and at most 1,000
+BANDED_SOLVE = 20  # sweeps, if every move is to a state nearby
+OVERSHOOT = 0.8  # the last sweeps aim a little below the goal, to save an improvement
+NEAR_GREEDY_FROM = 2000  # states
+NEAR_GREEDY_SHARE = 0.25  # near-greedy rows for each state, at most
+# A row may overtake the greedy one if its slack is within some standard deviations of TV − V. If the rows that can be
+# afforded cover fewer than NARROWEST, they are not worth sweeping over. If they cover WIDEST, no other is likely to.
+NARROWEST, WIDEST = 2, 20
 
 
 class Found(NamedTuple):
+    """Where a search ended."""
+
     v: Array
     policy: Policy  # greedy for v
     middle: float  # between the least and the largest entry of TV − V
 
 
-class _Course(NamedTuple):
+class _Schedule(NamedTuple):
     """How to sweep until the next improvement."""
 
-    rivals: Array  # rows outside the policy that may overtake it
-    shrink: float
-    most: int
+    near_greedy: Array  # rows outside the policy that may overtake it, and are swept over too
+    shrink: float  # the factor by which the span should fall
+    most: int  # sweeps
 
 
 def search(operator: FloatOperator, span: float, progress: Progress) -> Found:
     """Iterate until the span of TV − V is below `span`, or until rounding keeps it from falling."""
     model = operator.model
-    # A linear solve is bought once the sweeps have cost as much, so neither way of evaluating can lose by much.
-    solve_cost = min(len(model.states) ** 2 // SOLVE_SCALE, DEAREST_SOLVE)
+    # A policy is evaluated by sweeps until they have cost as much as a linear solve, and then by a solve. That is at
+    # most twice the cost of the better way. In a banded model a solve is so cheap that it comes first.
+    is_banded = _is_banded(model)
+    solve_cost = BANDED_SOLVE if is_banded else min(len(model.states) ** 2 // SOLVE_SCALE, DEAREST_SOLVE)
     v, previous = _start(operator), model.first_row[1:]
-    sweeps_since_solve, widest, done = 0, 0.0, 0.0
+    sweeps_since_solve, widest, done = solve_cost if is_banded else 0, 0.0, 0.0
     solved: set[int] = set()  # the policies
     for turn in count():
         q = operator.lookahead(v)
@@ -59,7 +68,8 @@ def search(operator: FloatOperator, span: float, progress: Progress) -> Found:
         if not high - low > goal or (just_solved and (tv - q[previous]).max() <= operator.tie_margin(tv)):
             break
         widest = max(widest, high - low)
-        done = max(done, log(widest / (high - low)) / (log(widest) - log(goal) or 1))
+        if widest > high - low:
+            done = max(done, log(widest / (high - low)) / (log(widest) - log(goal)))
         progress(done)
         if sweeps_since_solve >= solve_cost:
             if (key := hash(rows.tobytes())) in solved:
@@ -67,24 +77,33 @@ def search(operator: FloatOperator, span: float, progress: Progress) -> Found:
             solved.add(key)
             v, sweeps_since_solve = operator.policy_values(found.policy), 0
         else:
-            course = _with_rivals(operator, q, tv, rows, d) if _looks_for_rivals(len(v), turn) else None
-            course = course or _alone(rows, previous)
-            target = max(OVERSHOOT * goal, course.shrink * (high - low))
-            v, sweeps = _sweeps(_update(operator, rows, course.rivals), tv, high - low, target, course.most)
+            schedule = _near_greedy_schedule(operator, q, tv, rows, d) if _is_time_to_look(len(v), turn) else None
+            schedule = schedule or _plain_schedule(rows, previous, len(q))
+            target = max(OVERSHOOT * goal, schedule.shrink * (high - low))
+            v, sweeps = _sweeps(_update(operator, rows, schedule.near_greedy), tv, high - low, target, schedule.most)
             sweeps_since_solve += sweeps + 1
         previous = rows
     return found
 
 
-def _looks_for_rivals(states: int, turn: int) -> bool:
-    """Looking costs a pass. A model that mixes fast is ready within a few turns, so later ones look seldom."""
-    return states >= RIVALS_FROM and (1 < turn < 6 or turn % 8 == 7)
+def _is_banded(model: MDP) -> bool:
+    """Whether a large model only moves between states that are close in its order, as a queue does. It is a guess."""
+    if len(model.states) <= DENSE_UP_TO:
+        return False
+    sample = np.arange(0, len(model.next_state), len(model.next_state) // 200 | 1, dtype=np.int32)
+    sources = _states_of(model, np.searchsorted(model.first_outcome, sample, side="right") - 1)
+    return bool(np.abs(sources - model.next_state[sample]).max() <= NARROW_BAND and optional.scipy_sparse())
 
 
-def guess(model: MDP, gamma: Fraction, progress: Progress = no_progress) -> Found | None:
-    """The best that floats can do, at a discount that they can take. None if they break down."""
+def _is_time_to_look(states: int, turn: int) -> bool:
+    """Finding near-greedy rows costs a pass. A model that mixes fast is ready in a few turns; others look seldom."""
+    return states >= NEAR_GREEDY_FROM and (1 < turn < 6 or turn % 8 == 7)
+
+
+def guess(model: MDP, gamma: Fraction, progress: Progress = no_progress, span: float = 0.0) -> Found | None:
+    """`search` at a discount that floats can take, by default as far as they can go. None if they break down."""
     try:
-        return search(FloatOperator(model, min(gamma, HIGHEST_DISCOUNT)), 0.0, progress)
+        return search(FloatOperator(model, min(gamma, HIGHEST_DISCOUNT)), span, progress)
     except PrecisionError:
         return None
 
@@ -97,40 +116,41 @@ def _start(operator: FloatOperator) -> Array:
     return np.where(model.is_terminal, 0.0, operator.best(operator.rewards).min() / (1 - operator.gamma))
 
 
-def _alone(rows: Array, previous: Array) -> _Course:
+def _plain_schedule(rows: Array, previous: Array, all_rows: int) -> _Schedule:
+    """Sweep over the policy's rows alone: the longer, the less it changed and the more an improvement costs."""
     changed = np.count_nonzero(rows != previous) / len(rows)
-    return _Course(rows[:0], SHRINK * changed, SWEEPS if changed else 4 * SWEEPS)
+    most = SWEEPS if changed else max(4 * SWEEPS, all_rows // len(rows))
+    return _Schedule(rows[:0], SHRINK * changed, most)
 
 
-def _with_rivals(operator: FloatOperator, q: Array, tv: Array, rows: Array, d: Array) -> _Course | None:
-    """Carry the closest rows along, if the values are unlikely to move far enough for any other to matter."""
+def _near_greedy_schedule(operator: FloatOperator, q: Array, tv: Array, rows: Array, d: Array) -> _Schedule | None:
+    """Sweep over the rows with the least slack too, if the values will hardly move enough for any other to matter."""
     sample = np.arange(0, len(q), len(q) // 500 | 1)
-    slack = np.sort(tv[_states_of(operator, sample)] - q[sample])
-    affordable = slack[min(len(slack) - 1, int(len(slack) * (1 + RIVAL_SHARE) * len(tv) / len(q)))]
+    slack = np.sort(tv[_states_of(operator.model, sample)] - q[sample])
+    affordable = slack[min(len(slack) - 1, int(len(slack) * (1 + NEAR_GREEDY_SHARE) * len(tv) / len(q)))]
     typical, span = d.std(), np.ptp(d)
-    if affordable <= WORTHWHILE * typical:
+    if affordable <= NARROWEST * typical:
         return None
     close = operator.ties(q, min(affordable, span), tv)
     close[rows] = False
-    return _Course(np.flatnonzero(close), 0.0 if affordable > min(span, SAFE * typical) else 0.01, 3 * SWEEPS)
+    return _Schedule(np.flatnonzero(close), 0.0 if affordable > min(span, WIDEST * typical) else 0.01, 3 * SWEEPS)
 
 
-def _states_of(operator: FloatOperator, rows: Array) -> Array:
-    return np.asarray(np.searchsorted(operator.model.first_row, rows, side="right") - 1)
+def _states_of(model: MDP, rows: Array) -> Array:
+    return np.asarray(np.searchsorted(model.first_row, rows, side="right") - 1)
 
 
-def _update(operator: FloatOperator, rows: Array, rivals: Array) -> Callable[[Array], Array]:
-    """T with only the policy's rows and their rivals: nearly as cheap as T^π, and it goes on improving the policy."""
-    chosen, challenged = np.concatenate([rows, rivals]), _states_of(operator, rivals)
-    matrix, rewards = operator.transitions.take(chosen), operator.rewards.take(chosen)
-    matrix.scale(operator.gamma)
+def _update(operator: FloatOperator, rows: Array, near_greedy: Array) -> Callable[[Array], Array]:
+    """T over the policy's rows and the near-greedy ones: nearly as cheap as T^π, and it goes on improving."""
+    chosen, owners = np.concatenate([rows, near_greedy]), _states_of(operator.model, near_greedy)
+    matrix, rewards = operator.transitions.take(chosen, operator.gamma), operator.rewards.take(chosen)
 
     def update(v: Array) -> Array:
         q: Array = matrix @ v
         q += rewards
-        if len(rivals):
+        if len(near_greedy):
             q, others = q[: len(v)], q[len(v) :]
-            np.maximum.at(q, challenged, others)
+            np.maximum.at(q, owners, others)
         return q
 
     return update

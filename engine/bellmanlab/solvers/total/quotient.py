@@ -9,7 +9,7 @@ A *choice* is a policy of the quotient. It gives each state a row, or `STOP`, an
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
 
@@ -17,7 +17,7 @@ import numpy as np
 
 from bellmanlab.arithmetic.factorisation import beyond_floats
 from bellmanlab.arithmetic.floating import EPSILON, UNDERFLOW, FloatOperator, largest
-from bellmanlab.arithmetic.operator import Scalar
+from bellmanlab.arithmetic.operator import LinearSolver, Scalar
 from bellmanlab.model.columns import Array, gather_runs
 from bellmanlab.model.graph import Graph
 from bellmanlab.model.mdp import MDP
@@ -54,6 +54,7 @@ class Quotient:
     labels: Array
     allowed: Array
     may_stop: Array
+    _last_solver: dict[bytes, LinearSolver] = field(default_factory=dict)
 
     @property
     def model(self) -> MDP:
@@ -75,7 +76,7 @@ class Quotient:
     def best(self, q: Array, stop: Array | float = 0.0) -> Array:
         """Each state's largest Q, or its loop's, or the worth of stopping."""
         best = self.level(self.operator.best(q))
-        return np.where(self.may_stop, np.maximum(best, stop), best)
+        return np.maximum(best, stop, out=best, where=self.may_stop)
 
     def greedy(self, q: Array, stop: Array | float = 0.0) -> tuple[Array, Array]:
         """`best`, and a choice that attains it."""
@@ -132,11 +133,14 @@ class Quotient:
         rewards: Array,
         choice: Array,
         *,
+        stop: Array | float = 0.0,
         enough: float = 0.0,
         ceiling: float = inf,
         on_round: Callable[[int], object] = lambda _: None,
     ) -> tuple[Array, Array]:
         """Policy iteration in floats, from a choice that is sure to stop, until no gain is larger than `enough`.
+
+        `stop` is what stopping is worth in each state.
 
         Returns:
             The last choice and its values.
@@ -148,37 +152,46 @@ class Quotient:
         previous = np.full(len(choice), -inf)
         for count in range(len(rewards) + 1000):
             on_round(count)
-            policy, stops = self.system(choice)
-            v = self.operator.policy_solver(policy, stops)(np.where(stops, 0.0, rewards[policy.rows]))
-            v = self.level(np.where(stops, 0.0, v))
+            stops = choice == STOP
+            v = self._solver(choice)(np.where(stops, stop, rewards[choice]))
+            v = self.level(np.where(stops, stop, v))
             if largest(v) > ceiling:
                 break
             q = self.operator.expected(v) + rewards
             margin = max(enough, LEAST_GAIN * largest(v))
-            best, better = self._switched(q, choice, margin)
+            best, better = self._switched(q, stop, choice, margin)
             if better is choice or (v - previous).max() <= LEAST_RISE * largest(v):
                 return choice, v
             previous = v
-            for choice in self._proposals(rewards, best, better, margin):
+            for choice in self._proposals(rewards, stop, best, better, margin):
                 if not self.stranded(choice).any():
                     break
             else:
                 raise EndlessChoiceError(better)
         raise beyond_floats()
 
-    def _switched(self, q: Array, choice: Array, margin: Scalar) -> tuple[Array, Array]:
+    def _solver(self, choice: Array) -> LinearSolver:
+        """The last factorisation is kept, since the count of steps starts from the choice that was optimal."""
+        if (key := choice.tobytes()) not in self._last_solver:
+            self._last_solver.clear()
+            self._last_solver[key] = self.operator.policy_solver(*self.system(choice))
+        return self._last_solver[key]
+
+    def _switched(self, q: Array, stop: Array | float, choice: Array, margin: Scalar) -> tuple[Array, Array]:
         """`best`, and the choice with every switch that gains more than the margin: itself if there is none."""
-        best, greedy = self.greedy(q)
-        switches = best > np.where(choice == STOP, 0.0, q[choice]) + margin
+        best, greedy = self.greedy(q, stop)
+        switches = best > np.where(choice == STOP, stop, q[choice]) + margin
         return best, np.where(switches, greedy, choice) if switches.any() else choice
 
-    def _proposals(self, rewards: Array, v: Array, better: Array, margin: float) -> Iterator[Array]:
+    def _proposals(
+        self, rewards: Array, stop: Array | float, v: Array, better: Array, margin: float
+    ) -> Iterator[Array]:
         """Sweeps carry an improvement further for less than a solve costs. Their choice comes before the plain one."""
         sweeps = min(MAX_SWEEPS, SWEEP_COST * len(v) // len(self.model.next_state))
         if sweeps:
             for _ in range(sweeps - 1):
-                v = self.best(self.operator.expected(v) + rewards)
-            yield self._switched(self.operator.expected(v) + rewards, better, margin)[1]
+                v = self.best(self.operator.expected(v) + rewards, stop)
+            yield self._switched(self.operator.expected(v) + rewards, stop, better, margin)[1]
         yield better
 
     def step_counts(self, excess: Array, used: Array, choice: Array, allowed_error: float) -> Array:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
-from math import inf, log
+from math import inf
 
 import numpy as np
 
@@ -44,6 +44,7 @@ from bellmanlab.solvers.total.divergence import Endless, endless_states
 from bellmanlab.solvers.total.plateaus import upper_bracket
 from bellmanlab.solvers.total.proper import proper_policy
 from bellmanlab.solvers.total.quotient import STOP, EndlessChoiceError, Quotient, heading_rows
+from bellmanlab.solvers.total.refinement import LEAST_PROGRESS, Gains
 
 USUAL_ROUNDS = 8
 NEARLY_ONE = 1 - Fraction(1, 10**8)
@@ -84,19 +85,25 @@ class TotalProblem:
 
     def in_fractions(self, work: Work | None) -> Solution:
         operator, quotient, potential = ExactOperator(self.model, Fraction(1), work), self.quotient, self._potential
-        choice = self._best_guess()
+        choice, largest_gain = self._best_guess(), inf
         for rounds in count(1):
             v = operator.policy_values(*quotient.system(choice))
-            values, policy = np.where(self.dead, -inf, v), quotient.policy(choice)
             self.progress(1 - 0.5 / rounds)
-            certificate = check_exact(operator, values, policy, must_arrive=self.must_arrive, potential=potential)
-            if certificate:
-                return Solution(operator, policy, certificate, ByState(self.model, values))
-            better = self._improved_exactly(operator, choice, v)
-            if np.array_equal(better, choice):
+            # The first choice is nearly always optimal, so it goes straight to the checker.
+            if rounds == 1 and (solution := self._checked(operator, choice, v, potential)).certified:
+                return solution
+            gains = Gains(quotient, choice, operator.integer_advantages(v))
+            if gains.largest is None:
                 break
-            if quotient.stranded(choice := better).any():
+            if gains.largest < largest_gain - LEAST_PROGRESS:
+                choice, largest_gain = gains.best_in_floats(), gains.largest
+            else:
+                choice, largest_gain = gains.greedy(), -inf
+            if quotient.stranded(choice).any():
                 self._refuse_gain(operator, choice)
+        solution = self._checked(operator, choice, v, potential)
+        if certificate := solution.certificate:
+            return solution
         # A choice that cannot be improved meets all the conditions but two.
         if not self.must_arrive and (swinging := certificate["settles"].fails_in):
             raise Endless(swinging[0], swinging[0], "swings").error()
@@ -135,17 +142,10 @@ class TotalProblem:
                 return self._improved(start)[0]
         return start
 
-    def _improved_exactly(self, operator: ExactOperator, choice: Array, v: Array) -> Array:
-        """The choice with a switch wherever one gains. Gains are compared by their logarithms, which fit in floats."""
-        advantages, _ = operator.integer_advantages(v)
-        gaining = np.flatnonzero(self.quotient.allowed & (advantages > 0))
-        scale = self.model.integer_rows.scale
-        score = np.full(len(advantages), -inf)
-        score[gaining] = [log(advantages[row]) - log(scale[row]) for row in gaining.tolist()]
-        best, greedy = self.quotient.greedy(score, -inf)
-        losing = self.quotient.may_stop & (choice != STOP)
-        losing[losing] = v[losing] < 0
-        return np.where(best > -inf, greedy, np.where(losing, STOP, choice))
+    def _checked(self, operator: ExactOperator, choice: Array, v: Array, potential: Array | None) -> Solution:
+        values, policy = np.where(self.dead, -inf, v), self.quotient.policy(choice)
+        certificate = check_exact(operator, values, policy, must_arrive=self.must_arrive, potential=potential)
+        return Solution(operator, policy, certificate, ByState(self.model, values))
 
     def _refuse_gain(self, operator: Operator, choice: Array) -> None:
         """Refuse the model if the choice has a loop that gains."""
