@@ -62,6 +62,7 @@ from bellmanlab.solvers.average.relative import RelativeStep as RelativeStep
 from bellmanlab.solvers.average.relative import relative_value_iteration as relative_value_iteration
 from bellmanlab.solvers.average.solution import AverageSolution as AverageSolution
 from bellmanlab.solvers.average.solve import solve_average as solve_average
+from bellmanlab.solvers.divergence import Endless as Endless
 from bellmanlab.solvers.evaluation import Evaluation as Evaluation
 from bellmanlab.solvers.evaluation import Sweep as Sweep
 from bellmanlab.solvers.evaluation import evaluate as evaluate
@@ -87,7 +88,6 @@ from bellmanlab.solvers.solution import Solution as Solution
 from bellmanlab.solvers.solve import solve as solve
 from bellmanlab.solvers.steps import Estimate as Estimate
 from bellmanlab.solvers.steps import Step as Step
-from bellmanlab.solvers.total.divergence import Endless as Endless
 from bellmanlab.solvers.value_iteration import bellman_step as bellman_step
 from bellmanlab.solvers.value_iteration import value_iteration as value_iteration
 from bellmanlab.symbolic.formulas import PolicyFormulas as PolicyFormulas

@@ -10,6 +10,7 @@ from bellmanlab_site.runtime.tools import PROJECT, WEB, deno, npm_packages
 from tests.engine import portable
 
 
+@pytest.mark.pyodide
 def test_pyodide_agrees_with_cpython(tmp_path):
     write_tree(tmp_path, numpy_files() | engine_files())
     with npm_packages():

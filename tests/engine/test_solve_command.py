@@ -8,7 +8,7 @@ import threading
 import pytest
 from typer.testing import CliRunner
 
-from bellmanlab_site.cli import waiting
+from bellmanlab_site.cli import answers, waiting
 from bellmanlab_site.cli.main import app
 from tests.engine.support import FIGURES, HEADER
 
@@ -118,3 +118,30 @@ def test_long_work_shows_a_bar_only_in_a_terminal(monkeypatch, terminal):
         report(0.5)
         assert (drawn if terminal else looked).wait(60)
     assert bool(screen.getvalue()) == terminal
+
+
+def test_average_reward():
+    answer = record("camp-mine", "--average")
+    assert (answer["gain"]["camp"], answer["bias"]["mine"], answer["certified"]) == ("16/7", "60/49", True)
+    assert answer["policy"] == {"camp": "travel", "mine": "harvest"}
+    assert record("camp-mine", "--average", "--float")["gain"]["camp"] == pytest.approx(16 / 7)
+    assert record("camp-mine", "--average", "--steps", "value", "--rounds", 2)["steps"][2]["low"] == "52/25"
+    assert "at least 52/25" in run("camp-mine", "--average", "--steps", "value").stdout
+
+
+@pytest.mark.parametrize("arithmetic", ["--exact", "--float"])
+def test_a_dead_end_is_text_in_json(tmp_path, arithmetic):
+    path = tmp_path / "trap.csv"
+    path.write_text(HEADER + "a,go,end,1,-2\na,wait,a,1,0\nb,push,b,1,-1\nend,,,,\n")
+    assert record(path, "--gamma", 1, arithmetic)["values"]["b"] == "-inf"
+    assert float(record(path, "--gamma", 1, arithmetic, "--must-arrive")["values"]["a"]) == -2
+
+
+def test_long_policy_iteration_is_cut_short_with_a_note(tmp_path, monkeypatch):
+    monkeypatch.setattr(answers, "POLICY_ENTRIES", 300)
+    path = tmp_path / "corridor.csv"
+    rows = "".join(f"{n},stay,{n},1,0\n{n},on,{n + 1},1,{int(n == 29)}\n" for n in range(30))
+    path.write_text(HEADER + rows + "30,,,,\n")
+    answer = record(path, "--gamma", "1/2", "--steps", "policy")
+    assert len(answer["steps"]) == 5 and "--rounds" in answer["notes"][0] and answer["values"]["0"] == f"1/{2**29}"
+    assert len(record(path, "--gamma", "1/2", "--steps", "policy", "--rounds", 99)["steps"]) == 31

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
+from bellmanlab.arithmetic.arguments import REQUIRED, require
 from bellmanlab.arithmetic.operator import Scalar, ValuesLike
 from bellmanlab.errors import InputError
 from bellmanlab.model.mdp import MDP
@@ -24,6 +25,7 @@ class FirstRound:
 
     @property
     def k(self) -> int | None:
+        """The round, or None if it is not known exactly."""
         return self.earliest if self.earliest == self.latest else None
 
 
@@ -39,18 +41,31 @@ class FirstRounds:
 
 def first_rounds(
     model: MDP,
-    gamma: Written | None,
-    tolerance: Written,
+    gamma: Written | None = None,
+    tolerance: Written = REQUIRED,
     *,
     initial: ValuesLike = None,
     exact: bool = True,
     limit: int = 1000,
 ) -> FirstRounds:
-    """Iterate for at most `limit` rounds. A later round is still exact whenever it can be proved from an earlier one.
+    """Find the first rounds of value iteration at which the policy is right, and at which each bound is small enough.
 
-    If TV − V, or V − V*, lies in [m, M] in every state, then j rounds later it lies in γ^j [m, M]. Once both ends
-    reach the tolerance in the same round, the rounds in between need not be run.
+    A round beyond `limit` is still exact whenever it can be proved from an earlier one. If TV − V, or V − V*, lies in
+    [m, M] in every state, then j rounds later it lies in γ^j [m, M], as T is monotone and T(V + c) = TV + γc. Once both
+    ends reach the tolerance in the same round, the rounds in between need not be run.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        tolerance: How small the error and the two bounds must be.
+        initial: The first values, by default 0.
+        exact: True for fractions, False for floats.
+        limit: The most rounds to run.
+
+    Returns:
+        The four `FirstRounds`.
     """
+    require(tolerance=tolerance)
     discount, allowed = model.discount(gamma), parse_number(tolerance)
     if discount == 1:
         raise InputError(Text("At γ = 1 the residual bounds neither the error nor the loss."))
@@ -66,36 +81,44 @@ def first_rounds(
             right = optimum.optimal_actions.array[step.greedy.rows].all()
             found["greedy_optimal"] = FirstRound(step.k, step.k) if right else FirstRound(step.k + 1, None)
         if "loss_bound" in pending:  # the span shrinks by γ at least, and may vanish at once
-            found["loss_bound"] = _foreseen(step.k, discount, 0, step.loss_bound, allowed)
+            found["loss_bound"] = _predicted(step.k, discount, 0, step.loss_bound, allowed)
         if "error" in pending:
             gaps = step.v - optimum.values.array
-            found["error"] = _foreseen(step.k, discount, gaps.min(), gaps.max(), allowed)
+            found["error"] = _predicted(step.k, discount, gaps.min(), gaps.max(), allowed)
         if "error_bound" in pending:
-            found["error_bound"] = _foreseen(step.k, discount, *step.extremes, allowed * (1 - discount))
+            found["error_bound"] = _predicted(step.k, discount, *step.extremes, allowed * (1 - discount))
     return FirstRounds(**found)
 
 
 def rounds_to_shrink(gamma: Written, factor: Written) -> int:
-    """The least k with γ^k ≤ factor."""
+    """Count the rounds in which a contraction shrinks an error by a factor.
+
+    Args:
+        gamma: The discount, below 1.
+        factor: The factor, above 0.
+
+    Returns:
+        The least k with γ^k ≤ factor.
+    """
     discount, target = parse_discount(gamma), parse_number(factor)
     if discount == 1 or target <= 0:
         raise InputError(Text("Give a discount below 1 and a factor above 0."))
-    least, most = _shrinking(discount, 1 / target)
+    least, most = _rounds_needed(discount, 1 / target)
     if least != most:
         raise InputError(Text("The discount is too close to 1 to count the rounds exactly."))
     return least
 
 
-def _foreseen(k: int, gamma: Fraction, low: Scalar, high: Scalar, allowed: Fraction) -> FirstRound:
+def _predicted(k: int, gamma: Fraction, low: Scalar, high: Scalar, allowed: Fraction) -> FirstRound:
     """The first round with a norm of at most `allowed`, for a vector that lies in [low, high] at round k."""
     largest, smallest = Fraction(max(high, -low)), Fraction(max(low, -high, 0))
     if largest <= allowed:
         return FirstRound(k, k)
-    earliest, latest = _shrinking(gamma, smallest / allowed)[0], _shrinking(gamma, largest / allowed)[1]
+    earliest, latest = _rounds_needed(gamma, smallest / allowed)[0], _rounds_needed(gamma, largest / allowed)[1]
     return FirstRound(k + max(earliest, 1), k + latest)
 
 
-def _shrinking(gamma: Fraction, ratio: Fraction) -> tuple[int, int]:
+def _rounds_needed(gamma: Fraction, ratio: Fraction) -> tuple[int, int]:
     """Bounds on the least j with γ^j · ratio ≤ 1. Logarithms settle it, except in a close call, where powers do."""
     if ratio <= 1 or gamma == 0:
         return (0, 0) if ratio <= 1 else (1, 1)

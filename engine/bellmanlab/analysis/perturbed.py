@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from bellmanlab.arithmetic.arguments import REQUIRED, require
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.operator import ValuesLike
 from bellmanlab.errors import InputError
@@ -20,14 +21,27 @@ PATTERNS = ("constant", "alternating", "alternating-common")
 
 def offset_iteration(
     model: MDP,
-    gamma: Written | None,
-    offset: Written,
+    gamma: Written | None = None,
+    offset: Written = REQUIRED,
     *,
     initial: ValuesLike = None,
     rounds: int | None = None,
     exact: bool = True,
 ) -> Iterator[tuple[Step, Step]]:
-    """The pairs (V_k, U_k) of two separate runs, the second from V_0 + offset in every state, terminal ones too."""
+    """Run value iteration twice, the second time from V_0 + offset in every state, terminal ones too.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        offset: The constant that is added.
+        initial: The first values: by state, in order, or one for all. By default 0.
+        rounds: The last round, or None to go on without end.
+        exact: True for fractions, False for floats.
+
+    Returns:
+        The pairs of steps (V_k, U_k).
+    """
+    require(offset=offset)
     operator = bellman_operator(model, gamma, exact)
     start = operator.vector(initial)
     starts = start, start + operator.number(offset)
@@ -36,7 +50,16 @@ def offset_iteration(
 
 
 def error_pattern(model: MDP, pattern: str, epsilon: Written) -> Errors:
-    """One period of errors: ε1 (constant), (−1)^k ε(1, −1, 1, …) (alternating) or (−1)^k ε1 (alternating-common)."""
+    """Make the `errors` for `perturbed_iteration`.
+
+    Args:
+        model: The MDP.
+        pattern: "constant" for ε1, "alternating" for (−1)^k ε(1, −1, 1, …), or "alternating-common" for (−1)^k ε1.
+        epsilon: The size ε of each error.
+
+    Returns:
+        One period of errors, each with an entry for every state.
+    """
     if pattern not in PATTERNS:
         raise InputError(Text("Choose one of: @options.", options=list(PATTERNS)))
     size = parse_number(epsilon)
@@ -46,30 +69,61 @@ def error_pattern(model: MDP, pattern: str, epsilon: Written) -> Errors:
 
 def perturbed_iteration(
     model: MDP,
-    gamma: Written | None,
-    errors: Sequence[ValuesLike],
+    gamma: Written | None = None,
+    errors: Sequence[ValuesLike] = REQUIRED,
     *,
     initial: ValuesLike = None,
     rounds: int | None = None,
     exact: bool = True,
 ) -> Iterator[Step]:
-    """The steps W_k, with `errors` added in turn and over again. A step's `change` is its increment."""
+    """Iterate W ← TW + e.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        errors: One period of errors, which are added in turn and over again. Each is given like `initial`.
+        initial: The first values: by state, in order, or one for all. By default 0.
+        rounds: The last round, or None to go on without end.
+        exact: True for fractions, False for floats.
+
+    Returns:
+        The steps W_k. A step's `change` is its increment.
+    """
+    require(errors=errors)
     first = bellman_step(model, gamma, initial, exact=exact)
     period = _period(first, errors)
     return iterate(first, lambda step: step.tv.array + period[step.k % len(period)], rounds)
 
 
 def drift_bound(gamma: Written, epsilon: Written, k: int) -> Fraction:
-    """ε(1 + γ + … + γ^(k−1)), which bounds ‖W_k − V_k‖ when both start alike."""
+    """Bound the distance ‖W_k − V_k‖ between a perturbed run and an exact one that start alike.
+
+    Args:
+        gamma: The discount.
+        epsilon: The size ε of each error.
+        k: The round.
+
+    Returns:
+        ε(1 + γ + … + γ^(k−1)).
+    """
     discount = parse_discount(gamma)
     return abs(parse_number(epsilon)) * (k if discount == 1 else (1 - discount**k) / (1 - discount))
 
 
-def perturbed_limit(model: MDP, gamma: Written | None, errors: Sequence[ValuesLike]) -> list[Step]:
-    """The cycle that W_k approaches, exactly: entry j is the limit along k = j, j + len(errors), …
+def perturbed_limit(model: MDP, gamma: Written | None = None, errors: Sequence[ValuesLike] = REQUIRED) -> list[Step]:
+    """Find the cycle that a perturbed run approaches, exactly.
 
     It is the optimum of a model with one copy of the states for each phase, in which the errors are extra rewards.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        errors: One period of errors, as for `perturbed_iteration`.
+
+    Returns:
+        A step for each phase: entry j is the limit along k = j, j + len(errors), …
     """
+    require(errors=errors)
     origin = bellman_step(model, gamma)
     if origin.operator.discount == 1:
         raise InputError(Text("At γ = 1 errors need not fade, so the run need not have a limit."))

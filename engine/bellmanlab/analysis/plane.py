@@ -27,6 +27,7 @@ class HalfPlane:
     reward: Fraction
 
     def slack(self, point: Pair) -> Fraction:
+        """How far inside the half-plane the point is. It is negative outside."""
         return dot(self.normal, point) - self.reward
 
 
@@ -42,6 +43,7 @@ class Crossing:
 
     @property
     def feasible(self) -> bool | None:
+        """Whether the point meets every constraint, or None if there is no point."""
         return min(self.slacks) >= 0 if self.slacks else None
 
 
@@ -56,11 +58,14 @@ class Face:
 
     @property
     def unique(self) -> bool:
+        """Whether the face is a single point."""
         return self.end == self.corner
 
 
 @dataclass(frozen=True)
 class Plane:
+    """The value programme min μᵀV: the `weights` μ, a half-plane for each action, and where their lines cross."""
+
     weights: Pair
     half_planes: tuple[HalfPlane, ...]
     crossings: tuple[Crossing, ...]
@@ -78,17 +83,28 @@ class Plane:
         least = min(dot(self.weights, vertex) for vertex in vertices)
         best = [vertex for vertex in vertices if dot(self.weights, vertex) == least]
         # Feasible points lie above V*, so the face can only run along the axis of a state with no weight.
-        level = Fraction(self.weights[0] == 0), Fraction(self.weights[1] == 0)
-        if any(level) and all(dot(half.normal, level) >= 0 for half in self.half_planes):
-            return Face(least, best[0], None, level)
+        direction = Fraction(self.weights[0] == 0), Fraction(self.weights[1] == 0)
+        if any(direction) and all(dot(half.normal, direction) >= 0 for half in self.half_planes):
+            return Face(least, best[0], None, direction)
         return Face(least, best[0], best[-1], None)
 
 
 def dot(left: Pair, right: Pair) -> Fraction:
+    """The inner product."""
     return left[0] * right[0] + left[1] * right[1]
 
 
 def value_plane(model: MDP, gamma: Written | None = None, start: StartLike = None) -> Plane:
+    """Lay out the value programme of a model with two states in the plane.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        start: A state or a distribution. By default the model's own, or else uniform over the states that act.
+
+    Returns:
+        The `Plane`, with each constraint, each crossing of two of them, and the optimal face.
+    """
     if len(model.states) != 2 or len(model.row_action) > MAX_LINES:
         raise InputError(Text("The value plane needs two states, with at most @count actions in all.", count=MAX_LINES))
     operator = bellman_operator(model, gamma)

@@ -9,7 +9,7 @@ import numpy as np
 
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator
-from bellmanlab.errors import InputError
+from bellmanlab.errors import InputError, TooLargeError
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written, parse_number, simplest_between
 from bellmanlab.model.policy import as_policy
@@ -21,8 +21,8 @@ from bellmanlab.text import Text
 
 SAMPLES = (*(Fraction(step, 20) for step in range(20)), Fraction(49, 50), Fraction(99, 100), Fraction(999, 1000))
 MAX_STATES = 200
-AIM_FROM = 20  # states: from here on, one exact solve costs more than a search in floats
-FINEST_AIM = Fraction(1, 10**11)
+FLOATS_FROM = 20  # states: from here on, one exact solve costs more than a search in floats
+FINEST_IN_FLOATS = Fraction(1, 10**11)
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,12 @@ class PolicyChange:
 
     @property
     def exact(self) -> bool:
+        """Whether the discount of the change is known exactly."""
         return self.low == self.high
 
     @property
     def states(self) -> list[str]:
+        """The states whose optimal actions change."""
         return [state for state in self.before if self.before[state] != self.after[state]]
 
 
@@ -54,16 +56,24 @@ class DiscountScan:
 def scan_discounts(
     model: MDP, resolution: Written = "1e-7", *, report: Callable[[float], object] = lambda share: None
 ) -> DiscountScan:
-    """Solve at `SAMPLES`, from 0 to 0.999, and narrow each difference between neighbours down to `resolution`.
+    """Find where the optimal actions change, by solving at `SAMPLES` from 0 to 0.999 and bisecting between them.
 
     Every change that is reported is real. One that is undone before the next sample can be missed: `switch_points`
     misses none.
+
+    Args:
+        model: The MDP.
+        resolution: The width to which each change is narrowed down.
+        report: Called after each sample with the share of the work that is done.
+
+    Returns:
+        The `DiscountScan`, with the changes in rising order.
     """
     width = parse_number(resolution)
     if not Fraction(1, 10**30) <= width <= Fraction(1, 10**4):
         raise InputError(Text("The resolution must lie between 1e-30 and 1e-4."))
     if len(model.states) > MAX_STATES:
-        raise InputError(Text("The discount scan takes at most @count states.", count=MAX_STATES))
+        raise TooLargeError(Text("The discount scan takes at most @count states.", count=MAX_STATES))
     optima = [_optimum(model, SAMPLES[0], None)]
     for done, gamma in enumerate(SAMPLES[1:], start=2):
         left = optima[-1]
@@ -101,15 +111,15 @@ def _between(left: Solution, right: Solution, width: Fraction, depth: int = 0) -
 def _next_discount(left: Solution, right: Solution, width: Fraction, depth: int) -> Fraction:
     """Mostly the simplest fraction near a guess at the change. Now and then the middle, so that the bracket shrinks."""
     low, high = left.gamma, right.gamma
-    aims = len(left.model.states) >= AIM_FROM and width >= FINEST_AIM
-    if depth % 4 == 3 or (depth % 2 and not aims):
+    uses_floats = len(left.model.states) >= FLOATS_FROM and width >= FINEST_IN_FLOATS
+    if depth % 4 == 3 or (depth % 2 and not uses_floats):
         return simplest_inside((2 * low + high) / 3, (low + 2 * high) / 3)
     # Extra actions at one end suggest a tie at just that discount: look right beside it.
     if _includes(left, right):
         return low + width
     if _includes(right, left):
         return high - width
-    if not (aims and _seems_beaten(left, high)):
+    if not (uses_floats and _seems_beaten(left, high)):
         return simplest_inside(low, high)
     below, above = _bracket_in_floats(left, high, width / 4)
     if above < low + width:
@@ -129,8 +139,8 @@ def _bracket_in_floats(optimum: Solution, high: Fraction, width: Fraction) -> tu
 
 
 def _seems_beaten(optimum: Solution, gamma: Fraction) -> bool:
-    rough = evaluate_with(FloatOperator(optimum.model, gamma), optimum.policy)
-    return bool(rough.advantage.array.max() > rough.operator.tie_margin(rough.q.array))
+    in_floats = evaluate_with(FloatOperator(optimum.model, gamma), optimum.policy)
+    return bool(in_floats.advantage.array.max() > in_floats.operator.tie_margin(in_floats.q.array))
 
 
 def _changes(optima: list[Solution]) -> Iterator[PolicyChange]:

@@ -17,6 +17,8 @@ DENSE_UP_TO = 500  # unknowns
 DENSE_WITHOUT_SCIPY = 1000
 NARROW_BAND = 16  # diagonals on each side
 KRYLOV_TRIAL, MAX_KRYLOV_STEPS = 60, 5000
+RESIDUAL = 2.0**-49  # at which iteration stops, relative to the solution
+SWEEPS, QUICK_RATE = 8, 0.75
 
 _Solver = Callable[[Array], Array]
 
@@ -111,14 +113,26 @@ def _iterative(rows: Array, columns: Array, entries: Array, size: int) -> _Solve
     return solve
 
 
+def _swept(matrix: Sparse, right: Array) -> Array:
+    """Plain sweeps, for as long as they converge faster than a Krylov method would for the same work."""
+    x, size = right.copy(), np.inf
+    while True:
+        for _ in range(SWEEPS):
+            residual = right - matrix @ x
+            x += residual
+        previous, size = size, np.abs(residual).max()
+        if not size < previous * QUICK_RATE**SWEEPS or size <= RESIDUAL * np.abs(x).max():
+            return x if size < previous else right.copy()
+
+
 def _bicgstab(matrix: Sparse, right: Array, steps: int) -> Array | None:
     """Van der Vorst's BiCGSTAB, restarted from the true residual whenever it stalls or believes that it is done."""
-    x = np.zeros(len(right))
+    x = _swept(matrix, right)
     shadow = np.cos(np.arange(len(right)) ** 2.0)  # any vector that is unrelated to the model
     restart = True
     with np.errstate(all="ignore"):
         for _ in range(steps):
-            goal = 2.0**-49 * max(np.abs(x).max(), np.abs(right).max())
+            goal = RESIDUAL * max(np.abs(x).max(), np.abs(right).max())
             if restart:
                 residual = direction = right - matrix @ x
                 if np.abs(residual).max() <= goal:

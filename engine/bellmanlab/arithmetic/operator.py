@@ -178,9 +178,3 @@ class Operator(ABC):
         first = self.model.first_outcome.tolist()
         outcomes = list(zip(self.model.next_state.tolist(), self.probabilities.tolist(), strict=True))
         return [(reward, outcomes[first[row] : first[row + 1]]) for row, reward in enumerate(self.rewards.tolist())]
-
-
-def bellman_operator(model: MDP, gamma: Written | None = None, exact: bool = True) -> Operator:
-    from bellmanlab.arithmetic import choice
-
-    return choice.bellman_operator(model, gamma, exact)

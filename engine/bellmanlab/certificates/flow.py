@@ -15,8 +15,7 @@ from bellmanlab.arithmetic.arguments import REQUIRED, require
 from bellmanlab.arithmetic.floating import EPSILON, FloatOperator, largest
 from bellmanlab.arithmetic.operator import Scalar, ValuesLike
 from bellmanlab.arithmetic.programme import FlowLike, Programme, StartLike, budget_name, programme_of
-from bellmanlab.certificates.certificate import Certificate, all_hold, condition
-from bellmanlab.certificates.certificate import Condition as Condition
+from bellmanlab.certificates.certificate import Certificate, Condition, all_hold, condition
 from bellmanlab.certificates.flow_rounding import occupancy_error, overspending, possible_rows, reward_error
 from bellmanlab.certificates.tolerance import Tolerance
 from bellmanlab.errors import InputError

@@ -15,7 +15,7 @@ from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator, largest
 from bellmanlab.arithmetic.operator import ValuesLike
-from bellmanlab.certificates.certificate import Certificate, Condition, all_hold, condition
+from bellmanlab.certificates.certificate import Certificate, all_hold, condition
 from bellmanlab.certificates.loops import dead_end_condition, ending_conditions, settling_condition
 from bellmanlab.certificates.rounding import (
     UPWARD,
@@ -45,10 +45,6 @@ class Optimality(Certificate):
     """
 
     optimal_actions: ActionSets
-
-    @property
-    def requirements(self) -> tuple[Condition, ...]:
-        return self.conditions
 
 
 def check_optimal(

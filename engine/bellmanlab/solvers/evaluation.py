@@ -19,10 +19,10 @@ from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
 from bellmanlab.model.views import ActionSets, ByAction, ByState
+from bellmanlab.solvers.divergence import Endless, endless_states
 from bellmanlab.solvers.precision import in_best_arithmetic
 from bellmanlab.solvers.solution import to_floats
 from bellmanlab.solvers.steps import Estimate, iterate, sweep_order
-from bellmanlab.solvers.total.divergence import Endless, endless_states
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

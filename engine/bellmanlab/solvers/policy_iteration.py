@@ -13,9 +13,9 @@ from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
 from bellmanlab.model.structure import states_with, sustainable_rows, zero_reward_rows
+from bellmanlab.solvers.divergence import endless_states
 from bellmanlab.solvers.evaluation import Evaluation, evaluate_with
-from bellmanlab.solvers.total.divergence import endless_states
-from bellmanlab.solvers.total.proper import proper_policy
+from bellmanlab.solvers.proper import proper_policy
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -23,45 +23,56 @@ ByPair = dict[str, dict[str, Formula]]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ValueFormulas:
-    """Values that are `tops` over `bottom`. Each formula is put in factors when it is first asked for."""
+    """Values that are `numerators` over `denominator`. Each formula is put in factors when it is first asked for."""
 
     model: MDP
-    tops: Sequence[Polynomial]
-    bottom: Polynomial
+    numerators: Sequence[Polynomial]
+    denominator: Polynomial
 
     @cached_property
     def determinant(self) -> Formula:
         """Of the linear system that the values solve. The formulas hold wherever it is not 0."""
-        return formula(self.bottom)
+        return formula(self.denominator)
 
     @cached_property
     def values(self) -> dict[str, Formula]:
-        return {state: formula(top, self.bottom) for state, top in zip(self.model.states, self.tops, strict=True)}
+        """V(s)."""
+        return {
+            state: formula(numerator, self.denominator)
+            for state, numerator in zip(self.model.states, self.numerators, strict=True)
+        }
 
     @cached_property
-    def slack_tops(self) -> list[Polynomial]:
+    def slack_numerators(self) -> list[Polynomial]:
+        """V(s) − Q(s, a) for each row, times the denominator."""
         rows = range(len(self.model.row_action))
-        return [polynomials.slack(self.model, row, self.tops, self.bottom) for row in rows]
+        return [polynomials.slack(self.model, row, self.numerators, self.denominator) for row in rows]
 
     @cached_property
     def slacks(self) -> ByPair:
         """V(s) − Q(s, a)."""
-        return self._by_pair(self.slack_tops)
+        return self._by_pair(self.slack_numerators)
 
     @cached_property
     def q(self) -> ByPair:
-        owners = self.model.row_state.tolist()
-        return self._by_pair([self.tops[state] - slack for state, slack in zip(owners, self.slack_tops, strict=True)])
+        """Q(s, a)."""
+        row_states = self.model.row_state.tolist()
+        return self._by_pair(
+            [self.numerators[state] - slack for state, slack in zip(row_states, self.slack_numerators, strict=True)]
+        )
 
     def gap(self, state: str, action: str, other: str) -> Formula:
         """Q(state, action) − Q(state, other)."""
-        first, second = (self.slack_tops[self.model.row(state, each)] for each in (action, other))
-        return formula(second - first, self.bottom)
+        first, second = (self.slack_numerators[self.model.row(state, each)] for each in (action, other))
+        return formula(second - first, self.denominator)
 
-    def _by_pair(self, tops: Sequence[Polynomial]) -> ByPair:
+    def _by_pair(self, numerators: Sequence[Polynomial]) -> ByPair:
         model = self.model
         return {
-            state: {action: formula(tops[model.row(state, action)], self.bottom) for action in model.actions(state)}
+            state: {
+                action: formula(numerators[model.row(state, action)], self.denominator)
+                for action in model.actions(state)
+            }
             for state in model.nonterminal
         }
 
@@ -77,15 +88,19 @@ class PolicyFormulas(ValueFormulas):
 
     def occupancy(self, start: str | Mapping[str, Written] | None = None) -> ByPair:
         """The expected discounted count of each action, from the model's start or else a uniform one."""
-        visits = polynomials.numerators(transpose(polynomials.chain(self.policy)[0]), self._start(start), self.bottom)
+        visits = polynomials.cramer_numerators(
+            transpose(polynomials.chain(self.policy)[0]), self._start(start), self.denominator
+        )
         shares = dict(polynomials.weights(self.policy))
-        owners = enumerate(self.model.row_state.tolist())
-        return self._by_pair([visits[state] * rational(shares.get(row, 0)) for row, state in owners])
+        row_states = enumerate(self.model.row_state.tolist())
+        return self._by_pair([visits[state] * rational(shares.get(row, 0)) for row, state in row_states])
 
     def objective(self, start: str | Mapping[str, Written] | None = None) -> Formula:
         """μᵀV^π."""
-        weighted = (top * rational(share) for top, share in zip(self.tops, self._start(start), strict=True))
-        return formula(sum(weighted, RING.zero), self.bottom)
+        weighted = (
+            numerator * rational(share) for numerator, share in zip(self.numerators, self._start(start), strict=True)
+        )
+        return formula(sum(weighted, RING.zero), self.denominator)
 
     def _start(self, start: str | Mapping[str, Written] | None) -> list[Fraction]:
         shares = start_of(self.model, start)
@@ -93,18 +108,31 @@ class PolicyFormulas(ValueFormulas):
 
 
 def policy_formulas(model: MDP, policy: PolicyLike) -> PolicyFormulas:
-    """The values of a deterministic or random policy, as formulas in `GAMMA`."""
+    """Find a policy's values as formulas in `GAMMA`.
+
+    Args:
+        model: The MDP.
+        policy: The policy, deterministic or random.
+
+    Returns:
+        The `PolicyFormulas`, which hold for 0 ≤ γ < 1.
+    """
     require_size(model, MAX_STATES, MAX_PAIRS, "Use `evaluate` at the discounts that you need.")
     chosen = as_policy(model, policy)
     matrix, rewards = polynomials.chain(chosen)
-    bottom = polynomials.determinant(matrix)
-    return PolicyFormulas(model, polynomials.numerators(matrix, rewards, bottom), bottom, chosen)
+    denominator = polynomials.determinant(matrix)
+    return PolicyFormulas(model, polynomials.cramer_numerators(matrix, rewards, denominator), denominator, chosen)
 
 
 def crossing_formulas(model: MDP, pairs: Iterable[tuple[str, str]]) -> ValueFormulas:
-    """The point at which V(s) = Q(s, a) for each given (state, action): a corner of the value LP, feasible or not.
+    """Find the point at which V(s) = Q(s, a) for some actions: a corner of the value programme, feasible or not.
 
-    Give as many pairs as there are states that are not terminal. Several may belong to one state.
+    Args:
+        model: The MDP.
+        pairs: As many (state, action) pairs as there are states that are not terminal. Several may share a state.
+
+    Returns:
+        The `ValueFormulas` of that point.
     """
     require_size(model, MAX_CROSSING_STATES, MAX_PAIRS, "For one action in each state, use `policy_formulas`.")
     rows = [model.row(state, action) for state, action in pairs]
@@ -117,8 +145,8 @@ def crossing_formulas(model: MDP, pairs: Iterable[tuple[str, str]]) -> ValueForm
         line[model.row_state[row]] += 1
         for target, chance in polynomials.chances(model, row).items():
             line[target] -= X * rational(chance)
-    adjugate, bottom = DomainMatrix(entries, (size, size), domain).adj_det()
-    if not bottom:
+    adjugate, denominator = DomainMatrix(entries, (size, size), domain).adj_det()
+    if not denominator:
         raise InputError("these constraints meet in no single point, at any discount", "Choose other pairs.")
     rewards = DomainMatrix([[RING(rational(model.row_rewards[row]))] for row in rows], (size, 1), domain)
-    return ValueFormulas(model, adjugate.to_dense().matmul(rewards).to_list_flat(), bottom)
+    return ValueFormulas(model, adjugate.to_dense().matmul(rewards).to_list_flat(), denominator)

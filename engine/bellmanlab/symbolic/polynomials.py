@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import sympy
 from sympy.polys.matrices import DomainMatrix
 
-from bellmanlab.errors import InputError
+from bellmanlab.errors import TooLargeError
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.policy import Policy
 
@@ -21,7 +21,7 @@ RING, X = sympy.ring([GAMMA], sympy.QQ)
 
 def require_size(model: MDP, states: int, pairs: int, instead: str) -> None:
     if len(model.states) > states or len(model.row_action) > pairs:
-        raise InputError(
+        raise TooLargeError(
             f"the model has {len(model.states)} states and {len(model.row_action)} state-action pairs, "
             f"and this closed form takes at most {states} and {pairs}",
             instead,
@@ -61,12 +61,12 @@ def chain(policy: Policy) -> tuple[Matrix, list[Fraction]]:
 def determinant(matrix: Matrix) -> Polynomial:
     """det(I − γP), which is P's characteristic polynomial read backwards. It is positive for 0 ≤ γ < 1."""
     entries = {i: {j: rational(entry) for j, entry in row.items()} for i, row in enumerate(matrix) if row}
-    scale, whole = DomainMatrix(entries, (len(matrix),) * 2, sympy.QQ).clear_denoms(convert=True)
-    return RING({(k,): sympy.QQ(c, scale.element**k) for k, c in enumerate(whole.charpoly())})
+    scale, integers = DomainMatrix(entries, (len(matrix),) * 2, sympy.QQ).clear_denoms(convert=True)
+    return RING({(k,): sympy.QQ(c, scale.element**k) for k, c in enumerate(integers.charpoly())})
 
 
-def numerators(matrix: Matrix, right: Sequence[Fraction], bottom: Polynomial) -> list[Polynomial]:
-    """(I − γP)⁻¹ right, times the determinant `bottom`.
+def cramer_numerators(matrix: Matrix, right: Sequence[Fraction], denominator: Polynomial) -> list[Polynomial]:
+    """(I − γP)⁻¹ right, times the determinant `denominator`.
 
     By Cramer's rule that is a polynomial of degree below n, so n terms of the series Σ γ^k P^k right determine it.
     """
@@ -75,23 +75,23 @@ def numerators(matrix: Matrix, right: Sequence[Fraction], bottom: Polynomial) ->
     first = [rational(entry) for entry in right]
     terms = [[sympy.QQ(0)] * size]
     for k in range(size):
-        factor, last = bottom.get((k,), 0), terms[-1]
+        factor, last = denominator.get((k,), 0), terms[-1]
         terms.append([factor * own + sum(p * last[j] for j, p in row) for own, row in zip(first, rows, strict=True)])
     return [RING({(k,): term[i] for k, term in enumerate(terms[1:])}) for i in range(size)]
 
 
-def slack(model: MDP, row: int, tops: Sequence[Polynomial], bottom: Polynomial) -> Polynomial:
-    """V(s) − Q(s, a) for V = tops / bottom, times `bottom`."""
-    ahead = sum(tops[target] * rational(chance) for target, chance in chances(model, row).items())
-    return tops[model.row_state[row]] - bottom * rational(model.row_rewards[row]) - X * ahead
+def slack(model: MDP, row: int, numerators: Sequence[Polynomial], denominator: Polynomial) -> Polynomial:
+    """V(s) − Q(s, a) for V = numerators / denominator, times `denominator`."""
+    ahead = sum(numerators[target] * rational(chance) for target, chance in chances(model, row).items())
+    return numerators[model.row_state[row]] - denominator * rational(model.row_rewards[row]) - X * ahead
 
 
-def formula(top: Polynomial, bottom: Polynomial = RING.one) -> Formula:
+def formula(numerator: Polynomial, denominator: Polynomial = RING.one) -> Formula:
     """The ratio in lowest terms and in factors, each with a positive constant term: 1/(1 − γ), not −1/(γ − 1)."""
-    if not top:
+    if not numerator:
         return sympy.Integer(0)
     scale, factors = sympy.Integer(1), []
-    for part, side in zip(top.cancel(bottom), (1, -1), strict=True):
+    for part, side in zip(numerator.cancel(denominator), (1, -1), strict=True):
         content, irreducibles = part.factor_list()
         scale *= sympy.QQ.to_sympy(content) ** side
         for factor, power in irreducibles:

@@ -56,18 +56,18 @@ class Root:
 def nearest_roots(polynomials: Iterable[Polynomial], point: Fraction) -> tuple[Root, Root]:
     """The ends of the widest interval around the point, within [0, 1], inside which no polynomial is 0.
 
-    Factoring is slow, so rough intervals first sift out the polynomials whose roots are clearly further away.
+    Factoring is slow, so isolated intervals first sift out the polynomials whose roots are clearly further away.
     """
     cleared = {sympy.Poly(each.to_dense(), GAMMA).clear_denoms(convert=True)[1] for each in polynomials}
-    whole = {each.sqf_part() for each in cleared if _may_vanish(each)}
-    rough = [
+    square_free = {each.sqf_part() for each in cleared if _may_vanish(each)}
+    isolated = [
         (each, Fraction(low), Fraction(high))
-        for each in whole
+        for each in square_free
         for low, high in each.intervals(inf=0, sup=1, eps=SIFTING_WIDTH, sqf=True, fast=True)
     ]
-    floor = max((low for _, low, high in rough if high < point), default=0)
-    ceiling = min((high for _, low, high in rough if low > point), default=1)
-    near = {each for each, low, high in rough if high >= floor and low <= ceiling and high > 0 and low < 1}
+    floor = max((low for _, low, high in isolated if high < point), default=0)
+    ceiling = min((high for _, low, high in isolated if low > point), default=1)
+    near = {each for each, low, high in isolated if high >= floor and low <= ceiling and high > 0 and low < 1}
     factors = {factor for each in near for factor, _ in each.factor_list()[1]}
     roots = [Root.at(Fraction(0)), Root.at(Fraction(1)), *(root for factor in factors for root in _roots(factor))]
     here = Root.at(point)

@@ -32,11 +32,18 @@ class OptimalRange:
 
 
 def optimal_ranges(model: MDP) -> list[OptimalRange]:
-    """The ranges that cover 0 ≤ γ < 1, in order. The policy of the last is Blackwell optimal."""
+    """Split the discounts from 0 to 1 into the ranges in which the optimal actions stay the same.
+
+    Args:
+        model: The MDP.
+
+    Returns:
+        An `OptimalRange` for each, in rising order. The policy of the last is Blackwell optimal.
+    """
     require_size(model, MAX_STATES, MAX_PAIRS, "Use `scan_discounts`, which brackets the changes.")
     pieces = _cover(model, Root.at(Fraction(0)), Root.at(Fraction(1)))
     ranges = []
-    for optimal, group in groupby(pieces, key=lambda piece: [not slack for slack in piece[2].slack_tops]):
+    for optimal, group in groupby(pieces, key=lambda piece: [not slack for slack in piece[2].slack_numerators]):
         alike = list(group)
         (low, _, formulas), (_, high, _) = alike[0], alike[-1]
         ranges.append(OptimalRange(low.formula(), high.formula(), ActionSets(model, np.array(optimal)), formulas))
@@ -44,7 +51,14 @@ def optimal_ranges(model: MDP) -> list[OptimalRange]:
 
 
 def switch_points(model: MDP) -> list[Formula]:
-    """Every discount strictly between 0 and 1 that has different optimal actions on its two sides."""
+    """Find every discount between 0 and 1 at which the optimal actions change, exactly.
+
+    Args:
+        model: The MDP.
+
+    Returns:
+        The discounts in rising order, each a SymPy fraction, radical or `CRootOf`.
+    """
     return [each.low for each in optimal_ranges(model)[1:]]
 
 
@@ -56,7 +70,7 @@ def _cover(model: MDP, start: Root, end: Root) -> Iterator[tuple[Root, Root, Pol
     while True:  # a slack that is not always 0 has finitely many roots, so this soon steps off them
         point = simplest_inside((2 * low + high) / 3, (low + 2 * high) / 3)
         formulas = policy_formulas(model, solve(model, point, exact=True).policy)
-        slacks = [slack for slack in formulas.slack_tops if slack]
+        slacks = [slack for slack in formulas.slack_numerators if slack]
         if all(slack(rational(point)) for slack in slacks):
             break
         high = point

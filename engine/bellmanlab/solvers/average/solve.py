@@ -35,8 +35,8 @@ from bellmanlab.solvers.average.solution import AverageSolution
 from bellmanlab.solvers.discounted.search import guess
 from bellmanlab.solvers.precision import in_best_arithmetic
 from bellmanlab.solvers.progress import Progress, no_progress, rising
+from bellmanlab.solvers.quotient import STOP, Quotient
 from bellmanlab.solvers.solution import to_floats
-from bellmanlab.solvers.total.quotient import STOP, Quotient
 
 NEARLY_ONE = 1 - Fraction(1, 10**7)  # the discount whose optimal policy is the first guess
 GUESS_SPAN = 1e-4  # relative to the rewards

@@ -1,13 +1,13 @@
 """J(B), the best reward for every size of one budget. Raising the price from 0 visits each corner in turn."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
 
+from bellmanlab.arithmetic.arguments import REQUIRED, require
 from bellmanlab.arithmetic.programme import Budget, Programme, StartLike, programme_of
 from bellmanlab.certificates.flow import check_programme
 from bellmanlab.model.columns import objects
@@ -17,6 +17,7 @@ from bellmanlab.model.policy import Policy
 from bellmanlab.solvers.lp.budgets import InfeasibleBudgetError
 from bellmanlab.solvers.lp.exact_flow import PriceInterval, Stage, best_everywhere
 from bellmanlab.solvers.lp.flows import flow_of
+from bellmanlab.solvers.progress import Progress, no_progress
 
 
 @dataclass(frozen=True)
@@ -38,13 +39,16 @@ class BudgetCurve:
 
     @property
     def least(self) -> Fraction:
+        """The least budget that some policy keeps."""
         return self.corners[0].budget
 
     @property
     def kinks(self) -> tuple[Fraction, ...]:
+        """The budgets at which the slope changes."""
         return tuple(corner.budget for corner in self.corners[1:])
 
     def __call__(self, budget: Written) -> Fraction:
+        """The best reward within the budget."""
         limit = self._feasible(budget)
         corner = self.corners[bisect_right(self.kinks, limit)]
         return corner.reward + corner.price * (limit - corner.budget)
@@ -63,18 +67,30 @@ class BudgetCurve:
 
 def budget_curve(
     model: MDP,
-    gamma: Written | None,
-    name: str,
+    gamma: Written | None = None,
+    name: str = REQUIRED,
     *,
     start: StartLike = None,
-    progress: Callable[[float], None] = lambda _: None,
+    progress: Progress = no_progress,
 ) -> BudgetCurve:
-    """J(B) for the budget on an action or a named cost, exactly. Each corner passes the checker."""
+    """Find the best reward J(B) for every size B of one budget, exactly. Each corner passes the checker.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        name: The action or named cost that the budget limits.
+        start: A state or a distribution. By default the model's own, or else uniform over the states that act.
+        progress: Called now and then with an estimate of the share of the work that is done.
+
+    Returns:
+        The `BudgetCurve`, which can be called with a budget.
+    """
+    require(name=name)
     programme = programme_of(model, gamma, start, {name: 0})
-    cost = programme.budgets[0].cost
+    name, cost = programme.budgets[0].name, programme.budgets[0].cost
     free = best_everywhere(programme, programme.operator.rewards)
     stages: list[Stage] = []
-    for stage in Stage(programme, cost, free, Fraction(0)).onwards():
+    for stage in Stage(programme, cost, free, Fraction(0)).following():
         if stages and stage.spent == stages[-1].spent:
             continue  # the change was in a state that is never visited
         if stages and stage.price == stages[-1].price:
@@ -94,7 +110,7 @@ def _corner(stage: Stage, name: str) -> Corner:
     old = stage.programme
     programme = Programme(old.operator, old.start, (Budget(name, stage.cost, stage.spent),))
     policy = Policy(old.model, np.array(stage.basis.members))
-    v = objects(stage.earnings) - objects(stage.spendings) * stage.price
+    v = objects(stage.reward_values) - objects(stage.cost_values) * stage.price
     certificate = check_programme(programme, v, flow_of(old, policy).flow.array, {name: stage.price}, 0)
     if not certificate.holds:
         raise ArithmeticError("the budget curve failed its own check")

@@ -13,7 +13,7 @@ from bellmanlab.model.columns import Array, objects
 from bellmanlab.solvers.lp.bases import ExactBasis, Matrix
 from bellmanlab.solvers.lp.simplex import maximise
 from bellmanlab.solvers.progress import Progress
-from bellmanlab.solvers.total.proper import proper_policy
+from bellmanlab.solvers.proper import proper_policy
 from bellmanlab.text import Text
 
 MAX_STATES = 600
@@ -79,31 +79,35 @@ class Stage:
     price: Fraction
 
     @cached_property
-    def earnings(self) -> list[Fraction]:
+    def reward_values(self) -> list[Fraction]:
+        """The policy's value in each state."""
         return self.basis.multipliers(self.programme.operator.rewards)
 
     @cached_property
-    def spendings(self) -> list[Fraction]:
+    def cost_values(self) -> list[Fraction]:
+        """Its expected discounted cost from each state."""
         return self.basis.multipliers(self.cost)
 
     @property
     def reward(self) -> Fraction:
-        return Fraction(self.programme.dot(objects(self.earnings), self.programme.start))
+        """Its value from the start."""
+        return Fraction(self.programme.dot(objects(self.reward_values), self.programme.start))
 
     @property
     def spent(self) -> Fraction:
-        return Fraction(self.programme.dot(objects(self.spendings), self.programme.start))
+        """Its cost from the start."""
+        return Fraction(self.programme.dot(objects(self.cost_values), self.programme.start))
 
-    def onwards(self) -> Iterator["Stage"]:
+    def following(self) -> Iterator["Stage"]:
         """This stage and those that follow as the price rises. Each spends less in some state, so they end."""
         stage, rewards, matrix = self, self.programme.operator.rewards, self.basis.matrix
         while True:
             yield stage
-            savings = matrix.weighted(stage.spendings) - self.cost
+            savings = matrix.weighted(stage.cost_values) - self.cost
             cheaper = np.flatnonzero(savings > 0)
             if not len(cheaper):
                 return
-            prices = (matrix.weighted(stage.earnings) - rewards)[cheaper] / savings[cheaper]
+            prices = (matrix.weighted(stage.reward_values) - rewards)[cheaper] / savings[cheaper]
             row = int(cheaper[prices.argmin()])
             basis = stage.basis.pivot(int(self.programme.model.row_state[row]), row)
             stage = Stage(self.programme, self.cost, basis, prices.min())
@@ -112,9 +116,9 @@ class Stage:
 def _price_ends(programme: Programme, basis: ExactBasis, price: Fraction) -> tuple[ExactBasis, PriceInterval]:
     """From one optimal price, walk each way until the spending passes the limit. Also a basis for the lowest price."""
     (budget,) = programme.budgets
-    rising = Stage(programme, budget.cost, basis, price).onwards()
+    rising = Stage(programme, budget.cost, basis, price).following()
     highest = next((stage.price for stage in rising if stage.spent < budget.limit), None)
-    for stage in Stage(programme, -budget.cost, basis, -price).onwards():
+    for stage in Stage(programme, -budget.cost, basis, -price).following():
         if stage.price >= 0:
             break
         if -stage.spent > budget.limit:
@@ -123,19 +127,21 @@ def _price_ends(programme: Programme, basis: ExactBasis, price: Fraction) -> tup
     return basis, (Fraction(0), highest)
 
 
-def _with_budgets(programme: Programme, free: ExactBasis) -> ExactBasis:
+def _with_budgets(programme: Programme, unconstrained: ExactBasis) -> ExactBasis:
     """One more equation for each budget, with a column for what is left unspent."""
     if len(programme.budgets) > MAX_BUDGETS:
         raise TooLargeError(Text("Give at most @count budgets.", count=MAX_BUDGETS))
-    size, budgets = free.matrix.height, list(enumerate(programme.budgets, free.matrix.height))
+    size, budgets = unconstrained.matrix.height, list(enumerate(programme.budgets, unconstrained.matrix.height))
     columns = [
         {**column, **{place: budget.cost[row] for place, budget in budgets if budget.cost[row]}}
-        for row, column in enumerate(free.matrix.columns)
+        for row, column in enumerate(unconstrained.matrix.columns)
     ]
     unspent = range(len(columns), len(columns) + len(budgets))
-    matrix = Matrix([*columns, *({place: Fraction(1)} for place, _ in budgets)], size + len(budgets), free.matrix.work)
+    matrix = Matrix(
+        [*columns, *({place: Fraction(1)} for place, _ in budgets)], size + len(budgets), unconstrained.matrix.work
+    )
     right = [*programme.start, *(budget.limit for _, budget in budgets)]
-    return ExactBasis(matrix, right, (*free.members, *unspent))
+    return ExactBasis(matrix, right, (*unconstrained.members, *unspent))
 
 
 def _is_only_point(basis: ExactBasis, face: Array) -> bool:
@@ -152,9 +158,9 @@ def solve_exactly(programme: Programme, progress: Progress) -> Answer:
     def padded(of_rows: Array) -> Array:
         return objects([*of_rows, *[Fraction(0)] * len(budgets)])
 
-    free = best_everywhere(programme, rewards)
+    unconstrained = best_everywhere(programme, rewards)
     progress(0.3)
-    basis = maximise(_with_budgets(programme, free), padded(rewards))
+    basis = maximise(_with_budgets(programme, unconstrained), padded(rewards))
     multipliers = basis.multipliers(padded(rewards))
     face = basis.matrix.weighted(multipliers) == padded(rewards)
     prices = dict(zip((budget.name for budget in budgets), multipliers[len(programme.start) :], strict=True))
@@ -162,9 +168,9 @@ def solve_exactly(programme: Programme, progress: Progress) -> Answer:
     interval = None
     if budgets:
         basis = maximise(basis, padded(-programme.charges(dict.fromkeys(prices, 1))), face)
-        free = best_everywhere(programme, rewards - programme.charges(prices), free)
+        unconstrained = best_everywhere(programme, rewards - programme.charges(prices), unconstrained)
     if len(budgets) == 1:
-        free, interval = _price_ends(programme, free, prices[budgets[0].name])
+        unconstrained, interval = _price_ends(programme, unconstrained, prices[budgets[0].name])
         prices = {budgets[0].name: interval[0]}
-    v = objects(free.multipliers(rewards - programme.charges(prices)))
+    v = objects(unconstrained.multipliers(rewards - programme.charges(prices)))
     return Answer(basis.point[: len(rewards)], v, dict(prices), interval, lambda: _is_only_point(basis, face))

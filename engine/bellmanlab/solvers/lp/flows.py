@@ -8,10 +8,11 @@ from math import prod
 
 import numpy as np
 
+from bellmanlab.arithmetic.arguments import REQUIRED, require
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.linear import SingularError, solve_linear, transpose
 from bellmanlab.arithmetic.programme import FlowLike, Programme, StartLike, programme_of, row_costs
-from bellmanlab.errors import InputError
+from bellmanlab.errors import InputError, TooLargeError
 from bellmanlab.model.columns import Array, objects
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
@@ -32,27 +33,44 @@ class Occupancy:
 
     @property
     def visits(self) -> ByState:
+        """The flow out of each state."""
         return ByState(self.programme.model, self.programme.visits(self.flow.array))
 
     @property
     def mass(self) -> Fraction:
+        """The sum of the flow: 1/(1−γ), below γ = 1."""
         return Fraction(self.flow.array.sum())
 
     @property
     def reward(self) -> Fraction:
+        """The expected discounted reward from the start."""
         return Fraction(self.programme.dot(self.programme.operator.rewards, self.flow.array))
 
     def spent(self, name: str) -> Fraction:
-        """On an action, or on one of the model's costs."""
+        """The expected discounted total of an action, or of one of the model's costs."""
         return Fraction(self.programme.dot(row_costs(self.programme.operator, name), self.flow.array))
 
 
-def occupancy(model: MDP, gamma: Written | None, policy: PolicyLike, start: StartLike = None) -> Occupancy:
-    """Solve z = μ + γ P_πᵀ z exactly, and share each z(s) among the state's actions as the policy does."""
+def occupancy(
+    model: MDP, gamma: Written | None = None, policy: PolicyLike = REQUIRED, start: StartLike = None
+) -> Occupancy:
+    """Find how often a policy takes each action, exactly, by solving z = μ + γ P_πᵀ z.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        policy: The policy, deterministic or random.
+        start: A state or a distribution. By default the model's own, or else uniform over the states that act.
+
+    Returns:
+        The `Occupancy`.
+    """
+    require(policy=policy)
     return flow_of(programme_of(model, gamma, start), as_policy(model, policy))
 
 
 def flow_of(programme: Programme, policy: Policy) -> Occupancy:
+    """`occupancy` for a programme."""
     model, operator = programme.model, programme.operator
     assert isinstance(operator, ExactOperator)
     system, _ = operator.policy_system(policy)
@@ -68,20 +86,45 @@ def flow_of(programme: Programme, policy: Policy) -> Occupancy:
 
 
 def count_policies(model: MDP) -> int:
-    """Deterministic stationary ones."""
+    """Count the deterministic stationary policies.
+
+    Args:
+        model: The MDP.
+
+    Returns:
+        The product of the numbers of actions in each state.
+    """
     return prod(np.diff(model.first_row).tolist())
 
 
 def deterministic_flows(model: MDP, gamma: Written | None = None, start: StartLike = None) -> Iterator[Occupancy]:
-    """The occupancy of every deterministic stationary policy: a demonstration, for small models."""
+    """List the occupancy of every deterministic stationary policy, in a model that has at most 4,096.
+
+    Args:
+        model: The MDP.
+        gamma: The discount, or None for the model's own.
+        start: A state or a distribution. By default the model's own, or else uniform over the states that act.
+
+    Returns:
+        An `Occupancy` for each policy.
+    """
     if count_policies(model) > MAX_POLICIES:
-        raise InputError(Text("The model has more than @count policies, too many to list.", count=MAX_POLICIES))
+        raise TooLargeError(Text("The model has more than @count policies, too many to list.", count=MAX_POLICIES))
     programme = programme_of(model, gamma, start)
     return (flow_of(programme, Policy(model, np.array(rows))) for rows in product(*map(model.rows, model.states)))
 
 
 def policy_from_flow(model: MDP, flow: FlowLike, otherwise: PolicyLike = None) -> Policy:
-    """π = x/z. Where z = 0 any action will do: it is that of `otherwise`, by default the state's first."""
+    """Recover a policy from a flow: π = x/z.
+
+    Args:
+        model: The MDP.
+        flow: x, as `{state: {action: x}}`, or one number for each action in the model's order.
+        otherwise: The policy to follow where z = 0, by default each state's first action.
+
+    Returns:
+        The policy, which is random where the flow uses several actions.
+    """
     programme = programme_of(model, 0)  # the discount only fills in terminal states, which have no choice
     x = programme.flow(flow)
     if (x < 0).any():
@@ -91,6 +134,7 @@ def policy_from_flow(model: MDP, flow: FlowLike, otherwise: PolicyLike = None) -
 
 
 def recovered(programme: Programme, x: Array, otherwise: Policy) -> Policy:
+    """`policy_from_flow` for an array."""
     model, weights = programme.model, x.copy()
     unvisited = (programme.visits(x) == 0)[model.row_state[otherwise.rows]]
     chances = programme.operator.number(1) if otherwise.chances is None else otherwise.chances[unvisited]

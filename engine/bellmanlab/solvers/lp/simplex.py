@@ -69,7 +69,7 @@ def _pivots(basis: Basis, objective: Array, allowed: Array) -> Iterator[Basis]:
         lowered = objective - np.maximum(basis.gains(objective), 0)
         while len(short := np.flatnonzero(basis.values < -margin)):
             place = min(short.tolist(), key=basis.members.__getitem__ if stalled else basis.values.__getitem__)
-            entering, stalled = _nearest(
+            entering, stalled = _ratio_test(
                 -basis.gains(lowered), -basis.row(place) * allowed, range(len(allowed)), margin
             )
             basis = basis.pivot(place, entering)
@@ -77,12 +77,14 @@ def _pivots(basis: Basis, objective: Array, allowed: Array) -> Iterator[Basis]:
     stalled = False
     while len(better := np.flatnonzero(allowed & ((gains := basis.gains(objective)) > margin))):
         entering = int(better[0 if stalled else gains[better].argmax()])
-        place, stalled = _nearest(basis.values, basis.column(entering), basis.members, margin)
+        place, stalled = _ratio_test(basis.values, basis.column(entering), basis.members, margin)
         basis = basis.pivot(place, entering)
         yield basis
 
 
-def _nearest(room: Array, speed: Array, order: range | list[int] | tuple[int, ...], margin: float) -> tuple[int, bool]:
+def _ratio_test(
+    room: Array, speed: Array, order: range | list[int] | tuple[int, ...], margin: float
+) -> tuple[int, bool]:
     """The entry that runs out of room first, and whether it had none. The margin favours large pivots in a tie."""
     moving = np.flatnonzero(speed > PIVOT_MARGINS * margin)
     if not len(moving):

@@ -16,7 +16,7 @@ from bellmanlab.errors import PrecisionError
 from bellmanlab.model.columns import Array
 from bellmanlab.model.graph import Graph
 from bellmanlab.model.structure import leaving_rows, mask, zero_reward_rows
-from bellmanlab.solvers.total.quotient import STOP, EndlessChoiceError, Quotient
+from bellmanlab.solvers.quotient import STOP, EndlessChoiceError, Quotient
 
 THICKNESS = 2.0**-37 * np.pi  # of a plateau, relative to the values; irrational, so that no round value is on an edge
 MAX_MERGES = 12

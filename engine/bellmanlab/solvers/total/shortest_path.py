@@ -38,12 +38,11 @@ from bellmanlab.model.structure import (
 from bellmanlab.model.views import ByState
 from bellmanlab.solvers.average.solve import solve_average
 from bellmanlab.solvers.discounted.search import guess
+from bellmanlab.solvers.divergence import Endless, endless_states
 from bellmanlab.solvers.progress import Progress
+from bellmanlab.solvers.quotient import STOP, EndlessChoiceError, Quotient, heading_rows
 from bellmanlab.solvers.solution import Solution
-from bellmanlab.solvers.total.divergence import Endless, endless_states
 from bellmanlab.solvers.total.plateaus import upper_bracket
-from bellmanlab.solvers.total.proper import proper_policy
-from bellmanlab.solvers.total.quotient import STOP, EndlessChoiceError, Quotient, heading_rows
 from bellmanlab.solvers.total.refinement import LEAST_PROGRESS, Gains
 
 USUAL_ROUNDS = 8
@@ -168,6 +167,3 @@ class TotalProblem:
         if gain >= -best.error_bound:
             raise Endless(state, state, "gains" if gain > best.error_bound else "swings").error()
         return best.bias.array.astype(float)
-
-
-ending_policy = proper_policy

@@ -16,8 +16,8 @@ from bellmanlab.model.structure import (
     sustainable_rows,
     zero_reward_rows,
 )
-from bellmanlab.solvers.total.divergence import not_finite
-from bellmanlab.solvers.total.quotient import heading_rows
+from bellmanlab.solvers.divergence import not_finite
+from bellmanlab.solvers.quotient import heading_rows
 from bellmanlab.text import Text
 
 
