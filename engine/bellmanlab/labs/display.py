@@ -133,7 +133,7 @@ class Display:
     def _runs(self, value: object, in_maths: bool) -> Iterator[str | dict[str, Any]]:
         match value := native(value):
             case str():
-                yield self.names.get(value, value)
+                yield self.names.get(value) or self.catalogue.get(Text(value, "name").key, value)
             case Text():
                 yield from self._sentence(value, in_maths)
             case bool():
