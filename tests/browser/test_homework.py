@@ -142,7 +142,8 @@ PUBLIC hint
 :::
 :::{solution}
 ## SECRET heading
-SECRET solution {py}`SECRET_n` ![SECRET](SECRET.png)
+$$SECRET_x = 1$$ (own)
+See {eq}`own`. SECRET solution {py}`SECRET_n` ![SECRET](SECRET.png)
 :::
 ::::
 
@@ -209,7 +210,7 @@ def unpacked(content):
 def words_in(folder):
     files = [file for file in folder.rglob("*") if file.is_file()]
     layers = {layer for file in files for layer in (file.name.encode(), *unpacked(file.read_bytes()))}
-    marked = re.compile(rb"(?:SECRET|PUBLIC)[ _,.]\w*|secret-heading|\b98765\d\b")
+    marked = re.compile(rb"(?:SECRET|PUBLIC)[ _,.](?!LICENSE)\w*|secret-heading|\b98765\d\b")
     return {word.decode() for layer in layers for word in marked.findall(layer)}
 
 

@@ -47,20 +47,27 @@ class QuestionContext(CompileContext):
     def value(self, expression: str, line: int) -> Any:
         if not self.is_secret and expression.strip() in self.names:
             self.shown.add(expression.strip())
-        return self.value_with(self.names, expression, line)
+        return self.value_with({}, expression, line)
 
-    def value_with(self, names: Names, expression: str, line: int) -> Any:
+    def value_with(self, more_names: Names, expression: str, line: int) -> Any:
+        names = {**self.names, **more_names}
+
+        def compute() -> object:
+            with self.in_course():
+                result = evaluate(expression, self.request().model, self.code.modules, names)
+                return list(result) if isinstance(result, Iterator) else result
+
         with self.running(f"`{expression.strip()}`", line):
             if names_in(expression) & names.keys():
-                self.lesson.files_used |= named_files(self.code.folder, expression.strip()).keys()
-                with self.in_course():
-                    result = evaluate(expression, self.request().model, self.code.modules, names)
-                    return list(result) if isinstance(result, Iterator) else result
+                files = named_files(self.code.folder, expression.strip())
+                self.lesson.files_used |= files.keys()
+                variant = id(self.names) if self.names else None  # The list of variants is itself kept by `once`.
+                return self.once([expression, hash(tuple(files.values())), variant, list(more_names)], compute)
         return super().value(expression, line)
 
     def key(self, expression: str, line: int, **more_names: object) -> Any:
         """The value of an answer, of an option's key or of anything else that a hand-in keeps secret."""
-        value = self.value_with({**self.names, **more_names}, expression, line)
+        value = self.value_with(more_names, expression, line)
         if self.hand_in or more_names:  # No rehearsal in the browser will compute it again.
             second = next((each for each in self.at_end if isinstance(each, SecondOpinion)), None)
             if second is None:
@@ -69,11 +76,12 @@ class QuestionContext(CompileContext):
         return value
 
     def read_secret(self, tokens: Tokens) -> Tokens:
-        """Read feedback or a solution. In a hand-in, its files and widgets stay out of what is published."""
+        """Read feedback or a solution. In a hand-in, its files, anchors and widgets stay out of what is published."""
         lesson, was_secret, self.is_secret = self.lesson, self.is_secret, True
         if self.hand_in:
             self.lesson = copy(lesson)
             self.lesson.attachments, self.lesson.widgets, self.lesson.labs = self.private_files, [], []
+            self.lesson.anchors = dict(lesson.anchors)  # A page lists its anchors, and a heading's spells its words.
         try:
             return self.read(tokens, gated=True)
         finally:

@@ -47,6 +47,12 @@ class FeedbackPages:
             self._html[id(tokens[0])] = self.writer(lesson).html(tokens)
         return self._html[id(tokens[0])] if tokens else Markup()
 
+    def heading(self, item: Item) -> Markup:
+        if id(item) not in self._html:
+            name = Markup(self.writer(item.lesson).name_of(item.anchor))
+            self._html[id(item)] = name + " " + self.html(item.lesson, item.anchor.title)
+        return self._html[id(item)]
+
     def shown(self, script: Script) -> list[tuple[Item, int, Answer | None]]:
         """All of a hand-in, and what was answered of practice, each with the student's variant."""
         answered = {(item.lesson.name, item.anchor.id): answer.variant for item, answer in script.counted.items()}

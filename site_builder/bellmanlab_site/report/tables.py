@@ -31,7 +31,7 @@ def cell_text(cell: object) -> str:
 
 def workbook_rows(content: bytes) -> Rows:
     try:
-        sheet = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0)
+        sheet = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0, load_merged_cells=False)
     except CalamineError:
         raise InputError("this workbook cannot be opened", "Save it again, as .xlsx or .csv.") from None
     return [(line, list(map(cell_text, row))) for line, row in enumerate(sheet.to_python(skip_empty_area=False), 1)]

@@ -1,7 +1,7 @@
 // A reader's answers. Each is stored under its own key and never rewritten by another, so tabs cannot clash.
 // docs/records.md describes the format, and `report/matching.py` applies the same rules to a record handed in.
 
-import { Store } from "../shell/store.ts";
+import type { Store } from "../shell/store.ts";
 
 export const FORMAT = "bellmanlab-record";
 export const VERSION = 2;
@@ -112,7 +112,7 @@ export class ReaderRecord extends EventTarget {
   #prefix: string;
   #notes: string;
 
-  constructor(readonly course: string, private readonly store = new Store("localStorage")) {
+  constructor(readonly course: string, private readonly store: Store) {
     super();
     // Both formats lie under the same keys, since format 2 only adds fields.
     this.#prefix = `bellmanlab/1/${encodeURIComponent(course)}/`;
