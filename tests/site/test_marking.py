@@ -5,6 +5,8 @@ from fractions import Fraction
 
 import pytest
 import sympy
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from bellmanlab import load, solve
 from bellmanlab.errors import InputError
@@ -47,6 +49,7 @@ NUMBERS = [
     ("0,8", 0.8, "unreadable"),
     ("2^10", 1024, "right"),
     ("-2^2", -4, "right"),
+    ("1/2 × 10^3", 500, "right"),
     ("10²", 102, "wrong"),
     ("10²", 100, "right"),
     ("9^9^9", 1, "unreadable"),
@@ -104,6 +107,15 @@ def test_marks_what_was_meant(typed, answer, result):
 @pytest.mark.parametrize(("typed", "answer", "result"), NAMES)
 def test_only_a_models_names_can_be_read_where_one_is_asked_for(typed, answer, result):
     assert TypedKey(answer, model=GRID).mark(typed).result == result
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(st.sampled_from([*"0123456789.,;/^-+*()e %γ²×。", "10", "and", "∞", "s1", "٣", "\\frac{"]), max_size=9))
+def test_whatever_is_typed_gets_a_verdict(pieces):
+    typed = "".join(pieces)
+    verdicts = [TypedKey(answer, model=GRID).mark(typed) for answer in (1 / 3, [1, "s1"], {0.5, INF}, CELLS)]
+    for verdict in (*verdicts, mark_formula(typed, as_formula(1))):
+        assert verdict.result != "unreadable" or Display().plain(verdict.remark)
 
 
 def test_a_name_may_be_given_in_another_language():

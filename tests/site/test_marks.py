@@ -1,5 +1,6 @@
 """Points, marks.csv, feedback and the class list."""
 
+import html
 import io
 import os
 from datetime import UTC, datetime
@@ -170,6 +171,15 @@ def test_an_edited_spreadsheet_is_never_overwritten(course, save):
     assert sheet.read_text() == "My own column"
 
 
+def test_a_record_may_be_pasted_into_a_platforms_text_box(course, save):
+    pasted = html.escape(record_of([doubled(save, "1"), save("proof", "a < b"), save("pair.sum", "?")], student="1"))
+    told, out = report(
+        course, {"onlinetext": f"<!DOCTYPE html><html><body><p>Here it is:</p><p>{pasted}</p></body></html>"}
+    )
+    assert (totals(out), table(out / "to-read.csv")[0]["answer"]) == ({"1": "2"}, "a < b")
+    assert "cannot be read:\n  hw: pair.sum (1)" in told
+
+
 def test_a_loose_file_may_have_a_name_in_another_encoding(course, tmp_path):
     (file := tmp_path / os.fsdecode("张三.json".encode("gbk"))).write_text(record_of([]))
     for encoding, name in (("gbk", "张三.json"), ("utf-8", r"\xd5\xc5\xc8\xfd.json")):
@@ -190,7 +200,7 @@ CLASS_LISTS = {
     "Ada,Lovelace,20270001,a@b\n雷,李,20270002,c@d\n",
     "canvas": "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7)\n    Points Possible,,,,,10\n"
     'Ada Lovelace,51,20270001,ada,A,3\n李雷,52,20270002,lei,A,\n"Student, Test",53,,f00,A,\n',
-    "no headings": "20270001\tAda  Lovelace\r\n\r\n20270002\t李雷\r\n".encode("utf-16"),
+    "no headings": "20270001.0\tAda  Lovelace\r\n---\r\n20270002\t李雷\r\n".encode("utf-16"),
     "semicolons": 'Class list;;\nNo.;Student ID;Name\n1;="20270001";Ada Lovelace\n2;\'20270002;李雷\n;;\n',
     "gbk": "序号,学号,姓名\n1,20270001,Ada Lovelace\n2,20270002,李雷".encode("gbk"),
     "workbook": workbook(["2027 名单"], ["姓名", "学 号"], ["Ada Lovelace", 20270001], ["李雷", "20270002"]),

@@ -143,6 +143,13 @@ def test_a_file_behind_a_hand_ins_key_may_not_be_published(write_course):
     assert not list(leaks(course, ["/course/other.py"]))
     found = [str(each.cause).split("`")[1] for each in leaks(course, ["/course/shared.py", "/course/m.csv"])]
     assert found == ["m.csv", "shared.py"]
+    assert not list(leaks(read(write_course({"shared.py": "PUBLISHED = True\nn = 7"})), ["/course/shared.py"]))
+
+
+def test_a_part_is_as_exact_as_its_exercise(write_course):
+    parts = [":::{part} a", ":answer: 1 / 3", ":::", ":::{part} b", ":answer: 1 / 3", ":within: 0.1", ":::"]
+    [lesson] = read(write_course({"a.md": exercise(":exact:", *parts)})).lessons
+    assert [each.mark("0.3333").result for each in lesson.questions] == ["wrong", "right"]
 
 
 CHOICE = ["- [1] One", "- [5] Five"]

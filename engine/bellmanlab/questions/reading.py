@@ -99,7 +99,7 @@ def read_number(typed: str) -> Fraction | float:
         text = text.replace(",", "")
     if (parts := POWER.fullmatch(text)) and re.fullmatch(r"-?\d{1,3}", power := unbracketed(parts["power"].strip())):
         base = parse_number(unbracketed(parts["base"]))
-        if parts["factor"] and base == 10:
+        if base == 10 and re.fullmatch(r"[-+]?[\d.]+\s*", parts["factor"] or ""):
             return read_number(f"{parts['factor'].strip()}e{power}")
         if base and abs(int(power)) <= MAX_POWER:
             return parse_number(parts["factor"] or ("-1" if parts["minus"] else "1")) * base ** int(power)

@@ -24,6 +24,7 @@ from bellmanlab_site.course.widgets.questions import Exercise, Question, Variant
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse_line
 
+TOLERANCES = {"exact", "within"}  # A part with neither takes its exercise's.
 STARTED_WITH_THE_PAGE = ("lab", "explore", "predict", "exercise", "reveal", "live-cell")
 
 
@@ -78,6 +79,8 @@ def read_variant(name: str, directive: Directive, context: QuestionContext) -> V
     context.read(text)
     for number, part in enumerate((each for each in inner if each.name == "part"), 1):
         check_options(part, (), context)
+        if not TOLERANCES & part.options.keys() and TOLERANCES.issubset(kind_of(part).options):
+            part.options |= {option: directive.options[option] for option in TOLERANCES & directive.options.keys()}
         body, own = take_out(part.body, ["solution"])
         solutions += (own_solutions := [all_words(each) for each in own])
         solution = [token for each in own_solutions for token in each] or shared_solution

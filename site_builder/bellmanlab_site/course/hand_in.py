@@ -1,15 +1,19 @@
 """What a lesson that is handed in keeps out of everything that students get."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 
 from bellmanlab.errors import InputError
+from bellmanlab.questions.expressions import names_in
 from bellmanlab_site.course.code import CourseCode, named_files
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.widgets.questions import Exercise, Prediction
 from bellmanlab_site.runtime.cache import Files
 from bellmanlab_site.runtime.extras import imports
+
+PUBLISHED = re.compile(rb"^PUBLISHED\s*=\s*True\b", re.MULTILINE)
 
 
 def private_attachments(course: Course) -> Files:
@@ -29,16 +33,21 @@ def key_sources(lesson: Lesson) -> dict[str, int]:
 
 
 def files_behind(source: str, code: CourseCode) -> set[str]:
-    """The course's files that some Python uses: modules, what those import, and the data files that any names."""
+    """The course's files that some Python uses: modules, what those import, and the data files that any names.
+
+    A module whose author has written `PUBLISHED = True` in it is passed over.
+    """
     tree = ast.parse(source)
-    names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    waiting = (names | {name.split(".")[0] for name, _ in imports(tree)}) & code.modules.keys()
+    waiting = {name.split(".")[0] for name, _ in imports(tree)}
+    if [type(each) for each in tree.body] == [ast.Expr]:  # An expression uses a module with no import.
+        waiting |= names_in(source)
     files, seen = set(named_files(code.folder, source)), set[str]()
-    while waiting:
+    while waiting := (waiting & code.modules.keys()) - seen:
         seen.add(module := waiting.pop())
-        files |= code.modules[module].keys()
-        trees = (ast.parse(content) for path, content in code.modules[module].items() if path.endswith(".py"))
-        waiting |= ({name.split(".")[0] for each in trees for name, _ in imports(each)} & code.modules.keys()) - seen
+        sources = [content for path, content in code.modules[module].items() if path.endswith(".py")]
+        if not any(map(PUBLISHED.search, sources)):
+            files |= code.modules[module].keys()
+            waiting |= {name.split(".")[0] for each in sources for name, _ in imports(ast.parse(each))}
     return files
 
 
@@ -51,7 +60,8 @@ def leaks(course: Course, packed: Iterable[str]) -> Iterator[InputError]:
     """
     published = {path.removeprefix("/course/") for path in packed}
     hint = (
-        "Move what computes the keys into a module of its own, which uses none that a lab or a practice question uses."
+        "Move what computes the keys into a module that nothing else uses."
+        " If students may read all of a module, write `PUBLISHED = True` in it."
     )
     for lesson in (each for each in course.lessons if each.hand_in):
         model = {name for name in published if lesson.model and name.endswith(lesson.model["name"])}  # It is no secret.

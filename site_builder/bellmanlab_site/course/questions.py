@@ -31,7 +31,7 @@ def read_prediction(directive: Directive, outer: CompileContext) -> Prediction:
     title = context.phrase(directive.options.get("title", ""), directive.line_of("title"))
     anchor = context.anchor(required_id(directive), "predict", directive.line, title)
     if evidence := directive.options.get("evidence"):
-        context.key(evidence, directive.line_of("evidence"))
+        context.value_with({}, evidence, directive.line_of("evidence"))
     question = read_question(anchor.id, Source(directive, directive.body), context, [])
     question.premise, question.points = read_premise(directive), points_of(directive) or Fraction(0)
     if question.request and not context.hand_in:

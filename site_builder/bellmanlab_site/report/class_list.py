@@ -16,7 +16,7 @@ NUMBER_HEADINGS = (
 )
 NAME_HEADINGS = ("name", "fullname", "studentname", "student", "姓名", "学生姓名", "全名")
 FIRST_NAME, LAST_NAME = ("firstname", "givenname", "名", "名字"), ("lastname", "surname", "familyname", "姓", "姓氏")
-CANVAS_ROWS = re.compile(r"|Points Possible|Student, Test|Test Student")  # by the name that they have
+CANVAS_ROWS = ("Points Possible", "Student, Test", "Test Student")  # which its export has among the students
 MAX_ROWS_ABOVE_HEADINGS = 20
 
 
@@ -72,7 +72,7 @@ def listed_rows(rows: Rows) -> Iterator[tuple[int, Listed]]:
 def checked(rows: Rows) -> Iterator[Listed]:
     lines: dict[str, int] = {}
     for line, student in listed_rows(rows):
-        if (not student.number and not student.name) or (student.name and CANVAS_ROWS.fullmatch(student.name)):
+        if not re.search(r"\w", student.number + student.name) or student.name in CANVAS_ROWS:
             continue
         if not student.number:
             raise InputError(f"{student.name} has no student number", "Fill it in, or delete the row.", line=line)

@@ -95,6 +95,15 @@ def about_answers(scripts: Sequence[Script]) -> Iterator[Notice]:
         "Left out: answers of format 1 to other words. “bellmanlab keep-answers --from OLD_COURSE” brings them back"
     )
     yield Notice(reworded, left_out(scripts, "changed", format_1=True))
+    unreadable = Counter(
+        f"{item.lesson.name}: {item.question.id}"
+        for script in scripts
+        for item, last in {answer.item: answer for answer in script.answers}.items()
+        if last.verdict.result == "unreadable"
+    )
+    yield Notice(
+        Text("Left out: last answers that cannot be read"), [f"{name} ({count})" for name, count in unreadable.items()]
+    )
     yield Notice(Text("Left out: answers to questions that the course no longer has"), left_out(scripts, "removed"))
 
 

@@ -1,7 +1,9 @@
 """Read records as a learning platform hands them over: loose files, folders, and zips within zips."""
 
+import html
 import io
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -92,11 +94,18 @@ def name_in_zip(entry: zipfile.ZipInfo, encoding: str) -> str:
     return entry.filename if entry.flag_bits & NAME_IS_UTF_8 else legible(entry.orig_filename.encode("cp437"), encoding)
 
 
+def record_text(text: str) -> str:
+    """A record may have been pasted into a message, or into a platform's text box, which saves it as HTML."""
+    if text.lstrip().startswith("<"):
+        text = html.unescape(re.sub(r"<[^<>]*>", "", text.rpartition("</head>")[2])).replace("\xa0", " ")
+    return text[text.find("{") : text.rfind("}") + 1]
+
+
 def parse_record(source: str, content: bytes, course: str) -> HandIn | Skipped:
     if len(content) > MAX_RECORD_BYTES:
         return Skipped(source, Text("It is too large to be a record."))
     try:
-        record = Record.model_validate_json(content.decode("utf-8-sig"))
+        record = Record.model_validate_json(record_text(content.decode("utf-8-sig")))
     except UnicodeDecodeError:
         if not source.lower().endswith(".json"):
             return Skipped(source, Text("It is not a record. Of archives, only zips are unpacked."))

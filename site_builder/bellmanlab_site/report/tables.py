@@ -25,7 +25,7 @@ def heading(cell: str) -> str:
 def cell_text(cell: object) -> str:
     """Without what a spreadsheet adds: `.0` after a whole number, and the `'` or `="…"` that keeps one as text."""
     text = str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
-    text = re.sub("[\u200b-\u200f\ufeff]", "", text).strip()
+    text = re.sub(r"^(\d+)\.0$", r"\1", re.sub("[\u200b\u200e\u200f\ufeff]", "", text).strip())
     return re.sub(r"""^="(.*)"$|^'(.*)$""", r"\1\2", text, flags=re.DOTALL).strip()
 
 

@@ -26,8 +26,8 @@ export function startHandIn(holder: HTMLElement): void {
     status.textContent = `${t("Answers saved: @saved of @count.", counts)} ${missing}`.trim();
   };
   // Before the file is made: an answer that was typed and not saved belongs in it.
-  holder.addEventListener("click", ({ target }) => {
-    if (!(target as HTMLElement).closest("[data-export]")) return;
+  root.addEventListener("click", ({ target }) => {
+    if (!(target as HTMLElement).closest("[data-export], [data-copy]")) return;
     root.querySelectorAll<HTMLElement>("[data-unsubmitted] [data-check]").forEach((save) => save.click());
   }, { capture: true });
   record.addEventListener("change", show, { signal });
