@@ -20,7 +20,7 @@ from bellmanlab.labs.progress import report as report_progress
 from bellmanlab.labs.views.block import Block, Cell, Change, NotApplicable, Tapped, Tone
 from bellmanlab.labs.views.board import ROLES, Board, BoardPicture
 from bellmanlab.labs.views.chart import Chart
-from bellmanlab.labs.views.diagram import Diagram, chances, picture
+from bellmanlab.labs.views.diagram import Diagram, chances
 from bellmanlab.labs.views.marks import (
     Arrow,
     Axis,
@@ -48,5 +48,5 @@ __all__ = [
     "Discount", "Drag", "Exact", "Facts", "FieldError", "Frame", "Handle", "Hidden", "Joined", "Lab", "Label", "Line",
     "Mark", "NotApplicable", "Note", "Number", "PerState", "Points", "Preset", "Real", "Region", "Rounded", "Rows",
     "Rule", "Run", "Series", "SideBySide", "Switch", "Table", "Tapped", "Text", "Tone", "View", "Words",
-    "chances", "deferred", "exact_text", "explain_q", "grid_of", "lab", "picture", "q_formula", "report_progress",
+    "chances", "deferred", "exact_text", "explain_q", "grid_of", "lab", "q_formula", "report_progress",
 ]  # fmt: skip

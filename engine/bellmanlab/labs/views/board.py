@@ -15,10 +15,7 @@ from bellmanlab.labs.numerals import Real, number_text
 from bellmanlab.labs.views.block import Block, Data, Reason, Serialiser, Tapped, keep
 from bellmanlab.labs.views.scales import drawable
 from bellmanlab.labs.views.table import Rows, Table
-from bellmanlab.labs.views.tiling import DIRECTIONS as DIRECTIONS
-from bellmanlab.labs.views.tiling import MAX_SIDE as MAX_SIDE
-from bellmanlab.labs.views.tiling import Tiling, direction_of, no_map, tiling_of
-from bellmanlab.labs.views.tiling import grid_of as grid_of
+from bellmanlab.labs.views.tiling import DIRECTIONS, MAX_SIDE, Tiling, direction_of, no_map, tiling_of
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.views import ActionSets, ByState

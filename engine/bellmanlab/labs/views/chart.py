@@ -10,8 +10,7 @@ from bellmanlab.labs.display import authored
 from bellmanlab.labs.views.block import Block, Data, Serialiser, keep
 from bellmanlab.labs.views.chart_layout import ChartLayout
 from bellmanlab.labs.views.handles import PlacedHandle, Scales, reach
-from bellmanlab.labs.views.marks import Axis, Band, Bars, Drag, Handle, Label, Mark, Rule
-from bellmanlab.labs.views.marks import Series as Series
+from bellmanlab.labs.views.marks import Axis, Band, Bars, Drag, Handle, Label, Mark, Rule, Series
 from bellmanlab.labs.views.markup import Node, node
 from bellmanlab.labs.views.plot import swatch
 from bellmanlab.labs.views.scales import NameScale, Scale, drawable

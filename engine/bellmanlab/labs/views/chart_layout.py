@@ -114,6 +114,8 @@ class ChartLayout:
             axes.append(node("line", "grid", x1=0, x2="100%", y1=height, y2=height))
             axes.append(node("text", "tick up", text, x="-0.5em", y=height))
         for share, text in across:
+            if self.square:  # a plane, in which both coordinates are read off
+                axes.append(node("line", "grid", x1=percent(share), x2=percent(share), y1=0, y2="100%"))
             tick = node("text", "tick slanted" if slanted else "tick across", shortened(text), y="1.3em")
             axes.append(node("svg", "", node("line", "notch", y2="0.3em"), tick, x=percent(share), y="100%"))
         lines = node("svg", "stretched", *self._stretched, viewBox="0 0 1000 1000", preserveAspectRatio="none")

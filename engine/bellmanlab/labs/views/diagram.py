@@ -235,8 +235,3 @@ class Pen:
             label = "" if chance == 1 else self.serialiser.display.plain(chance)
             stroke = 1.2 + (width - 1.2) * float(chance) if self.diagram.flows else width
             self.drawing.link(bowed(pill, boxes[target], bend(target)), f"link {emphasis}", stroke, True, label)
-
-
-def picture(model: MDP, caption: Text | str = "", **details: Any) -> Block:
-    """The same as `Diagram`."""
-    return Diagram(model, caption, **details)

@@ -7,9 +7,6 @@ import { svg } from "./picture.ts";
 import { type Rich, rich } from "./rich.ts";
 import type { Surface } from "./surface.ts";
 
-export { paintCanvas } from "./canvas.ts";
-export { type Board, tileAt } from "./grid.ts";
-
 const KINDS: Record<string, string> = { "#": "wall", S: "start", G: "goal", P: "pit", C: "cliff" };
 
 // A tile shows its facts in brief, and speaks them in full.
