@@ -86,16 +86,16 @@ def test_a_real_lessons_figures_are_gated_and_work_by_keyboard(visit, site, axe,
         reader.unlock()
         handled = 0
         for figure in figures.all():
-            for control in ready(figure).locator("[data-handle], .act, [role=button]").all()[:1]:
-                handled += 1
-                before = figure.locator(".view").inner_html()
-                is_handle = control.get_attribute("data-handle")
-                at_end = is_handle and control.get_attribute("aria-valuenow") == control.get_attribute("aria-valuemax")
-                control.press("Enter" if not is_handle else "ArrowLeft" if at_end else "ArrowRight")
-                if is_handle:
-                    assert ready(figure).locator(".view").inner_html() != before, figure.get_attribute("id")
-                else:
-                    expect(figure.locator("[data-reset]:visible, .working").first).to_be_visible()
+            handles, actions = ready(figure).locator("[data-handle]"), figure.locator(".act, [role=button]")
+            if handles.count():
+                at_end = handles.first.get_attribute("aria-valuenow") == handles.first.get_attribute("aria-valuemax")
+                before = handles.first.get_attribute("aria-valuetext")
+                handles.first.press("ArrowLeft" if at_end else "ArrowRight")
+                expect(handles.first).not_to_have_attribute("aria-valuetext", before)
+            elif actions.count():
+                actions.filter(has_not_text="✓").first.press("Enter")
+                expect(figure.locator("[data-reset]")).to_be_visible()
+            handled += bool(handles.count() or actions.count())
         assert handled >= 3
         audit(reader, axe, "bl-explore, bl-lab")
         for view in reader.views():

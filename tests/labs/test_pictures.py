@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 
-from bellmanlab import Grid, load, read_model, solve
+from bellmanlab import Grid, from_functions, load, read_model, solve
 from bellmanlab.labs import Board, Change, Diagram
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.views.block import Serialiser
@@ -95,3 +95,9 @@ def test_a_diagram_takes_a_policy():
     policy = solve(model).policy
     assert drawn(Diagram(model, chosen=policy)) == drawn(Diagram(model, chosen={s: [policy[s]] for s in policy}))
     assert str(drawn(Diagram(model, chosen=policy))).count("✓") == 3
+
+
+def test_a_picture_takes_the_models_own_keys():
+    model = from_functions((0, 0), lambda at: [(1, 0)] * (at == (0, 0)), lambda at, move: [(move, 1, 5)])
+    text = str(drawn(Diagram(model, values={(1, 0): 77}, chosen={(0, 0): (1, 0)}, agent=(0, 0))))
+    assert all(part in text for part in ("'77'", "✓", "'agent'"))

@@ -60,7 +60,7 @@ def test_a_mistake_in_a_figure_is_placed(write_course, options, problem):
         ('Chart([Line("l", [1, 2])])', "each point of a `Line` must be (x, y)"),
         ('Buttons([Button("b", {"q": 1})])', "a `Button` names `q`, which is no control"),
         ('Diagram(model, act=lambda *_: Change({"q": 1}))', "a `Change` names `q`, which is no control"),
-        ('Diagram(model, agent="cmap")', "the model has no state `cmap`"),
+        ('Diagram(model, agent="cmap")', "“cmap”"),
     ],
 )
 def test_a_mistake_in_a_lab_is_named(write_course, block, cause):

@@ -9,9 +9,10 @@ from fractions import Fraction
 
 from bellmanlab.labs.definition import Run
 from bellmanlab.labs.display import Display, authored, native
-from bellmanlab.labs.numerals import Real, decimal_text, exact_text
+from bellmanlab.labs.numerals import Real, exact_text
 from bellmanlab.labs.views.block import Block, Cell, NotApplicable, Tabular
 from bellmanlab.labs.views.table import Table
+from bellmanlab.model.numbers import decimal_text
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

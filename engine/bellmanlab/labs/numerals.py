@@ -4,7 +4,7 @@ import math
 from decimal import Decimal
 from fractions import Fraction
 
-from bellmanlab.model.numbers import fraction_text
+from bellmanlab.model.numbers import decimal_text, fraction_text
 
 Real = Fraction | int | float
 SIGNIFICANT_DIGITS = 6
@@ -14,17 +14,6 @@ def is_short(value: Fraction | int) -> bool:
     if value.denominator == 1:
         return abs(value.numerator) < 10**12
     return value.denominator < 10**4 and abs(value.numerator) < 10**5
-
-
-def decimal_text(value: Real, digits: int = SIGNIFICANT_DIGITS) -> str:
-    """Round to significant digits, also beyond the range of a float, which exact iterates soon leave."""
-    if isinstance(value, float) or value == 0:
-        return f"{value + 0.0:.{digits}g}"
-    exponent = math.floor(math.log10(abs(value.numerator)) - math.log10(value.denominator))
-    if abs(exponent) < 300:
-        return f"{float(value):.{digits}g}"
-    mantissa, _, carry = f"{float(value / Fraction(10) ** exponent):.{digits - 1}e}".partition("e")
-    return f"{mantissa.rstrip('0').rstrip('.')}e{exponent + int(carry):+d}"
 
 
 def fixed_text(value: Real, places: int) -> str:

@@ -78,21 +78,16 @@ def controls(request: LabRequest) -> Data:
     return {"controls": request.bound_lab.describe(request.display, request.settings)}
 
 
-def view(request: LabRequest) -> Data:
-    name, _, blocks = request.serialised()
+def menus(request: LabRequest) -> Data:
+    """The lab's tabs and presets."""
     bound_lab, display = request.bound_lab, request.display
-    run, playback = bound_lab.run(request.settings), bound_lab.playback(request.settings, name, 0)
-    done = 1 if playback.finished else playback.frame.done and float(playback.frame.done)
+    run = bound_lab.run(request.settings)
     return {
-        "view": name,
         "views": [
             {"name": key, "title": display.rich(authored(each.title)), "group": display.plain(authored(each.group))}
             for key, each in run.views.items()
             if each.tab
         ],
-        "blocks": blocks,
-        "frames": {"done": done, "finished": playback.finished} if playback.has_frames else None,
-        "shown": bound_lab.fields_shown(name, run.views[name]),
         "presets": [
             {
                 "label": display.plain(authored(each.label)),
@@ -101,6 +96,20 @@ def view(request: LabRequest) -> Data:
             }
             for each in bound_lab.presets()
         ],
+    }
+
+
+def view(request: LabRequest) -> Data:
+    name, _, blocks = request.serialised()
+    bound_lab = request.bound_lab
+    run, playback = bound_lab.run(request.settings), bound_lab.playback(request.settings, name, 0)
+    done = 1 if playback.finished else playback.frame.done and float(playback.frame.done)
+    return {
+        "view": name,
+        **menus(request),
+        "blocks": blocks,
+        "frames": {"done": done, "finished": playback.finished} if playback.has_frames else None,
+        "shown": bound_lab.fields_shown(name, run.views[name]),
         "marks": {
             control: [{"text": setting_text(mark), "position": float(mark)} for mark in marks]
             for control, marks in run.marks.items()

@@ -6,6 +6,7 @@ from typing import Any
 from bellmanlab.errors import InputError
 from bellmanlab.labs import builtin
 from bellmanlab.labs.display import authored
+from bellmanlab.labs.operations import LabRequest, menus
 from bellmanlab.worker.dispatch import perform
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.folder import nearest
@@ -64,7 +65,9 @@ def read_lab(directive: Directive, context: CompileContext) -> LabUse:
     anchor = context.anchor("", "lab", directive.line)
     spec["prefix"] = f"lab{context.counts['lab']}." if context.counts["lab"] > 1 else ""
     title = written(authored(bound(request).lab.title), context, directive.line)
-    context.lesson.labs.append(use := LabUse(anchor, request, title, spec, reveal))
+    with context.running(f"the lab `{spec['lab']}`", directive.line):
+        use = LabUse(anchor, request, title, spec, reveal, menus=menus(LabRequest.read(request, context.catalogue)))
+    context.lesson.labs.append(use)
     return use
 
 

@@ -1,7 +1,7 @@
 """A grid world as a board: a heat map with values, arrows, an agent and its route."""
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -12,7 +12,7 @@ import numpy as np
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import Display, authored, native
 from bellmanlab.labs.numerals import Real, number_text
-from bellmanlab.labs.views.block import Block, Data, Reason, Serialiser, Tapped, keep
+from bellmanlab.labs.views.block import Block, Data, Reason, Serialiser, Tapped
 from bellmanlab.labs.views.scales import drawable
 from bellmanlab.labs.views.table import Rows, Table
 from bellmanlab.labs.views.tiling import DIRECTIONS, MAX_SIDE, Tiling, direction_of, no_map, tiling_of
@@ -41,13 +41,33 @@ def actions_in(chosen: Mapping[str, Collection[str]], state: str) -> Collection[
     return [actions] if isinstance(actions, str) else actions  # A policy gives one by its name.
 
 
-def check_states(model: MDP, *groups: Collection[str | None] | None) -> None:
-    """A misspelt state would silently leave its tile empty."""
-    for states in groups:
-        if not isinstance(states, ByState | ActionSets):
-            for state in states or ():
-                if state is not None and state not in model.state_index:
-                    raise InputError(f"the model has no state `{state}`", f"Its first is `{model.states[0]}`.")
+def name_states(block: Any) -> None:
+    """Key a picture's details by the names of states and actions, where the author has used the model's own keys.
+
+    A state or action that the model lacks is refused, since it would silently leave the picture empty.
+    """
+    model: MDP = block.model
+
+    def name(state: Any) -> str:
+        return model.states[model.index(state)]
+
+    def names(actions: Any) -> list[str]:
+        is_one = isinstance(actions, Hashable) and model.find_action(actions) is not None
+        several = isinstance(actions, Iterable) and not isinstance(actions, str) and not is_one
+        return [model.action_name(each) for each in (actions if several else [actions]) if each is not None]
+
+    def weights(flows: Mapping[Any, Real]) -> dict[str, Real]:
+        return {model.action_name(action): flow for action, flow in flows.items()}
+
+    readers: dict[str, Callable[[Any], object]] = {"values": native, "chosen": names, "flows": weights}
+    for field, read in readers.items():
+        given = getattr(block, field)
+        if not isinstance(given, ByState | ActionSets):  # A solver's results are read only where they are shown.
+            if not isinstance(given, Mapping | None):
+                raise InputError(f"`{field}` must be a mapping from states", "Write `dict(zip(model.states, …))`.")
+            object.__setattr__(block, field, {name(state): read(entry) for state, entry in (given or {}).items()})
+    if block.agent is not None:
+        object.__setattr__(block, "agent", name(block.agent))
 
 
 @dataclass(frozen=True)
@@ -78,8 +98,8 @@ class Board(Block):
     tap: Callable[[int, int], Tapped] | None = None
 
     def __post_init__(self) -> None:
-        keep(self, "path")
-        check_states(self.model, self.values, self.chosen, self.flows, self.path, [self.agent])
+        name_states(self)
+        object.__setattr__(self, "path", [self.model.states[self.model.index(state)] for state in self.path])
 
     def data(self, serialiser: Serialiser) -> Data:
         if (tiling := tiling_of(self.model)) is None:

@@ -120,7 +120,8 @@ class Chart(Block):
             layout.add_label(label)
         for each in handles:
             across, up = each.shares()
-            layout.add_handle(each.handle.label, across, up, each.handle.style)
+            is_named_below = display.plain(each.handle.label) == display.plain(each.handle.x)  # as a bar is
+            layout.add_handle("" if is_named_below else each.handle.label, across, up, each.handle.style)
         x, y = (authored(axis.label) for axis in self._axes)
         caption = authored(self.caption)
         name = display.plain(caption) or display.plain(Text("Chart of @y against @x", x=x, y=y))

@@ -8,7 +8,7 @@ from typing import Any
 from bellmanlab.labs.display import Display, authored
 from bellmanlab.labs.numerals import Real
 from bellmanlab.labs.views.block import Block, Data, Reason, Serialiser, Tapped
-from bellmanlab.labs.views.board import Board, actions_in, check_states
+from bellmanlab.labs.views.board import Board, actions_in, name_states
 from bellmanlab.labs.views.markup import node
 from bellmanlab.labs.views.placement import (
     BEND,
@@ -70,7 +70,7 @@ class Diagram(Block):
     act: Callable[[str, str], Tapped] | None = None
 
     def __post_init__(self) -> None:
-        check_states(self.model, self.values, self.chosen, self.flows, [self.agent])
+        name_states(self)
 
     def data(self, serialiser: Serialiser) -> Data:
         model, pen = self.model, Pen(self, serialiser)

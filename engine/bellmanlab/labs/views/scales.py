@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from bellmanlab.labs.numerals import as_prose, decimal_text
+from bellmanlab.labs.numerals import as_prose
 from bellmanlab.labs.stops import round_step
+from bellmanlab.model.numbers import decimal_text
 
 LARGEST = 1e300  # differences of such values are still floats
 MAX_NAMES = 20

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bellmanlab.errors import InputError
-from bellmanlab.model.grid import FLOOR, WALL, Grid
+from bellmanlab.model.grid import Grid
+from bellmanlab.model.gridmap import FLOOR, WALL
 from bellmanlab.model.mdp import MDP
 from bellmanlab.text import Text
 

@@ -24,6 +24,7 @@ class LabUse:
     reveal: Reveal
     requests: list[dict[str, Any]] = field(default_factory=list)  # that reach all of it
     premises: list[str] = field(default_factory=list)  # the predictions whose premise it can load
+    menus: dict[str, Any] = field(default_factory=dict)  # its tabs and presets, to draw before Python has started
 
     def browser_needs(self) -> BrowserNeeds:
         if not (module := self.spec["module"]):

@@ -1,14 +1,14 @@
 // A whole lab: its gate, its tabs and presets, and its settings in the address.
 
 import type { Settings } from "../draw/surface.ts";
-import { watchGate } from "../gate/gate.ts";
+import { unseal, watchGate } from "../gate/gate.ts";
 import { button, element, fill } from "../page/dom.ts";
 import { ask, type ModelSource, page, Refusal, t } from "../page/page.ts";
 import { readAddress, writeAddress } from "./address.ts";
 import type { ControlSpec } from "./controls.ts";
 import { presentButton } from "./lecture.ts";
 import { Live } from "./live.ts";
-import type { ViewReply } from "./replies.ts";
+import type { Menus, ViewReply } from "./replies.ts";
 import { Toolbar } from "./toolbar.ts";
 
 interface SetUp {
@@ -43,7 +43,7 @@ export class Lab extends Live {
     labs.set(holder, this);
     holder.append(this.#body);
     if (spec.controls) this.#setControls(spec.controls);
-    watchGate(holder, (waiting) => waiting.length ? this.#lock(waiting) : (this.locked = false, this.refresh()));
+    watchGate(holder, (waiting) => waiting.length ? this.#lock(waiting) : this.#unlock());
     page.root.addEventListener("address", () => (this.#readAddress(), this.refresh()));
   }
 
@@ -118,14 +118,31 @@ export class Lab extends Live {
   }
 
   protected override drew(reply: ViewReply): void {
-    const { defaults } = this.controls!;
     this.controls!.showOnly(this.spec.shown = reply.shown);
+    const { bottom } = this.#showMenus(reply);
+    if (!bottom.isConnected) this.#results.append(this.pane.holder, this.status.run, bottom);
+  }
+
+  #showMenus(menus: Menus & { view: string }): Toolbar {
+    const { defaults } = this.controls!;
     (this.#toolbar ??= this.#makeToolbar()).update(
-      reply,
+      menus,
       this.#decimals,
       ({ settings }) =>
         Object.keys(defaults).every((name) => this.settings[name] === (settings[name] ?? defaults[name])),
     );
+    return this.#toolbar;
+  }
+
+  /** The tabs come at once, and before the controls are seen, since later they would push the controls down. */
+  async #unlock(): Promise<void> {
+    this.locked = false;
+    this.refresh();
+    if (!this.holder.dataset.sealed) return;
+    this.#body.hidden = true;
+    const menus = await unseal<Menus>(this.holder);
+    this.#body.hidden = false;
+    if (!this.locked && !this.#toolbar) this.#showMenus({ ...menus, view: this.view });
   }
 
   #offerBack(own?: SetUp): void {
@@ -171,7 +188,6 @@ export class Lab extends Live {
     });
     toolbar.bottom.append(presentButton(this.holder), this.pane.announcer);
     this.#body.before(toolbar.top);
-    this.#results.append(this.pane.holder, this.status.run, toolbar.bottom);
     return toolbar;
   }
 }

@@ -20,14 +20,17 @@ export interface Preset {
   view: string | null;
 }
 
-export interface ViewReply {
-  view: string;
+export interface Menus {
   views: { name: string; title: Rich; group: string }[];
+  presets: Preset[];
+}
+
+export interface ViewReply extends Menus {
+  view: string;
   blocks: Block[];
   /** For a view that draws as it goes, the share that is done. */
   frames: { done: number | null; finished: boolean } | null;
   shown: string[];
-  presets: Preset[];
   marks: Record<string, Mark[]>;
   sliderEnds: Record<string, number>;
 }

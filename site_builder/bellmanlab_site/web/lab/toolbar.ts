@@ -4,7 +4,7 @@ import { rich } from "../draw/rich.ts";
 import type { Settings } from "../draw/surface.ts";
 import { button, element, fill } from "../page/dom.ts";
 import { t } from "../page/page.ts";
-import type { Preset, ViewReply } from "./replies.ts";
+import type { Menus, Preset } from "./replies.ts";
 
 interface Actions {
   showView(name: string): void;
@@ -19,7 +19,7 @@ export class Toolbar {
   #groups = element("div", { class: "tab-groups", role: "group", "aria-label": t("Views") });
   #presets = element("select", { "data-presets": true, "aria-label": t("Presets") });
   #decimals = element("input", { type: "checkbox", "data-decimals": true });
-  #reply?: ViewReply;
+  #reply?: Menus;
 
   constructor(private readonly actions: Actions) {
     this.top = element("div", { class: "lab-top" }, this.#presets, this.#groups);
@@ -37,7 +37,7 @@ export class Toolbar {
     });
   }
 
-  update(reply: ViewReply, decimals: boolean, isCurrent: (preset: Preset) => boolean): void {
+  update(reply: Menus & { view: string }, decimals: boolean, isCurrent: (preset: Preset) => boolean): void {
     const before = this.#reply;
     this.#reply = reply;
     if (JSON.stringify(before?.views) !== JSON.stringify(reply.views)) this.#drawTabs(reply.views);
@@ -55,7 +55,7 @@ export class Toolbar {
   }
 
   /** One row for each group, under its name. */
-  #drawTabs(views: ViewReply["views"]): void {
+  #drawTabs(views: Menus["views"]): void {
     const row = (group: string) => {
       const tabs = views.filter((view) => view.group === group).map(({ name, title }) =>
         button(rich(title), () => this.actions.showView(name), { "data-view": name })
