@@ -93,7 +93,7 @@ def test_a_real_lessons_figures_are_gated_and_work_by_keyboard(visit, site, axe,
                 handles.first.press("ArrowLeft" if at_end else "ArrowRight")
                 expect(handles.first).not_to_have_attribute("aria-valuetext", before)
             elif actions.count():
-                actions.filter(has_not_text="✓").first.press("Enter")
+                actions.filter(has_not=reader.page.locator(".chosen")).first.press("Enter")
                 expect(figure.locator("[data-reset]")).to_be_visible()
             handled += bool(handles.count() or actions.count())
         assert handled >= 3

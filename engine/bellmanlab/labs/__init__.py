@@ -12,7 +12,7 @@ from bellmanlab.labs.controls import (
     Switch,
     Words,
 )
-from bellmanlab.labs.definition import Lab, Preset, Run, View, deferred, lab
+from bellmanlab.labs.definition import Lab, Preset, Run, View, lab
 from bellmanlab.labs.display import Bracketed, Exact, Joined, Rounded
 from bellmanlab.labs.frames import Frame
 from bellmanlab.labs.numerals import Real, exact_text
@@ -48,5 +48,5 @@ __all__ = [
     "Discount", "Drag", "Exact", "Facts", "FieldError", "Frame", "Handle", "Hidden", "Joined", "Lab", "Label", "Line",
     "Mark", "NotApplicable", "Note", "Number", "PerState", "Points", "Preset", "Real", "Region", "Rounded", "Rows",
     "Rule", "Run", "Series", "SideBySide", "Switch", "Table", "Tapped", "Text", "Tone", "View", "Words",
-    "chances", "deferred", "exact_text", "explain_q", "grid_of", "lab", "q_formula", "report_progress",
+    "chances", "exact_text", "explain_q", "grid_of", "lab", "q_formula", "report_progress",
 ]  # fmt: skip

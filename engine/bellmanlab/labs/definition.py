@@ -3,8 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from importlib import import_module
-from typing import Any, overload
+from typing import overload
 
 from bellmanlab.labs.frames import Frame, Playback
 from bellmanlab.labs.numerals import Real
@@ -37,11 +36,6 @@ class View:
         playback = Playback(self.draw())
         playback.advance(math.inf)
         return playback.blocks
-
-
-def deferred(package: str, module: str, function: str, *arguments: object) -> Callable[[], Any]:
-    """A call whose module is imported only when it is made, so that a first result does not wait for other views."""
-    return lambda: getattr(import_module(f"{package}.{module}"), function)(*arguments)
 
 
 @dataclass(frozen=True)
