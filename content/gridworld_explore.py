@@ -206,7 +206,7 @@ def slippery_path(
         if (intended := max(chances, key=chances.__getitem__)) in route:
             break
         route.append(intended)
-    yield Board(board, values=best.values, chosen=best.optimal_actions, path=route)
+    yield Board(board, chosen=best.optimal_actions, path=route)
     yield Note(Text("The start is worth @v.", v=Rounded(best.values["s0"])))
 
 
