@@ -12,7 +12,7 @@ MAX_CURVE_ROWS = 500  # beyond this the whole curve takes too long, and only the
 MAX_CHANCES = 3
 
 
-def price_range(solution: FlowSolution) -> object:
+def _price_range(solution: FlowSolution) -> object:
     assert solution.price_interval
     low, high = solution.price_interval
     if high is None:
@@ -47,7 +47,7 @@ def curve_chart(programme: LinearProgramme) -> Chart:
     return Chart(marks, Axis(Text("Budget $B$"), ends=(left, right)), up, table=table)
 
 
-def headline(solution: FlowSolution, budget: Fraction) -> Text:
+def _headline(solution: FlowSolution, budget: Fraction) -> Text:
     assert solution.price_interval
     low, high = solution.price_interval
     blanks = {"b": budget, "j": solution.objective}
@@ -69,7 +69,7 @@ def headline(solution: FlowSolution, budget: Fraction) -> Text:
     return Text("$B = @b$ does not bind: the reward is @j, as with no budget, and the price is 0.", **blanks)
 
 
-def chances_shown(solution: FlowSolution, name: str) -> list[tuple[object, object]]:
+def _chances_shown(solution: FlowSolution, name: str) -> list[tuple[object, object]]:
     """The probability of the limited action if few states have it, and otherwise the random choices."""
     model, policy = solution.model, solution.policy
     pairs = [(state, name) for state in model.nonterminal if name in model.actions(state)]
@@ -89,13 +89,13 @@ def budget_view(programme: LinearProgramme) -> list[Block]:
     facts = [
         (Text("$J(B)$"), solution.objective),
         (Text("Spent"), solution.spent[programme.name]),
-        (Text("Optimal prices"), price_range(solution)),
-        *chances_shown(solution, programme.name),
+        (Text("Optimal prices"), _price_range(solution)),
+        *_chances_shown(solution, programme.name),
     ]
     too_long = Text("The curve $J(B)$ is drawn for up to @count state-action pairs.", count=MAX_CURVE_ROWS)
     several = Text("Several flows are optimal. This one spends the least.")
     return [
-        Note(headline(solution, programme.budget)),
+        Note(_headline(solution, programme.budget)),
         curve_chart(programme) if len(programme.model.row_action) <= MAX_CURVE_ROWS else Note(too_long, "quiet"),
         Facts(facts),
         flow_diagram(solution),

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import SupportsFloat
 
-from bellmanlab import MDP
-from bellmanlab.analysis.plane import Face, Plane
+from bellmanlab import MDP, Face, Plane
 from bellmanlab.labs import Axis, Line, Points, Region, Series, Text
 from bellmanlab.labs.parts.names import pair_name
 

@@ -56,7 +56,7 @@ def _rounds(model: MDP, gamma: Fraction, rows: tuple[int, ...], exact: bool) -> 
     return rounds
 
 
-def advantage_cell(current: Round, state: str, action: str) -> Cell:
+def _advantage_cell(current: Round, state: str, action: str) -> Cell:
     gain = current.gains[state][action]
 
     def explain() -> list[Block]:
@@ -66,7 +66,7 @@ def advantage_cell(current: Round, state: str, action: str) -> Cell:
     return Cell(gain, explain, "strong" if gain > 0 else "plain")
 
 
-def decision(current: Round, state: str) -> Cell:
+def _decision(current: Round, state: str) -> Cell:
     old, new = current.policy[state], current.improved[state]
     if old != new:
         return Cell(Joined([old, new], " → "), tone="strong")
@@ -75,15 +75,15 @@ def decision(current: Round, state: str) -> Cell:
     return Cell(Text("@action, kept", action=old))
 
 
-def round_table(current: Round, folded: bool = False) -> Table:
+def _round_table(current: Round, folded: bool = False) -> Table:
     model = current.model
     pairs = pairs_of(model)
 
     def row(index: int) -> list[object]:
         state, action = pairs[index]
         is_own = action == current.policy[state]
-        value, change = (current.values[state], decision(current, state)) if is_own else ("", "")
-        return [state, action, q_cell(current, state, action), value, advantage_cell(current, state, action), change]
+        value, change = (current.values[state], _decision(current, state)) if is_own else ("", "")
+        return [state, action, q_cell(current, state, action), value, _advantage_cell(current, state, action), change]
 
     columns = [Text("State"), Text("Action"), Text("$Q$"), Text(r"$V^\pi$"), Text("Advantage"), Text("Old and new")]
     caption = Text("Round @k: improve @policy", k=current.k, policy=policy_name(current.policy))
@@ -95,14 +95,14 @@ def has_systems(model: MDP, gamma: Fraction) -> bool:
     return len(model.states) <= MAX_MATRIX_STATES and gamma < 1
 
 
-def summary_table(rounds: list[Round]) -> Table:
+def _summary_table(rounds: list[Round]) -> Table:
     model, exact = rounds[0].model, rounds[0].operator.exact
     states = model.nonterminal if is_narrow(model) else ()
 
     def row(k: int) -> list[object]:
         current = rounds[k]
         return [
-            Cell(k, lambda: [round_table(current)]),
+            Cell(k, lambda: [_round_table(current)]),
             policy_name(current.policy),
             *(current.values[state] for state in states),
             int((current.improved.rows != current.policy.rows).sum()),
@@ -118,7 +118,7 @@ def summary_table(rounds: list[Round]) -> Table:
     return Table(columns, Rows(len(rounds), row), Text("Each policy in turn"))
 
 
-def headline(rounds: list[Round]) -> Text:
+def _headline(rounds: list[Round]) -> Text:
     last = rounds[-1]
     if not last.stable:
         return Text("Rounding has led back to an earlier policy, so the run stops here.")
@@ -146,12 +146,12 @@ def improvement_view(model: MDP, gamma: Fraction, policy: PolicyLike = None, exa
     facts: list[tuple[object, object]] = [(Text("Evaluations"), last.k + 1), (Text("Policy"), policy_name(last.policy))]
     facts += [(Text("Tie in @s", s=state), tied(last.ties[state])) for state in kept[:2]]
     return [
-        Note(headline(rounds)),
+        Note(_headline(rounds)),
         *([] if dict(rounds[0].policy) == dict(as_policy(model, policy)) else [Note(replaced, "quiet")]),
         *float_caution(exact),
         Chart(lines, across, Text(r"Value $V^\pi$"), caption),
         Facts(facts),
-        summary_table(rounds),
-        *(round_table(each, folded=True) for each in rounds[-MAX_OPEN_ROUNDS:]),
+        _summary_table(rounds),
+        *(_round_table(each, folded=True) for each in rounds[-MAX_OPEN_ROUNDS:]),
         *([systems_table(Text("$k$"), list(enumerate(rounds)))] if has_systems(model, gamma) else []),
     ]

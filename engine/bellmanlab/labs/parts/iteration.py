@@ -9,13 +9,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from bellmanlab import MDP, Policy, Step, Sweep, evaluation_sweeps, value_iteration
 from bellmanlab.labs import FieldError, Text, report_progress
 from bellmanlab.labs.parts.controls import initial_from, is_exact
-from bellmanlab.model.mdp import MDP
-from bellmanlab.model.policy import Policy
-from bellmanlab.solvers.evaluation import Sweep, evaluation_sweeps
-from bellmanlab.solvers.steps import Step
-from bellmanlab.solvers.value_iteration import value_iteration
 
 Item = TypeVar("Item")
 

@@ -20,6 +20,8 @@ MAX_POINTS = 32
 
 @dataclass(frozen=True)
 class Sample:
+    """The spending of some journeys, as it builds up."""
+
     times: list[int]
     running: list[list[float]]  # each journey's discounted spending before each of the times
 

@@ -6,7 +6,7 @@ from bellmanlab.labs.parts.names import abridged, pairs_of
 from bellmanlab.labs.parts.programme import LinearProgramme, why_no_flow
 
 
-def lottery(programme: LinearProgramme, solution: FlowSolution) -> list[Block]:
+def _lottery(programme: LinearProgramme, solution: FlowSolution) -> list[Block]:
     """The same flow from one draw between two whole policies: a weight that is not the action's probability."""
     for state, choice in solution.policy.items():
         if isinstance(choice, dict):
@@ -26,7 +26,7 @@ def lottery(programme: LinearProgramme, solution: FlowSolution) -> list[Block]:
     return []
 
 
-def policy_table(solution: FlowSolution) -> Table:
+def _policy_table(solution: FlowSolution) -> Table:
     pairs = pairs_of(solution.model)
 
     def row(index: int) -> list[object]:
@@ -72,8 +72,8 @@ def recovered_view(programme: LinearProgramme) -> list[Block]:
         diagram,
         Facts(facts),
         Checks(tests),
-        *lottery(programme, solution),
-        policy_table(solution),
+        *_lottery(programme, solution),
+        _policy_table(solution),
         Table(
             [Text("State"), Text(r"$V^\pi$"), Text(r"$V_\eta$")],
             values,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from bellmanlab import Estimate, Step
 from bellmanlab.labs import (
     Axis,
     Block,
@@ -24,7 +25,6 @@ from bellmanlab.labs.parts.iteration import Iteration
 from bellmanlab.labs.parts.names import is_narrow, pairs_of, tied
 from bellmanlab.labs.parts.no_result import NEEDS_DISCOUNT
 from bellmanlab.labs.parts.scan import threshold_ties
-from bellmanlab.solvers.steps import Estimate, Step
 
 MAX_CURVES = 6
 MAX_DOTTED_ROUNDS = 30
@@ -129,6 +129,7 @@ def rounds_table(steps: Sequence[Step]) -> Table:
 
 
 def values_chart(steps: Sequence[Step]) -> Chart:
+    """The first few states' values against the round."""
     model = steps[0].model
     lines = [
         Line(state, [(step.k, step.v[model.index(state)]) for step in steps], dots=len(steps) <= MAX_DOTTED_ROUNDS)
@@ -138,7 +139,7 @@ def values_chart(steps: Sequence[Step]) -> Chart:
     return Chart(lines, ROUND_AXIS, Text("Value $V_k$"), caption)
 
 
-def headline(last: Step) -> Text:
+def _headline(last: Step) -> Text:
     if last.k == 0:
         return Text("No update has been made yet: row 0 is the first guess, with the Q values that it implies.")
     if last.residual == 0:
@@ -155,7 +156,7 @@ def headline(last: Step) -> Text:
     )
 
 
-def tie_notes(run: Iteration) -> Iterator[Note]:
+def _tie_notes(run: Iteration) -> Iterator[Note]:
     """At a discount where the optimal action changes: the tie, or why this round does not show it."""
     for state, actions in threshold_ties(run.model, run.gamma).items():
         blanks = {"g": run.gamma, "s": state, "actions": tied(actions)}
@@ -180,8 +181,8 @@ def rounds_view(run: Iteration) -> list[Block]:
         facts += [(Text("Greedy in @s", s=state), tied(last.ties[state])) for state in model.nonterminal]
     facts += [(Text("Residual"), residual_cell(last)), (Text("Error bound"), error_bound_cell(last))]
     return [
-        Note(headline(last)),
-        *tie_notes(run),
+        Note(_headline(last)),
+        *_tie_notes(run),
         *float_caution(run.exact),
         values_chart(run.steps),
         Facts(facts),

@@ -4,7 +4,8 @@ from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor
 
-from bellmanlab.analysis.scan import MAX_STATES, SAMPLES, DiscountScan, PolicyChange, scan_discounts
+from bellmanlab import MDP, DiscountScan, PolicyChange, scan_discounts
+from bellmanlab.analysis.scan import MAX_STATES, SAMPLES
 from bellmanlab.labs import (
     Axis,
     Block,
@@ -22,7 +23,6 @@ from bellmanlab.labs import (
 )
 from bellmanlab.labs.parts.names import tied
 from bellmanlab.labs.parts.no_result import why_not
-from bellmanlab.model.mdp import MDP
 
 MAX_MARKED_ROWS = 16  # marks come with the first view of a model, so they must cost next to nothing
 MAX_CURVES = 4
@@ -61,7 +61,7 @@ def threshold_ties(model: MDP, gamma: Fraction) -> dict[str, list[str]]:
     }
 
 
-def where(change: PolicyChange) -> object:
+def _where(change: PolicyChange) -> object:
     if change.exact:
         return change.low
     # The ends are rounded outward, so that the printed bracket holds too.
@@ -69,7 +69,7 @@ def where(change: PolicyChange) -> object:
     return Text("between @low and @high", low=Rounded(low, 7), high=Rounded(high, 7))
 
 
-def compared_actions(model: MDP, scan: DiscountScan) -> list[tuple[str, str, str]]:
+def _compared_actions(model: MDP, scan: DiscountScan) -> list[tuple[str, str, str]]:
     """(state, action, action) to compare: those that trade places, then those of states that have just two."""
     found: dict[tuple[str, frozenset[str]], tuple[str, str, str]] = {}
     for change in scan.changes:
@@ -84,14 +84,14 @@ def compared_actions(model: MDP, scan: DiscountScan) -> list[tuple[str, str, str
     return list(found.values())
 
 
-def gap_chart(model: MDP, scan: DiscountScan, gamma: Fraction) -> list[Block]:
+def _gap_chart(model: MDP, scan: DiscountScan, gamma: Fraction) -> list[Block]:
     shown = sorted({*SAMPLES, *(change.low for change in scan.changes)})
     lines = [
         Line(
             Text("@s: @a − @b", s=state, a=one, b=other),
             [(at, scan.optima[at].q[state][one] - scan.optima[at].q[state][other]) for at in shown],
         )
-        for state, one, other in compared_actions(model, scan)[:MAX_CURVES]
+        for state, one, other in _compared_actions(model, scan)[:MAX_CURVES]
     ]
     marks: list[Line | Rule] = [*lines, Rule(y=0), Rule(x=gamma, label="γ")]
     caption = Text("Above 0 the first action is the better one, and below 0 the second.")
@@ -99,7 +99,7 @@ def gap_chart(model: MDP, scan: DiscountScan, gamma: Fraction) -> list[Block]:
     return [Chart(marks, across, Text("Action gap in $Q^*$"), caption)] if lines else []
 
 
-def headline(changes: tuple[PolicyChange, ...]) -> Text:
+def _headline(changes: tuple[PolicyChange, ...]) -> Text:
     if not changes:
         return Text("The scan found one policy that is optimal at every discount it tried.")
     if len(changes) == 1 and changes[0].exact:
@@ -113,7 +113,7 @@ def scan_view(model: MDP, gamma: Fraction) -> list[Block]:
     if isinstance(scan, NotApplicable):
         return why_not(scan)
     rows = [
-        [where(change), state, tied(change.before[state]), tied(change.after[state])]
+        [_where(change), state, tied(change.before[state]), tied(change.after[state])]
         for change in scan.changes
         for state in change.states
     ]
@@ -130,8 +130,8 @@ def scan_view(model: MDP, gamma: Fraction) -> list[Block]:
         count=len(SAMPLES),
     )
     return [
-        Note(headline(scan.changes)),
-        *gap_chart(model, scan, gamma),
+        Note(_headline(scan.changes)),
+        *_gap_chart(model, scan, gamma),
         *([Table(columns, rows, Text("Where the optimal actions change"), folded=True)] if rows else []),
         *([Buttons(buttons[:MAX_SHOWN_CHANGES])] if buttons else []),
         Note(method, "quiet"),

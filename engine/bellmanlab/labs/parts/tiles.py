@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from bellmanlab import MDP
+from bellmanlab import MDP, Estimate
 from bellmanlab.labs import Block, Diagram, Note, Tapped, Text, grid_of, q_formula
 from bellmanlab.labs.parts.names import tied
 from bellmanlab.model.gridmap import CLIFF
-from bellmanlab.solvers.steps import Estimate
 
 
 def on_tile(model: MDP, respond: Callable[[str], Tapped]) -> Callable[[int, int], Tapped]:
