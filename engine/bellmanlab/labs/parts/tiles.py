@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bellmanlab import MDP, Estimate
+from bellmanlab import MDP, Estimate, Solution
 from bellmanlab.labs import Block, Diagram, Note, Tapped, Text, grid_of, q_formula
 from bellmanlab.labs.parts.names import tied
 from bellmanlab.model.gridmap import CLIFF
@@ -24,20 +24,20 @@ def on_tile(model: MDP, respond: Callable[[str], Tapped]) -> Callable[[int, int]
     return tap
 
 
-def q_lines(step: Estimate, state: str, actions: list[str]) -> list[Block]:
+def q_lines(step: Estimate | Solution, state: str, actions: list[str]) -> list[Block]:
     """A line of arithmetic for each of the actions."""
     q = step.q[state]
     return [q_formula(step.model, step.operator.discount, step.values, state, action, q[action]) for action in actions]
 
 
-def greedy_choice(step: Estimate, state: str) -> list[Block]:
+def greedy_choice(step: Estimate | Solution, state: str) -> list[Block]:
     """The greedy actions, and where the first of them leads."""
-    best = step.ties[state]
+    best = step.optimal_actions[state] if isinstance(step, Solution) else step.ties[state]
     words = Text("Greedy: @actions", actions=tied(best))
     return [Note(words), Diagram(step.model, lit=(state, best[0]), values=step.values)]
 
 
-def looking_ahead(step: Estimate, state: str) -> list[Block]:
+def looking_ahead(step: Estimate | Solution, state: str) -> list[Block]:
     """Every Q value of the state with its arithmetic, and then the greedy choice."""
     return [
         Note(Text("Looking ahead from @s with the values on the board:", s=state), "strong"),

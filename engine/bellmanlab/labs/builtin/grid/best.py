@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 from math import prod
 
-from bellmanlab import MDP, Solution, Step
+from bellmanlab import MDP, Solution
 from bellmanlab.labs import Block, Board, Button, Buttons, Facts, NotApplicable, Note, SideBySide, Table, Text, grid_of
 from bellmanlab.labs.parts.controls import float_caution
 from bellmanlab.labs.parts.tiles import looking_ahead, on_tile
@@ -30,7 +30,7 @@ def best_board(model: MDP, gamma: Fraction, caption: Text) -> Board:
         values = best.values if isinstance(best, DeadEnds) else None
         caption = Text("$V^*$, where it is finite") if caption == WITH_ARROWS else caption
         return Board(model, caption, values=values, tap=on_tile(model, lambda _: [Note(best.reason)]))
-    explain = partial(looking_ahead, Step(best.operator, best.values.array))
+    explain = partial(looking_ahead, best)
     return Board(model, caption, values=best.values, chosen=best.optimal_actions, tap=on_tile(model, explain))
 
 
