@@ -93,7 +93,7 @@ def test_a_class_hands_in_and_is_marked(browser, tmp_path):
                 archive.writestr(name, content)
         told = follow("homework.md", "## 3.", "## 4.", tmp_path)
         assert "no record:\n  20270003 Grace Hopper\n  20270004 Alan Turing\n" in told
-        assert "variant" not in told
+        assert "not the student's own" not in told
         blank = (tmp_path / "report/to-read.csv").read_bytes()
         (tmp_path / "points.csv").write_bytes(blank.replace(b",3,,,", b",3,2.5,,"))
         follow("homework.md", "## 4.", "## 5.", tmp_path, also="late.json")

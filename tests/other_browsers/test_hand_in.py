@@ -1,0 +1,52 @@
+"""Students hand in from Firefox and WebKit, in two languages, and get the variant that the report expects."""
+
+from bellmanlab_site.output.build import build_site
+from bellmanlab_site.report.write import write_report
+from tests.other_browsers.drivers import firefox, webkit
+from tests.other_browsers.test_firefox_and_webkit import run
+from tests.support.records import totals
+
+HOMEWORK = """---
+hand_in: true
+---
+:::{exercise} double
+:variants: [{"r": r} for r in range(100, 200)]
+:answer: 2 * r
+:points: 2
+Double {py}`r`.
+:::
+"""
+HAND_IN = """
+type(find("[name=student]"), "%s");
+await until("[data-variant]:not([data-variant=''])");
+const shown = Number(find("#double").innerText.match(/Double (\\d+)/)[1]);
+type(find("#double [name=answer]"), String(%d * shown));
+find("#double [data-check]").click();
+await until("#double [data-state=saved]");
+let file;
+URL.createObjectURL = (blob) => (file = blob, "#");
+HTMLAnchorElement.prototype.click = () => {};
+find("[data-hand-in] [data-export]").click();
+localStorage.clear();
+return {shown, record: await file.text()};
+"""
+
+
+def test_a_variant_follows_the_student_from_browser_to_browser(write_course, tmp_path):
+    course = write_course({"hw.en.md": HOMEWORK, "hw.zh.md": HOMEWORK})
+    build_site(course, site := tmp_path / "site")
+    shown = []
+    # The first student is wrong in one browser and then right in the other; the second is the other way round.
+    for driver, language, factors in ((firefox, "en", (3, 2)), (webkit, "zh", (2, 3))):
+        (scratch := tmp_path / language).mkdir()
+        with driver(scratch) as visit:
+            for number, factor in zip(("s2027-甲", "20270002"), factors, strict=True):
+                address = f"{site.as_uri()}/offline.html#/{language}/hw"
+                done = run(visit, address, HAND_IN % (number, factor))
+                assert isinstance(done, dict), done
+                shown.append(done["shown"])
+                (tmp_path / f"{language}-{factor}.json").write_text(done["record"], "utf-8")
+    told = write_report(list(tmp_path.glob("*.json")), course, tmp_path / "report")
+    assert shown[0] == shown[2] != shown[1] == shown[3]
+    assert totals(tmp_path / "report") == {"S2027-甲": "2", "20270002": "0"}
+    assert "not the student's own" not in told
