@@ -35,9 +35,9 @@ def refusal(folder, *arguments):
     [
         ("m.csv", HEADER + "a,go,a,1,1e999999999", [], "m.csv:2"),
         ("m.csv", HEADER + "a,go,a,1," + "7" * 100_000, [], "digits"),
-        ("m.csv", HEADER + "a,go,a,1,1", ["--horizon", "999999999"], "at most 10000 steps"),
-        ("m.csv", ring(20_000), [], "float"),
-        ("m.csv", ring(20_000), ["--budget", "go=1"], "600 states"),
+        ("m.csv", HEADER + "a,go,a,1,1", ["--horizon", "999999999"], "not 999999999"),
+        ("m.csv", ring(20_000), ["--exact"], "float"),
+        ("m.csv", ring(20_000), ["--budget", "go=10", "--exact"], "600 states"),
         ("m.toml", 'gamma = 1e999999999\n[grid]\nmap = "SG"', [], "m.toml:1"),
         ("m.toml", "[grid]\nmap = '''\n" + ("." * 2000 + "\n") * 2000 + "'''", [], "cells"),
         ("m.toml", "outcomes = " + "[" * 100_000, [], "m.toml"),

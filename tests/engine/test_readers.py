@@ -49,6 +49,7 @@ def refusal(text, name="m.csv"):
         CLEAN.replace("1/4", "25%").replace("-1", "−１").replace("0.75", "３／４"),
         CLEAN.replace("hall,leave,hall,1/4,-1", "hall,leave,hall,1/8,-1\nhall,leave,hall,1/8,-1"),
         CLEAN.replace(",", "；"),
+        f"```csv\n{CLEAN}```\n",
         "# " + CLEAN,  # NumPy
         CLEAN.replace("outside,,,,", "# the way out\n// ends it, for good\noutside"),
         "".join(

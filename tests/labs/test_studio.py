@@ -82,8 +82,9 @@ def test_a_dead_end_is_named_and_the_rest_is_solved():
     check_every_view(studio, gamma="1")
     assert studio.run(gamma="1")["values"] == {"home": "-5", "mud": "-inf", "town": "0"}
     assert "Dead ends" in str(studio.blocks("note", gamma="1"))
-    for tap in range(3):
-        assert studio.ask("tap", tap=tap, gamma="1")["blocks"]
+    for arithmetic in ("exact", "float"):
+        assert r"\\infty" in str(studio.ask("tap", tap=0, gamma="1", arithmetic=arithmetic)["blocks"])
+        assert "A dead end" in str(studio.ask("tap", tap=1, gamma="1", arithmetic=arithmetic)["blocks"])
     assert "mud" in studio.ask("studio.export", format="md", gamma="1")["text"]
 
 

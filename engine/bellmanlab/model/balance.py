@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from bellmanlab.errors import InputError
-from bellmanlab.model.columns import Array, Column, Scaled, gather_runs, offsets
+from bellmanlab.model.columns import Array, Column, Scaled, gather_runs, offsets, run_sums
 from bellmanlab.model.numbers import decimal_or_fraction, decimal_places, parse_number, short_text, simplest_between
 from bellmanlab.text import Text
 
@@ -52,7 +52,7 @@ def balance(first: Array, probability: Column, place: Callable[[int], RowPlace])
         probability: The numbers as given, none of them below `LOWEST_ZERO`.
         place: Names a row, for messages.
     """
-    totals = np.add.reduceat(probability.floats, first[:-1])
+    totals = run_sums(probability.floats, first)
     miss = np.abs(totals - 1)
     if miss.max() > LARGEST_MISS:
         row = int(np.argmax(miss > LARGEST_MISS))
@@ -62,7 +62,7 @@ def balance(first: Array, probability: Column, place: Callable[[int], RowPlace])
         possible = probability.positive()
         kept, first = np.flatnonzero(possible), offsets(np.add.reduceat(possible, first[:-1], dtype=np.intp))
         probability = probability.take(kept)
-        totals = np.add.reduceat(probability.floats, first[:-1])
+        totals = run_sums(probability.floats, first)
     notes = (_scaling_note(-lowest),) if lowest < 0 else ()
     restored = _restored(first, probability, place)
     if restored is not None:

@@ -1,7 +1,7 @@
 """Collects outcomes one at a time, from any reader, and checks them once."""
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from numbers import Real
 from typing import Any
@@ -11,9 +11,8 @@ import numpy as np
 from bellmanlab.errors import InputError, TooLargeError
 from bellmanlab.model.balance import LOWEST_ZERO, RowPlace, balance
 from bellmanlab.model.columns import Array, Column, offsets
-from bellmanlab.model.headings import find_columns
 from bellmanlab.model.layout import FIELDS, NO_ACTION, Layout
-from bellmanlab.model.names import as_key, closest, names_for, plain_key
+from bellmanlab.model.names import closest, names_for, plain_key
 from bellmanlab.model.numbers import parse_number, short_text
 from bellmanlab.text import Text
 
@@ -52,7 +51,9 @@ class Builder:
         self._ids: dict[Hashable, int] = {}
         self._declared: dict[int, None] = {}  # ids, in the order of the model's states
         self._actions: dict[Hashable, int] = {}
-        self._rows: dict[tuple[int, int], int] = {}  # by state id and action
+        self._pairs = array("i")  # two numbers for each row: the state's id, and the action
+        self._rows: dict[tuple[Hashable, Hashable], int] = {}  # those that `row` has made
+        self._terminal: set[int] = set()
         self._outcomes = array("i")  # three numbers each: row, id of the next state, line
         self._chances: list[Any] = []
         self._rewards: list[Any] = []
@@ -74,14 +75,22 @@ class Builder:
         return found
 
     def add_terminal(self, state: Hashable, line: int = 0) -> None:
-        pair = self.add_state(state), NO_ACTION
-        if pair not in self._rows:
-            self.add_outcome(self._rows.setdefault(pair, len(self._rows)), state, 1, 0, line)
+        if (found := self.add_state(state)) not in self._terminal:
+            self._terminal.add(found)
+            self._pairs.extend((found, NO_ACTION))
+            self.add_outcome(len(self._pairs) // 2 - 1, state, 1, 0, line)
+
+    def new_row(self, state: Hashable, action: Hashable) -> int:
+        """Like `row`, for a reader that meets each state and action only once. It takes far less memory."""
+        self._pairs.extend((self.add_state(state), self._actions.setdefault(action, len(self._actions))))
+        return len(self._pairs) // 2 - 1
 
     def row(self, state: Hashable, action: Hashable) -> int:
         """The number of the row for the state and action, to give to `add_outcome`."""
-        pair = self.add_state(state), self._actions.setdefault(action, len(self._actions))
-        return self._rows.setdefault(pair, len(self._rows))
+        found = self._rows.get((state, action))
+        if found is None:
+            found = self._rows[state, action] = self.new_row(state, action)
+        return found
 
     def add_outcome(self, row: int, target: Hashable, chance: Any, reward: Any, line: int = 0) -> None:
         self._outcomes.extend((row, self.meet(target), line))
@@ -112,7 +121,7 @@ class Builder:
         state_keys, state_place = _ordered(self.met, list(self._declared), sort_numbers)
         action_keys, action_place = _ordered(list(self._actions), list(self._actions.values()), sort_numbers)
         (states, own_states), (actions, own_actions) = names_for(state_keys), names_for(action_keys)
-        pairs = np.array(list(self._rows))
+        pairs = np.frombuffer(self._pairs, dtype=np.intc).reshape(-1, 2)
         row_state = state_place[pairs[:, 0]]
         row_action = np.where(pairs[:, 1] == NO_ACTION, NO_ACTION, action_place[pairs[:, 1]])
 
@@ -175,67 +184,3 @@ def _ordered(keys: list[Any], chosen: list[int], sort_numbers: bool) -> tuple[li
     places = np.full(len(keys), -1)
     places[chosen] = np.arange(len(chosen))
     return [keys[each] for each in chosen], places
-
-
-def _key(key: Any, line: int = 0) -> Any:
-    if type(key) is str:
-        return key
-    if type(key) is int:
-        return str(key)
-    try:
-        hash(key)
-    except TypeError:
-        pass
-    else:
-        if key is not None and not isinstance(key, bool):
-            return as_key(key)
-    raise InputError(Text("“@text” is not a name.", text=str(key)[:60]), Text("Put it in quotes."), line=line or None)
-
-
-def _listed(items: Any, what: str) -> Iterable[Any]:
-    if not isinstance(items, Iterable):
-        raise InputError(Text("“@key” must be a list.", key=what), Text("Put it in square brackets."))
-    return [items] if isinstance(items, str) else items
-
-
-def layout_of(outcomes: Any, terminal: Any = (), states: Any = (), lines: Iterable[int] = ()) -> Layout:
-    """From rows of five or a DataFrame. `lines` are those on which the outcomes stand in a file."""
-    builder = Builder(range(1, len(FIELDS) + 1))
-    for state in _listed(states, "states"):
-        builder.add_state(_key(state))
-    places = iter(lines)
-    for outcome in _frame_rows(outcomes, builder) if hasattr(outcomes, "iloc") else _listed(outcomes, "outcomes"):
-        line = next(places, 0)
-        if type(outcome) is not tuple and isinstance(outcome, Mapping) and set(FIELDS) <= outcome.keys():
-            outcome = [outcome[field] for field in FIELDS]
-        if isinstance(outcome, str | dict) or not hasattr(outcome, "__len__") or len(outcome) != len(FIELDS):
-            raise InputError(
-                Text("An outcome must have five parts, unlike @outcome.", outcome=str(outcome)[:80]),
-                Text("They are: @names.", names=", ".join(FIELDS)),
-                line=line or None,
-            )
-        state, action, target, chance, reward = outcome
-        builder.add(_key(state, line), _key(action, line), _key(target, line), chance, reward, line)
-    for state in _listed(terminal, "terminal"):
-        builder.add_terminal(_key(state))
-    return builder.build()
-
-
-def _frame_rows(frame: Any, builder: Builder) -> Iterator[tuple[Any, ...]]:
-    """A DataFrame's outcomes. A row with only a state declares it terminal, as in a table."""
-    if any(frame.index.names):
-        frame = frame.reset_index(allow_duplicates=True)
-    if list(frame.columns) != list(range(len(FIELDS))):  # with no headings, the columns are in the usual order
-        frame = frame.iloc[:, find_columns(list(frame.columns))]
-    blank = frame.isna().to_numpy()
-    columns = [frame.iloc[:, field].tolist() for field in range(len(FIELDS))]
-    for field in (_STATE, _ACTION, _NEXT_STATE):
-        # pandas turns a column of integers into floats when a cell is empty.
-        columns[field] = [int(key) if type(key) is float and key.is_integer() else key for key in columns[field]]
-    for place, field in np.argwhere(blank).tolist():
-        columns[field][place] = ""
-    for row in zip(*columns, strict=True):
-        if row[1:] != ("",) * 4:
-            yield row
-        elif row[_STATE] != "":
-            builder.add_terminal(_key(row[_STATE]))

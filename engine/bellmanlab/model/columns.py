@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
 from math import lcm
 from typing import Any, TypeAlias
@@ -16,6 +16,7 @@ Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 Coded: TypeAlias = tuple[Sequence[Fraction], Array]
 
 SHORT_DECIMAL = 1e9  # a float is a short decimal if it is a whole number of billionths
+SHORT_RUN = 4
 EXACT_INTEGERS = 2**53  # floats hold every integer below this
 
 
@@ -37,6 +38,14 @@ def gather_runs(first: Array, chosen: Array) -> tuple[Array, Array]:
     counts = first[chosen + 1] - begin
     packed = offsets(counts)
     return packed, np.arange(packed[-1]) + np.repeat(begin - packed[:-1], counts)
+
+
+def run_sums(numbers: Array, first: Array) -> Array:
+    """The sum of each run. NumPy's `reduceat` is slow on very short runs, which are common and often all alike."""
+    width, rest = divmod(len(numbers), len(first) - 1)
+    if rest or width > SHORT_RUN or not (np.diff(first) == width).all():
+        return np.add.reduceat(numbers, first[:-1])
+    return reduce(np.add, (numbers[place::width] for place in range(width)))
 
 
 def distinct(numbers: Array) -> tuple[Array, Array]:
@@ -138,7 +147,7 @@ class Column:
         """The runs of probabilities that may not add up to exactly 1. All the others do."""
         billionths = np.rint(self.floats * SHORT_DECIMAL)
         billionths[billionths / SHORT_DECIMAL != self.floats] = np.nan
-        return np.flatnonzero(np.add.reduceat(billionths, first[:-1]) != SHORT_DECIMAL)
+        return np.flatnonzero(run_sums(billionths, first) != SHORT_DECIMAL)
 
     def identities(self) -> Array:
         """Eight bytes for each entry, which are equal only where the exact numbers are."""

@@ -62,10 +62,10 @@ def check_one_for_each_state(model: Layout, values: Collection[object]) -> None:
         raise InputError(cause, Text("Give one value for each state."))
 
 
-def check_state_by_action(model: Layout, array: Any) -> None:
+def check_state_by_action(model: Layout, given: tuple[int, ...]) -> None:
     shape = len(model.states), len(model.action_names)
-    if np.shape(array) != shape:
-        cause = f"The shape {np.shape(array)} does not fit {shape[0]} states and {shape[1]} actions."
+    if given != shape:
+        cause = f"The shape {given} does not fit {shape[0]} states and {shape[1]} actions."
         raise InputError(cause, f"Give the shape {shape}.")
 
 
@@ -74,7 +74,7 @@ def _read_cost(model: Layout, name: str, entries: Any) -> dict[tuple[str, str], 
     amounts: dict[int, Written] = {}  # by row
     special: dict[int, Written] = {}
     if isinstance(entries, np.ndarray):
-        check_state_by_action(model, entries)
+        check_state_by_action(model, entries.shape)
         rows = np.flatnonzero(model.row_action >= 0)
         amounts = dict(zip(rows.tolist(), entries[model.row_state[rows], model.row_action[rows]].tolist(), strict=True))
         entries = {}

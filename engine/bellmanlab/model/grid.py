@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 
 from bellmanlab.model.columns import Array, Column, offsets
-from bellmanlab.model.gridmap import CLIFF, FLOOR, GOAL, MOVES, PIT, START, WALL, GridMap
+from bellmanlab.model.gridmap import CLIFF, GOAL, MOVES, PIT, START, WALL, GridMap
 from bellmanlab.model.layout import END, NO_ACTION
 from bellmanlab.model.mdp import MDP
-
-__all__ = ["CLIFF", "END", "FLOOR", "GOAL", "MOVES", "PIT", "START", "WALL", "Grid"]
 
 # Places in the lists of rewards and of chances that `to_mdp` makes.
 _PAYS_STEP, _PAYS_GOAL, _PAYS_PIT, _PAYS_NOTHING, _PAYS_CLIFF = range(5)

@@ -28,7 +28,11 @@ class GridMap:
 
     def __post_init__(self) -> None:
         lines = self.rows.splitlines() if isinstance(self.rows, str) else self.rows
-        object.__setattr__(self, "rows", tuple("".join(line.split()) for line in lines if line.strip()))
+        try:
+            rows = ["".join("".join(line).split()) for line in lines]  # a row may be a list of its symbols
+        except TypeError:
+            raise InputError("A map is a list of rows of text.", 'Write it like ["..G", "S.."].') from None
+        object.__setattr__(self, "rows", tuple(filter(None, rows)))
         for name in ("step_reward", "goal_reward", "pit_reward", "cliff_reward", "slip"):
             object.__setattr__(self, name, parse_number(getattr(self, name)))
         _check_map(self.rows)

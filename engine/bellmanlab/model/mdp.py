@@ -8,12 +8,12 @@ from typing import Any
 
 from bellmanlab.display import Table
 from bellmanlab.errors import InputError
-from bellmanlab.model.builder import layout_of
 from bellmanlab.model.columns import Column, Repeated
 from bellmanlab.model.details import read_details
 from bellmanlab.model.gridmap import GridMap
 from bellmanlab.model.layout import FIELDS, Layout
 from bellmanlab.model.numbers import Written, parse_discount, short_text
+from bellmanlab.model.outcomes import layout_of
 from bellmanlab.text import Text
 
 

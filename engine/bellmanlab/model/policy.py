@@ -108,6 +108,8 @@ def as_policy(model: MDP, policy: PolicyLike = None) -> Policy:
     Returns:
         The policy, checked against the model.
     """
+    if not isinstance(model, MDP):
+        raise InputError("`as_policy` takes a model, and then a policy.", "Make a model with `load` or `from_arrays`.")
     if isinstance(policy, Policy) and policy.model.row_action is model.row_action:
         return policy
     rows = model.first_row[:-1].copy()
@@ -125,6 +127,8 @@ def as_policy(model: MDP, policy: PolicyLike = None) -> Policy:
         table: Any = policy
         labelled = table.to_dict("index") if table.ndim == 2 else table.to_dict()
         return _from_mapping(model, {s: each for s, each in labelled.items() if not model.is_terminal[model.index(s)]})
+    if hasattr(policy, "toarray"):  # a sparse matrix
+        policy = policy.toarray()
     if isinstance(policy, Mapping):
         return _from_mapping(model, policy)
     if isinstance(policy, str) or not isinstance(policy, Iterable) or getattr(policy, "ndim", 1) == 0:
@@ -138,9 +142,9 @@ def as_policy(model: MDP, policy: PolicyLike = None) -> Policy:
 def _from_list(model: MDP, entries: list[Any], *, is_array: bool) -> Policy:
     check_one_for_each_state(model, entries)
     given = {model.states[index]: entries[index] for index in np.flatnonzero(~model.is_terminal).tolist()}
-    if all(isinstance(entry, list | np.ndarray) for entry in given.values()):
+    if all(isinstance(entry, list) or getattr(entry, "ndim", 0) == 1 for entry in given.values()):
         for entry in given.values():
-            check_state_by_action(model, np.broadcast_to(0, (len(entries), *np.shape(entry))))
+            check_state_by_action(model, (len(entries), len(entry)))
         names = model.action_names
         return _from_mapping(model, {state: dict(zip(names, row, strict=True)) for state, row in given.items()})
     if is_array:  # np.zeros makes floats

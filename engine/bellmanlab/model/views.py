@@ -17,6 +17,7 @@ from bellmanlab.text import Text
 
 Entry = TypeVar("Entry")
 SHOWN = 20
+_UNKNOWN = object()  # stands for what is no action of the model
 
 
 def _shown(entry: object) -> str:
@@ -41,7 +42,7 @@ class ActionEntries(dict[Any, Any]):
 
     def _own(self, action: object) -> object:
         place = self._model.find_action(action)
-        return action if place is None else self._model.action_keys[place]
+        return _UNKNOWN if place is None else self._model.action_keys[place]
 
     def __contains__(self, action: object) -> bool:
         return super().__contains__(self._own(action))
@@ -49,7 +50,7 @@ class ActionEntries(dict[Any, Any]):
     def get(self, action: Any, default: Any = None) -> Any:
         return super().get(self._own(action), default)
 
-    def __missing__(self, action: object) -> Any:
+    def __getitem__(self, action: Any) -> Any:
         if action in self:
             return self.get(action)
         error = unknown_action(self._model.states[self._index], action, list(map(str, self)))

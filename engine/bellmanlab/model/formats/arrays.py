@@ -14,6 +14,7 @@ from bellmanlab.model.layout import NO_ACTION
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.names import as_key, names_for, unknown_state
 from bellmanlab.model.numbers import MAX_POWER
+from bellmanlab.model.outcomes import listed
 
 
 class _Axis(NamedTuple):
@@ -115,7 +116,8 @@ def from_pairs(
     size = matrix.shape[1]
     if any(each.dtype.kind not in "iu" or each.min() < 0 for each in (state, action)) or state.max() >= size:
         raise InputError("An index is not that of a state or an action.", "Indices are integers, and count from 0.")
-    width = int(action.max()) + 1 if actions is None else max(len(actions), int(action.max()) + 1)
+    actions = None if actions is None else list(listed(actions, "actions"))
+    width = max(len(actions or ()), int(action.max()) + 1)
     state_axis, action_axis = _axis(states, size, "states"), _axis(actions, width, "actions")
     ended = _terminal(terminal, state_axis)
     state, action = state.astype(np.intp), action.astype(np.intp)
@@ -148,7 +150,7 @@ def _rewards(rewards: Any, shape: tuple[int, int], axes: str) -> tuple[Any, bool
 
 def _axis(given: Sequence[Hashable] | None, count: int, what: str) -> _Axis:
     if given is None:
-        return _Axis(tuple(map(str, range(count))), None)
+        return _Axis(tuple([f"{index}" for index in range(count)]), None)
     wrong = InputError(f"The arrays have {count} {what}.", f"Give `{what}` that many different names.")
     try:
         # A row of a grid of coordinates cannot be a key, but the tuple of its numbers can.
@@ -162,9 +164,9 @@ def _axis(given: Sequence[Hashable] | None, count: int, what: str) -> _Axis:
 
 def _terminal(terminal: Iterable[Hashable], states: _Axis) -> Array:
     ended = np.zeros(len(states.names), dtype=bool)
-    listed = list(terminal) if isinstance(terminal, Iterable) and not isinstance(terminal, str) else [terminal]
-    places = {key: place for keys in states for place, key in enumerate(keys or ())} if listed else {}
-    for state in listed:
+    given = list(listed(terminal, "terminal"))
+    places = {key: place for keys in states for place, key in enumerate(keys or ())} if given else {}
+    for state in given:
         if isinstance(state, int | np.integer) and not isinstance(state, bool) and 0 <= state < len(ended):
             ended[state] = True
         elif isinstance(state, Hashable) and not isinstance(state, bool | np.bool_) and state in places:

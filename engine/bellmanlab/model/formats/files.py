@@ -1,6 +1,7 @@
 """From a file, or its text, to a model."""
 
 import os
+import re
 from pathlib import Path
 
 from bellmanlab.errors import InputError, TooLargeError
@@ -43,10 +44,19 @@ def read_model(text: str, name: str) -> MDP:
         text: A table or a TOML model.
         name: The file's name. Its suffix gives the format, and errors quote it as their path.
     """
+    if not isinstance(text, str) or not isinstance(name, str):
+        raise InputError("`read_model` takes a file's text and its name.", 'Call it like read_model(text, "m.csv").')
     try:
-        return _read(text.removeprefix("\ufeff"), suffix_of(name))
+        return _read(without_fence(text.removeprefix("\ufeff")), suffix_of(name))
     except InputError as error:
         raise error.at(name, 1) from None
+
+
+def without_fence(text: str) -> str:
+    """The text with empty lines in place of the Markdown code fence that it was copied in, if any."""
+    if not text[:100].lstrip().startswith("```"):
+        return text
+    return re.sub(r"(?m)^[ \t]*```\w*[ \t]*(?=\r?$)", "", text)
 
 
 def suffix_of(name: str) -> str:

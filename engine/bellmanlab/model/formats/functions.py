@@ -68,7 +68,7 @@ def from_functions(
 
 
 def _add_action(builder: Builder, state: Hashable, action: Hashable, outcomes: list[Any]) -> None:
-    row, before = builder.row(state, action), len(builder)
+    row, before = builder.new_row(state, action), len(builder)
     for outcome in outcomes:
         try:
             target, chance, reward = outcome

@@ -42,14 +42,15 @@ def from_gymnasium(source: Any, *, actions: Sequence[str] | None = None, **detai
         hint = "Use one that has `P`, such as FrozenLake or Taxi."
         raise InputError("The environment has no table of transitions.", hint)
     builder, ends = Builder(), False
+    names = None if actions is None else dict(_entries(actions))
     for state, available in _entries(table):
         builder.add_state(key := as_key(state))
         if not (by_action := _entries(available)):
             builder.add_terminal(key)
         for action, outcomes in by_action:
-            if actions is not None and action not in range(len(actions)):
+            if names is not None and action not in names:
                 raise InputError(f"The action {action} has no name.", "Give `actions` one name for each action.")
-            name = as_key(action if actions is None else actions[action])
+            name = as_key(action if names is None else names[action])
             try:
                 for chance, target, reward, terminated in outcomes:
                     builder.add(key, name, END if terminated else as_key(target), chance, reward)

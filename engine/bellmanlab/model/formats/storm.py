@@ -47,7 +47,7 @@ def from_storm(
             rows = range(matrix.get_row_group_start(index), matrix.get_row_group_end(index))
             for row, action in zip(rows, _action_names(built, rows), strict=True):
                 amount = sign * ((by_state[index] if by_state else 0) + (by_row[row] if by_row else 0))
-                added = builder.row(state, action)
+                added = builder.new_row(state, action)
                 for entry in matrix.get_row(row):
                     chance = str(entry.value) if built.is_exact else entry.value
                     builder.add_outcome(added, names[entry.column], chance, amount)

@@ -8,10 +8,10 @@ from dataclasses import fields
 from typing import Any
 
 from bellmanlab.errors import InputError
-from bellmanlab.model.builder import layout_of
 from bellmanlab.model.details import DETAILS, as_table, unknown_key
 from bellmanlab.model.grid import Grid
 from bellmanlab.model.mdp import MDP
+from bellmanlab.model.outcomes import layout_of
 from bellmanlab.text import Text
 
 _OUTCOME_KEYS = ("outcomes", "terminal", "states")

@@ -52,13 +52,13 @@ def average_view(settings: Settings) -> list[Block]:
         facts.append((Text("Recurrent classes"), len(chain.classes)))
         remarks.append(Text("The policy may settle in more than one class of states. Each share is of its own class."))
     if chain.transient:
-        facts.append((Text("Left for good"), abridged(chain.transient)))
+        facts.append((Text("Transient states"), abridged(chain.transient)))
     columns = [Text("State"), Text("Gain"), Text("Bias"), Text("Action"), Text("Share of time")]
     return [
         Note(headline(solution)),
         *(Note(remark, "quiet") for remark in remarks),
-        Diagram(model, Text("The bias, with the policy"), values=solution.bias, chosen=solution.policy),
         *([Facts(facts)] if facts else []),
+        Diagram(model, Text("The bias, with the policy"), values=solution.bias, chosen=solution.policy),
         Table(columns, Rows(len(model.states), row)),
         checks(solution.certificate),
     ]

@@ -11,7 +11,7 @@ from bellmanlab.labs import NotApplicable, Text
 from bellmanlab.labs.operations import LabRequest
 from bellmanlab.labs.request import Request, model_from
 from bellmanlab.model.balance import UnbalancedError
-from bellmanlab.model.formats.files import decode, is_workbook, suffix_of
+from bellmanlab.model.formats.files import decode, is_workbook, suffix_of, without_fence
 from bellmanlab.model.headings import find_columns
 from bellmanlab.model.starters import starter_paths
 
@@ -120,7 +120,7 @@ def pasted(request: PasteRequest) -> Data:
     from .pasting import cells_of, format_of, without_markdown
 
     check_length(len(request.text))
-    text = without_markdown(request.text)
+    text = without_markdown(without_fence(request.text))
     if suffix := format_of(text):
         return {
             "source": {"name": "pasted.tsv" if suffix == "csv" and "\t" in text else f"pasted.{suffix}", "text": text}

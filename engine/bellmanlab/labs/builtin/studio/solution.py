@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Mapping
 
-from bellmanlab import MDP, Certificate, Solution, Step
+from bellmanlab import MDP, Certificate, Solution
 from bellmanlab.labs import (
     Block,
     Board,
@@ -29,11 +29,11 @@ from .settings import Settings
 DEAD_END = Text(r"A dead end: no policy is sure to get out, and staying loses without bound.")
 
 
-def explained(step: Estimate, state: str) -> list[Block]:
+def explained(step: Estimate | Solution, state: str) -> list[Block]:
     return [Note(DEAD_END)] if step.values[state] == -math.inf else looking_ahead(step, state)
 
 
-def picture(step: Estimate, chosen: Mapping[str, Collection[str]], caption: Text) -> Block:
+def picture(step: Estimate | Solution, chosen: Mapping[str, Collection[str]], caption: Text) -> Block:
     model = step.model
     if model.grid:
         tap = on_tile(model, lambda state: [Note({state: step.values[state]}), *explained(step, state)])
@@ -64,13 +64,13 @@ def remarks(solution: Solution) -> list[Text]:
 
 
 def values_table(solution: Solution) -> Table:
-    model, step = solution.model, Step(solution.operator, solution.values.array)
+    model = solution.model
 
     def row(index: int) -> list[object]:
         state = model.states[index]
         if state in model.terminal:
             return [state, solution.values[state], Cell(Text("terminal"), tone="quiet")]
-        value = Cell(solution.values[state], lambda: explained(step, state))
+        value = Cell(solution.values[state], lambda: explained(solution, state))
         return [state, value, tied(solution.optimal_actions[state])]
 
     columns = [Text("State"), Text("$V^*$"), Text("Optimal actions")]
@@ -110,12 +110,11 @@ def sizes(model: MDP) -> list[tuple[object, object]]:
 
 def solution_view(settings: Settings) -> list[Block]:
     solution, model = settings.solution, settings.model
-    step = Step(solution.operator, solution.values.array)
     start = [(Text("Value of the start"), solution.start_value)] if model.start else []
     return [
         Note(headline(solution)),
         *(Note(remark, "quiet") for remark in remarks(solution)),
-        picture(step, solution.optimal_actions, Text("$V^*$, with every optimal action")),
+        picture(solution, solution.optimal_actions, Text("$V^*$, with every optimal action")),
         Facts([*sizes(model), *start]),
         values_table(solution),
         checks(solution.certificate),

@@ -1,0 +1,80 @@
+"""A model from rows of five: a list, the `outcomes` of a TOML file, or a pandas DataFrame."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from bellmanlab.errors import InputError
+from bellmanlab.model.builder import Builder
+from bellmanlab.model.headings import find_columns
+from bellmanlab.model.layout import FIELDS, Layout
+from bellmanlab.model.names import as_key
+from bellmanlab.text import Text
+
+
+def _key(key: Any, line: int = 0) -> Any:
+    if type(key) is str:
+        return key
+    if type(key) is int:
+        return str(key)
+    try:
+        hash(key)
+    except TypeError:
+        pass
+    else:
+        if key is not None and not isinstance(key, bool):
+            return as_key(key)
+    raise InputError(Text("“@text” is not a name.", text=str(key)[:60]), Text("Put it in quotes."), line=line or None)
+
+
+def listed(items: Any, what: str) -> Iterable[Any]:
+    try:
+        return [items] if isinstance(items, str) else iter(items)
+    except TypeError:
+        raise InputError(Text("“@key” must be a list.", key=what), Text("Put it in square brackets.")) from None
+
+
+def layout_of(outcomes: Any, terminal: Any = (), states: Any = (), lines: Iterable[int] = ()) -> Layout:
+    """From rows of five or a DataFrame. `lines` are those on which the outcomes stand in a file."""
+    builder = Builder(range(1, len(FIELDS) + 1))
+    for state in listed(states, "states"):
+        builder.add_state(_key(state))
+    is_frame = hasattr(outcomes, "iloc") and outcomes.ndim == 2
+    rows, places = _frame_rows(outcomes, builder) if is_frame else listed(outcomes, "outcomes"), iter(lines)
+    for outcome in rows:
+        line = next(places, 0)
+        if type(outcome) is not tuple and isinstance(outcome, Mapping) and set(FIELDS) <= outcome.keys():
+            outcome = [outcome[field] for field in FIELDS]
+        try:
+            state, action, target, chance, reward = () if isinstance(outcome, str | dict | set) else outcome
+        except (TypeError, ValueError):
+            raise InputError(
+                Text("An outcome must have five parts, unlike @outcome.", outcome=str(outcome)[:80]),
+                Text("They are: @names.", names=", ".join(FIELDS)),
+                line=line or None,
+            ) from None
+        builder.add(_key(state, line), _key(action, line), _key(target, line), chance, reward, line)
+    for state in listed(terminal, "terminal"):
+        builder.add_terminal(_key(state))
+    return builder.build()
+
+
+def _frame_rows(frame: Any, builder: Builder) -> Iterator[tuple[Any, ...]]:
+    """A DataFrame's outcomes. A row with only a state declares it terminal, as in a table."""
+    if any(frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    if list(frame.columns) != list(range(len(FIELDS))):  # with no headings, the columns are in the usual order
+        frame = frame.iloc[:, find_columns(list(frame.columns))]
+    blank = frame.isna().to_numpy()
+    columns = [frame.iloc[:, field].tolist() for field in range(len(FIELDS))]
+    for field in range(3):  # the state, the action and the next state
+        # pandas turns a column of integers into floats when a cell is empty.
+        columns[field] = [int(key) if type(key) is float and key.is_integer() else key for key in columns[field]]
+    for place, field in np.argwhere(blank).tolist():
+        columns[field][place] = ""
+    for row in zip(*columns, strict=True):
+        if row[1:] != ("",) * 4:
+            yield row
+        elif row[0] != "":
+            builder.add_terminal(_key(row[0]))
