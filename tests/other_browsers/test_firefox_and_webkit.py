@@ -44,7 +44,7 @@ await until("bl-lab[state=ready]");
 for (const [name, value] of [["gamma", "1/2"], ["rounds", "2"]]) type(find(`bl-lab [name=${name}]`), value);
 await until("bl-lab[state=ready]");
 await until("bl-predict[state=marked]");
-if (!find("bl-lab .view tbody")) find("bl-lab .view .fold summary").click(), await until("bl-lab .view tbody");
+if (!find("bl-lab .view tbody")) find("bl-lab .view button.fold").click(), await until("bl-lab .view tbody");
 const last = [...find("bl-lab .view tbody tr:last-child").cells].slice(0, 3).map(cell => cell.textContent);
 const drawn = find("bl-lab .view svg").getBoundingClientRect().width > 200;
 find("bl-explore").scrollIntoView();
@@ -84,13 +84,12 @@ return {arrivals, returned: Math.abs(topOf("#end") - place) < 3, gamma: find("bl
 # WebKit's driver cannot print, so both browsers are given the print styles on screen.
 PRINT = """
 type(find("#tie input"), "5/8");
-await until("bl-reveal[state=open]");
-const before = find("main").innerText.includes("Secret figure");
+await until(() => find("main").innerText.includes("Secret figure"));
 dispatchEvent(new Event("beforeprint"));
 for (const rule of [...document.styleSheets].flatMap(sheet => [...sheet.cssRules])) {
   if (rule.media?.mediaText === "print") rule.media.mediaText = "all";
 }
-return [before, /Secret (figure|feedback)/.test(find("main").innerText), find("#tie input").getClientRects().length];
+return [/Secret (figure|feedback)/.test(find("main").innerText), find("#tie input").getClientRects().length];
 """
 STUDIO = """
 await until("bl-lab[state=ready]");
@@ -103,7 +102,7 @@ return [before, /44\\/7/.test(find("bl-lab .view").textContent)];
 
 def test_back_repeated_links_printing_and_the_studio(opener, gated_site):
     assert opener(gated_site, "en/visits", TRAVEL) == {"arrivals": [True, True], "returned": True, "gamma": "1/3"}
-    assert opener(gated_site, "en/visits", PRINT) == [True, False, 0]
+    assert opener(gated_site, "en/visits", PRINT) == [False, 0]
     # At one half the camp is worth 2, and the mine (4 + 2/5) / (1 - 3/10) = 44/7.
     assert [opener(gated_site, "en/studio", STUDIO) for _ in range(2)] == [["4/5", True], ["1/2", True]]
 

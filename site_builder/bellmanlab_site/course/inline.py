@@ -7,7 +7,7 @@ from math import isfinite
 from bellmanlab.errors import InputError
 from bellmanlab.labs.controls import as_meant
 from bellmanlab.labs.display import Rich, native
-from bellmanlab.labs.numerals import decimal_text
+from bellmanlab.model.numbers import decimal_text
 from bellmanlab_site.course.context import CompileContext
 
 BRACE_OR_STRING = re.compile(r"""[{}]|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""")
