@@ -10,7 +10,7 @@ from bellmanlab.errors import InputError
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import parse_number
 
-FeaturesLike: TypeAlias = Mapping[Any, Any] | Callable[..., Any] | None
+FeaturesLike: TypeAlias = Iterable[Any] | Callable[..., Any] | None  # a mapping, a matrix or a function
 Sparse: TypeAlias = list[tuple[int, Scalar]]  # the places and values of a vector's entries that are not 0
 
 # Exponentials may differ in their last bit between C libraries. Rounding them keeps a seed's run the same everywhere.

@@ -44,7 +44,7 @@ def returns_view(experiment: Experiment) -> Iterator[Frame]:
         rules = [Rule(y=value, label=label) for value, label in lines.items()]
         y = Axis(Text("Return of an episode"), ends=curves.ends(*lines, skip=0.06))
         yield Chart([*curves.marks(), *rules], episode_axis(experiment), y)
-        late = [(Text("@name, last fifth", name=name), Rounded(value)) for name, value in curves.latest(share=0.2)]
+        late = [(Text("@name, last fifth", name=name), value) for name, value in curves.latest(share=0.2)]
         yield Facts([*late, *exact])
         yield curves.provenance()
         if curves.cut_short > OFTEN * curves.played and float(gamma) ** experiment.max_steps > OFTEN:

@@ -85,11 +85,11 @@ class Curves:
         return bands + lines
 
     def latest(self, centre: Callable[[Sequence[float]], float] = mean, share: float = 0) -> list[tuple[Text, float]]:
-        """Each learner's last reading, or the mean of that share of its readings which came last."""
+        """Each learner's last reading, or the mean of that share of its readings which came last, to three digits."""
         result = []
         for name, readings in self.readings.items():
             if recent := list(readings.values())[-max(1, round(share * len(readings))) :]:
-                result.append((NAMES[name], mean([centre(each) for each in recent])))
+                result.append((NAMES[name], float(f"{mean([centre(each) for each in recent]):.3g}")))
         return result
 
     def ends(self, *exact: Any, skip: float = 0) -> tuple[float, float]:
