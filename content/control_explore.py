@@ -81,7 +81,7 @@ def _four_values(model: MDP) -> dict[str, Number]:
 
 
 @lab(title="The chances of ε-greedy")
-def shares(
+def greedy_chances(
     model: MDP,
     q: Annotated[Mapping[str, Fraction], PerState(_four_values)],
     epsilon: Annotated[Fraction, Number(EXPLORATION, 0, 1, step="0.05")] = Fraction(1, 5),
