@@ -59,7 +59,7 @@ class Setting:
         return tuple(self.update.values(weight).values())
 
     def plane(self, marks: list[Mark]) -> Chart:
-        side = max(20, 1.5 * max(self.truth))
+        side = max(17, 1.3 * max(self.truth))
         features = Line(Text("All that one weight can say"), [(0, 0), self.point(Fraction(5 * side))], style=0)
         true_value = Points(Text(r"$V^\pi$"), [self.truth], style=4, large=True)
         x, y = (
@@ -92,8 +92,8 @@ def projection(line: Setting) -> Iterator[Block]:
             Arrow("", [line.truth, line.point(best)], style=1),
             Handle(
                 Text(r"$\phi$"),
-                x=Drag("ratio", at=lambda c: 18 / sqrt(1 + c * c)),
-                y=Drag("ratio", at=lambda c: 18 * c / sqrt(1 + c * c)),
+                x=Drag("ratio", at=lambda c: 16.5 / sqrt(1 + c * c)),
+                y=Drag("ratio", at=lambda c: 16.5 * c / sqrt(1 + c * c)),
                 style=0,
             ),
         ]
@@ -136,9 +136,11 @@ def samples(line: Setting, seed: int) -> Iterator[Block]:
         )
         path = [(each.number * length, each.weights[0]) for each in episodes if each.number * length % 20 == 0]
         marks.append(Line("", [(0, 0), *path], style=0, faint=run > 0))
+    ends = None
     if line.update.stable:
+        ends = min(best, line.fixed_point) - 2, max(best, line.fixed_point) + 1
         marks.append(Line(Text("TD's fixed point"), [(0, line.fixed_point), (MOVES, line.fixed_point)], style=1))
-    yield Chart(marks, Text("Moves made"), Text("Weight $w$"))
+    yield Chart(marks, Text("Moves made"), Axis(Text("Weight $w$"), ends=ends))
     yield Facts([(Text("Best fit"), best), (Text("TD's fixed point"), line.fixed_point)])
     yield sampled(seed, RUNS)
 
@@ -167,7 +169,7 @@ def unbalanced(line: Setting, step: Fraction) -> Iterator[Block]:
         Handle(Text("$H$"), x=Drag("share"), y=slope, style=0),
     ]
     yield Chart(marks, Text("Share of updates at the camp"), Text("$H$"))
-    path = [0.0]
+    path = [10.0]
     for _ in range(UPDATES):
         path.append(path[-1] + float(step) * (float(constant) - float(slope) * path[-1]))
     yield Chart([Line(Text("Weight $w$"), [*enumerate(path)], style=1)], Text("Expected updates"), Text("Weight $w$"))

@@ -3,6 +3,7 @@
 import json
 import sys
 from fractions import Fraction
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -64,4 +65,5 @@ def test_figures_draw_at_the_ends_of_their_controls(module):
         for name, end in ((field.name, end) for field in numbers for end in (field.control.low, field.control.high)):
             for view in lab.run({name: end}).views.values():
                 if view.controls is None or name in view.controls:
-                    json.dumps(Serialiser(Display()).blocks(Playback(view.draw()).blocks), allow_nan=False)
+                    serialiser = Serialiser(Display(), slider=partial(lab.slider, {name: end}))
+                    json.dumps(serialiser.blocks(Playback(view.draw()).blocks), allow_nan=False)
