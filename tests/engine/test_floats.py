@@ -94,6 +94,14 @@ def test_large_evaluations_solve_their_equations(floats_only, gamma):
     assert evaluate(open_grid(50, slip=0.2), gamma, "uniform", exact=False).residual < 1e-9
 
 
+def test_a_long_corridor_takes_the_known_number_of_steps(floats_only):
+    """A fair walk from k, between exits at 0 and n, lasts k(n − k) steps."""
+    size = 1201
+    rows = [(k, "walk", k + step, 0.5, -1) for k in range(1, size) for step in (-1, 1)]
+    solution = solve(MDP.from_outcomes(rows, [0, size], states=range(size + 1)), 1, exact=False)
+    assert distance({k: -k * (size - k) for k in range(size)}, solution.values) <= solution.error_bound < 1e-2
+
+
 def test_a_common_part_of_the_values_adds_no_rounding(floats_only):
     model, gamma = load("sutton-barto"), "0.99999"
     floats = solve(model, gamma, exact=False, tolerance=1e-5)

@@ -16,9 +16,9 @@ from bellmanlab.text import Text
 DENSE_UP_TO = 500  # unknowns
 DENSE_WITHOUT_SCIPY = 1000
 NARROW_BAND = 16  # diagonals on each side
-KRYLOV_TRIAL, MAX_KRYLOV_STEPS = 60, 5000
+BLOCK = 32  # unknowns
+MAX_KRYLOV_STEPS = 5000
 RESIDUAL = 2.0**-49  # at which iteration stops, relative to the solution
-SWEEPS, QUICK_RATE = 8, 0.75
 
 _Solver = Callable[[Array], Array]
 
@@ -36,16 +36,7 @@ def factorise(rows: Array, columns: Array, entries: Array, size: int) -> _Solver
 
     The matrix has `entries` at `rows` and `columns`, and at least one in every row. Entries at the same place add up.
     """
-    if size <= DENSE_UP_TO or (size <= DENSE_WITHOUT_SCIPY and not optional.scipy_sparse()):
-        solve = _dense(rows, columns, entries, size)
-    elif not optional.scipy_sparse():
-        solve = _iterative(rows, columns, entries, size)
-    elif (reach := np.abs(rows - columns)).max() <= NARROW_BAND:
-        solve = _banded(rows, columns, entries, size, int(reach.max()))
-    elif np.count_nonzero(reach > 8 * size**0.5) <= size / 2:  # Few moves go far, so the factors stay sparse.
-        solve = _sparse_lu(rows, columns, entries, size)
-    else:
-        solve = _iterative(rows, columns, entries, size)
+    solve = _method(rows, columns, size)(rows, columns, entries, size)
 
     def checked(right: Array) -> Array:
         if not np.isfinite(solution := solve(right)).all():
@@ -53,6 +44,20 @@ def factorise(rows: Array, columns: Array, entries: Array, size: int) -> _Solver
         return solution
 
     return checked
+
+
+def _method(rows: Array, columns: Array, size: int) -> Callable[[Array, Array, Array, int], _Solver]:
+    if size <= DENSE_UP_TO:
+        return _dense
+    reach = np.abs(rows - columns)
+    if not optional.scipy_sparse():
+        if reach.max() <= BLOCK:
+            return _block_tridiagonal
+        return _dense if size <= DENSE_WITHOUT_SCIPY else _iterative
+    if reach.max() <= NARROW_BAND:
+        return _banded
+    stays_sparse = np.count_nonzero(reach > 8 * size**0.5) <= size / 2  # Few moves go far, so there is little fill.
+    return _sparse_lu if stays_sparse else _iterative
 
 
 def _dense(rows: Array, columns: Array, entries: Array, size: int) -> _Solver:
@@ -68,9 +73,10 @@ def _dense(rows: Array, columns: Array, entries: Array, size: int) -> _Solver:
     return solve
 
 
-def _banded(rows: Array, columns: Array, entries: Array, size: int, band: int) -> _Solver:
+def _banded(rows: Array, columns: Array, entries: Array, size: int) -> _Solver:
     from scipy.linalg.lapack import dgbtrf, dgbtrs
 
+    band = int(np.abs(rows - columns).max())
     height = 3 * band + 1  # LAPACK's layout: a row for each diagonal, and room above them for pivoting
     cells = columns.astype(np.intp) * height + (2 * band + rows - columns)
     diagonals = np.bincount(cells, entries, size * height).reshape(size, height).T
@@ -78,6 +84,32 @@ def _banded(rows: Array, columns: Array, entries: Array, size: int, band: int) -
     if singular:
         raise beyond_floats()
     return lambda right: np.asarray(dgbtrs(factors, band, band, right, pivots)[0])
+
+
+def _block_tridiagonal(rows: Array, columns: Array, entries: Array, size: int) -> _Solver:
+    """A banded system on NumPy alone, by elimination a block at a time. I − P needs no pivots between them."""
+    count = -(-size // BLOCK)
+    blocks = np.zeros((3, count, BLOCK, BLOCK))
+    np.add.at(blocks, (columns // BLOCK - rows // BLOCK + 1, rows // BLOCK, rows % BLOCK, columns % BLOCK), entries)
+    below, diagonal, above = blocks
+    padding = np.arange(size - (count - 1) * BLOCK, BLOCK)
+    diagonal[-1, padding, padding] = 1
+    try:
+        for i in range(count):  # Each diagonal block gives way to its inverse. The first has only zeros below it.
+            diagonal[i] = np.linalg.inv(diagonal[i] - below[i] @ above[i - 1])
+            above[i] = diagonal[i] @ above[i]
+    except np.linalg.LinAlgError:
+        raise beyond_floats() from None
+
+    def solve(right: Array) -> Array:
+        x = np.append(right, np.zeros(len(padding))).reshape(count, BLOCK)
+        for i in range(count):
+            x[i] = diagonal[i] @ (x[i] - below[i] @ x[i - 1])
+        for i in reversed(range(count - 1)):
+            x[i] -= above[i] @ x[i + 1]
+        return x.ravel()[:size]
+
+    return solve
 
 
 def _sparse_lu(rows: Array, columns: Array, entries: Array, size: int) -> _Solver:
@@ -103,7 +135,8 @@ def _iterative(rows: Array, columns: Array, entries: Array, size: int) -> _Solve
     def solve(right: Array) -> Array:
         has_fallback = optional.scipy_sparse() is not None
         if not fallback.cache_info().currsize:
-            solution = _bicgstab(matrix, right, KRYLOV_TRIAL if has_fallback else MAX_KRYLOV_STEPS)
+            # The larger the system, the dearer its factorisation, and so the longer the trial.
+            solution = _bicgstab(matrix, right, min(size // 8, MAX_KRYLOV_STEPS) if has_fallback else MAX_KRYLOV_STEPS)
             if solution is not None:
                 return solution
         if not has_fallback:
@@ -113,21 +146,9 @@ def _iterative(rows: Array, columns: Array, entries: Array, size: int) -> _Solve
     return solve
 
 
-def _swept(matrix: Sparse, right: Array) -> Array:
-    """Plain sweeps, for as long as they converge faster than a Krylov method would for the same work."""
-    x, size = right.copy(), np.inf
-    while True:
-        for _ in range(SWEEPS):
-            residual = right - matrix @ x
-            x += residual
-        previous, size = size, np.abs(residual).max()
-        if not size < previous * QUICK_RATE**SWEEPS or size <= RESIDUAL * np.abs(x).max():
-            return x if size < previous else right.copy()
-
-
 def _bicgstab(matrix: Sparse, right: Array, steps: int) -> Array | None:
     """Van der Vorst's BiCGSTAB, restarted from the true residual whenever it stalls or believes that it is done."""
-    x = _swept(matrix, right)
+    x = np.zeros(len(right))
     shadow = np.cos(np.arange(len(right)) ** 2.0)  # any vector that is unrelated to the model
     restart = True
     with np.errstate(all="ignore"):

@@ -11,7 +11,9 @@ from bellmanlab.solvers.solution import Optimum
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AverageSolution(Optimum):
-    """A policy with the best gain and, among those, the best bias. In floats, `error_bound` is on the gain alone.
+    """A policy with the best gain and, among those, the best bias.
+
+    In floats, `error_bound` is on the gain alone, and `optimal_actions` are those that tie for the bias that was found.
 
     Attributes:
         policy: An action for each state that is not terminal.

@@ -11,7 +11,6 @@ import numpy as np
 from bellmanlab.arithmetic.factorisation import DENSE_UP_TO, NARROW_BAND
 from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.errors import PrecisionError
-from bellmanlab.model import optional
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.policy import Policy
@@ -92,7 +91,7 @@ def _is_banded(model: MDP) -> bool:
         return False
     sample = np.arange(0, len(model.next_state), len(model.next_state) // 200 | 1, dtype=np.int32)
     sources = _states_of(model, np.searchsorted(model.first_outcome, sample, side="right") - 1)
-    return bool(np.abs(sources - model.next_state[sample]).max() <= NARROW_BAND and optional.scipy_sparse())
+    return bool(np.abs(sources - model.next_state[sample]).max() <= NARROW_BAND)
 
 
 def _is_time_to_look(states: int, turn: int) -> bool:

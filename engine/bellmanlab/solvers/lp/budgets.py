@@ -167,7 +167,7 @@ def _size(programme: Programme, answer: Answer) -> float:
     """The size of the values, which the default tolerance allows for. A huge price must not inflate it."""
     operator = programme.operator
     assert isinstance(operator, FloatOperator)
-    earned = largest(operator.rewards[answer.x != 0]) * programme.horizon
+    earned = max(largest(operator.rewards[answer.x != 0]), operator.typical_reward) * programme.horizon
     return float(max(abs(programme.dot(operator.rewards, answer.x)), min(largest(answer.v), earned)))
 
 
