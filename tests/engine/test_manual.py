@@ -12,7 +12,8 @@ from bellmanlab.model.starters import starter_paths
 from bellmanlab_site.cli.main import app
 from tests.engine.support import REPO
 
-PYTHON, MODELS = ((REPO / "docs" / name).read_text("utf-8") for name in ("python.md", "models.md"))
+PAGES = {name: (REPO / "docs" / name).read_text("utf-8") for name in ("python.md", "average.md", "models.md")}
+PYTHON, MODELS = PAGES["python.md"], PAGES["models.md"]
 
 
 def blocks(page, languages):
@@ -21,14 +22,15 @@ def blocks(page, languages):
     return found
 
 
-def test_python_examples():
-    session = "\n".join(code for _, code in blocks(PYTHON, "pycon"))
-    failed, tried = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(session, {}, "python.md", None, 0))
+@pytest.mark.parametrize("name", [name for name, page in PAGES.items() if "```pycon" in page])
+def test_python_examples(name):
+    session = "\n".join(code for _, code in blocks(PAGES[name], "pycon"))
+    failed, tried = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(session, {}, name, None, 0))
     assert tried and not failed
 
 
 # From the reference figures and the textbooks.
-KNOWN = ["8/3", "0.5420", "19/2", "4732/625", "229/50", "horizon 3"]
+KNOWN = ["8/3", "0.5420", "19/2", "4732/625", "229/50", "horizon 3", "162/65", "-3"]
 
 
 @pytest.mark.parametrize(

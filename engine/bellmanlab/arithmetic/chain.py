@@ -49,7 +49,7 @@ class Chain:
         rows, columns, entries, size = self._recurrent_system()
         right = self._ones(size) * self._is_reference
         shares = self.operator.vector()
-        shares[self._recurrent] = self.operator.linear_solver(columns, rows, entries, size)(right)
+        shares[self._recurrent] = self.operator.linear_solver(rows, columns, entries, size, transposed=True)(right)
         return shares
 
     def visits(self, start: Array) -> Array:
@@ -66,7 +66,7 @@ class Chain:
         visits = operator.vector()
         if counted.any():
             rows, columns, entries, size = self._system(counted, operator.gamma)
-            visits[counted] = operator.linear_solver(columns, rows, entries, size)(start[counted])
+            visits[counted] = operator.linear_solver(rows, columns, entries, size, transposed=True)(start[counted])
         return visits
 
     def terms(self) -> Iterator[Array]:

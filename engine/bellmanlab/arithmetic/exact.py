@@ -86,7 +86,11 @@ class ExactOperator(Operator):
         now = self.model.integer_rows.reward * (denominator * self.discount.denominator)
         return np.asarray(now + self._weighted_sums(numerators * self.discount.numerator))
 
-    def linear_solver(self, rows: Array, columns: Array, entries: Array, size: int) -> LinearSolver:
+    def linear_solver(
+        self, rows: Array, columns: Array, entries: Array, size: int, *, transposed: bool = False
+    ) -> LinearSolver:
+        if transposed:
+            rows, columns = columns, rows
         order = np.argsort(rows, kind="stable")
         first = np.searchsorted(rows[order], np.arange(size + 1))
         numerators, denominators = _ratios(entries[order])

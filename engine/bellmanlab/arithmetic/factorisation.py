@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,19 @@ RESIDUAL = 2.0**-49  # at which iteration stops, relative to the solution
 _Solver = Callable[[Array], Array]
 
 
+class _System(NamedTuple):
+    rows: Array
+    columns: Array
+    entries: Array
+    size: int
+    transposed: bool
+
+    def oriented(self) -> tuple[Array, Array, Array, int]:
+        """The rows, columns, entries and size of the matrix that is to be solved."""
+        rows, columns = (self.columns, self.rows) if self.transposed else (self.rows, self.columns)
+        return rows, columns, self.entries, self.size
+
+
 def beyond_floats() -> PrecisionError:
     """The refusal of a model on which floating-point arithmetic breaks down."""
     return PrecisionError(
@@ -31,12 +44,12 @@ def beyond_floats() -> PrecisionError:
     )
 
 
-def factorise(rows: Array, columns: Array, entries: Array, size: int) -> _Solver:
+def factorise(rows: Array, columns: Array, entries: Array, size: int, *, transposed: bool = False) -> _Solver:
     """A function from a right side to the solution. Either may raise a `PrecisionError`.
 
     The matrix has `entries` at `rows` and `columns`, and at least one in every row. Entries at the same place add up.
     """
-    solve = _method(rows, columns, size)(rows, columns, entries, size)
+    solve = _method(rows, columns, size)(_System(rows, columns, entries, size, transposed))
 
     def checked(right: Array) -> Array:
         if not np.isfinite(solution := solve(right)).all():
@@ -46,7 +59,7 @@ def factorise(rows: Array, columns: Array, entries: Array, size: int) -> _Solver
     return checked
 
 
-def _method(rows: Array, columns: Array, size: int) -> Callable[[Array, Array, Array, int], _Solver]:
+def _method(rows: Array, columns: Array, size: int) -> Callable[[_System], _Solver]:
     if size <= DENSE_UP_TO:
         return _dense
     reach = np.abs(rows - columns)
@@ -60,7 +73,8 @@ def _method(rows: Array, columns: Array, size: int) -> Callable[[Array, Array, A
     return _sparse_lu if stays_sparse else _iterative
 
 
-def _dense(rows: Array, columns: Array, entries: Array, size: int) -> _Solver:
+def _dense(system: _System) -> _Solver:
+    rows, columns, entries, size = system.oriented()
     matrix = np.bincount(rows * size + columns, entries, size * size).reshape(size, size)
 
     def solve(right: Array) -> Array:
@@ -73,9 +87,10 @@ def _dense(rows: Array, columns: Array, entries: Array, size: int) -> _Solver:
     return solve
 
 
-def _banded(rows: Array, columns: Array, entries: Array, size: int) -> _Solver:
+def _banded(system: _System) -> _Solver:
     from scipy.linalg.lapack import dgbtrf, dgbtrs
 
+    rows, columns, entries, size = system.oriented()
     band = int(np.abs(rows - columns).max())
     height = 3 * band + 1  # LAPACK's layout: a row for each diagonal, and room above them for pivoting
     cells = columns.astype(np.intp) * height + (2 * band + rows - columns)
@@ -86,8 +101,9 @@ def _banded(rows: Array, columns: Array, entries: Array, size: int) -> _Solver:
     return lambda right: np.asarray(dgbtrs(factors, band, band, right, pivots)[0])
 
 
-def _block_tridiagonal(rows: Array, columns: Array, entries: Array, size: int) -> _Solver:
+def _block_tridiagonal(system: _System) -> _Solver:
     """A banded system on NumPy alone, by elimination a block at a time. I − P needs no pivots between them."""
+    rows, columns, entries, size = system.oriented()
     count = -(-size // BLOCK)
     blocks = np.zeros((3, count, BLOCK, BLOCK))
     np.add.at(blocks, (columns // BLOCK - rows // BLOCK + 1, rows // BLOCK, rows % BLOCK, columns % BLOCK), entries)
@@ -112,25 +128,28 @@ def _block_tridiagonal(rows: Array, columns: Array, entries: Array, size: int) -
     return solve
 
 
-def _sparse_lu(rows: Array, columns: Array, entries: Array, size: int) -> _Solver:
+def _sparse_lu(system: _System) -> _Solver:
     from scipy.sparse import csc_array
     from scipy.sparse.linalg import splu
 
+    # A full column costs the factors nothing and a full row ruins them, so the matrix is factorised as it was given.
+    rows, columns, entries, size, transposed = system
     matrix = csc_array((entries, (rows, columns)), shape=(size, size))
     matrix.eliminate_zeros()
     try:
         factors: Any = splu(matrix, relax=1, panel_size=1)  # Its dense panels do not pay on rows this short.
     except RuntimeError:
         raise beyond_floats() from None
-    return lambda right: np.asarray(factors.solve(right))
+    return lambda right: np.asarray(factors.solve(right, "T" if transposed else "N"))
 
 
-def _iterative(rows: Array, columns: Array, entries: Array, size: int) -> _Solver:
+def _iterative(system: _System) -> _Solver:
     """A chain that mixes fast suits a Krylov method and would fill a factorisation. That is the fallback."""
+    rows, columns, entries, size = system.oriented()
     order = np.argsort(rows, kind="stable")
     first = np.searchsorted(rows[order], np.arange(size + 1)).astype(np.int32)
     matrix = Sparse(first, columns[order].astype(np.int32), entries[order], size)
-    fallback = cache(lambda: _sparse_lu(rows, columns, entries, size))
+    fallback = cache(lambda: _sparse_lu(system))
 
     def solve(right: Array) -> Array:
         has_fallback = optional.scipy_sparse() is not None

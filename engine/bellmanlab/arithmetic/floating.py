@@ -129,8 +129,10 @@ class FloatOperator(Operator):
         """`rounding` for the model's own rewards: an array over rows, or one number for all of them."""
         return self.rounding(v, self.reward_sizes)
 
-    def linear_solver(self, rows: Array, columns: Array, entries: Array, size: int) -> LinearSolver:
-        return factorise(rows, columns, entries, size)
+    def linear_solver(
+        self, rows: Array, columns: Array, entries: Array, size: int, *, transposed: bool = False
+    ) -> LinearSolver:
+        return factorise(rows, columns, entries, size, transposed=transposed)
 
     def policy_solver(self, policy: Policy, zero: Array | None = None, *, transposed: bool = False) -> LinearSolver:
         """Solves (I − γ P_π) x = b, or its transpose. The rows of P_π that `zero` marks are left out."""
@@ -147,7 +149,7 @@ class FloatOperator(Operator):
         sources = np.concatenate([np.repeat(owners, counts), states])
         targets = np.concatenate([model.next_state.take(outcomes), states])
         entries = np.concatenate([self.probabilities.take(outcomes) * np.repeat(weights, counts), np.ones(size)])
-        return factorise(targets, sources, entries, size) if transposed else factorise(sources, targets, entries, size)
+        return factorise(sources, targets, entries, size, transposed=transposed)
 
     def policy_values(self, policy: Policy, zero: Array | None = None) -> Array:
         held = self.model.is_terminal if zero is None else zero | self.model.is_terminal

@@ -69,7 +69,9 @@ class Operator(ABC):
         """How far apart two entries of Q may be and still count as equal, where each state's largest is `best`."""
 
     @abstractmethod
-    def linear_solver(self, rows: Array, columns: Array, entries: Array, size: int) -> LinearSolver:
+    def linear_solver(
+        self, rows: Array, columns: Array, entries: Array, size: int, *, transposed: bool = False
+    ) -> LinearSolver:
         """Solves the square system that has `entries` at `rows` and `columns`. Entries at the same place add up."""
 
     @abstractmethod
