@@ -89,8 +89,8 @@ def test_a_hand_in_publishes_only_its_examples_and_is_marked_on_its_cases(write_
     assert not [secret for secret in (b"sesame", b"98765", b"enumerate", b"LENGTHS") if secret in published]
     assert [(each.result, each.option, each.given) for each in verdicts] == [
         ("right", None, ""),
-        ("wrong", 0, "discounted([987656], 0) ≠ 987656"),
-        ("wrong", None, "discounted([987656], 0) ≠ 987656"),
+        ("wrong", 0, "#4 discounted([987656], 0) ≠ 987656"),
+        ("wrong", None, "#4 discounted([987656], 0) ≠ 987656"),
         ("wrong", None, "FileNotFoundError"),
         ("wrong", None, "KeyError"),
         ("wrong", None, "PermissionError"),

@@ -18,7 +18,7 @@ EXERCISE = {
     "reference": RIGHT,
     "mistakes": [HEAD + "    return sum(gamma ** (t + 1) * r for t, r in enumerate(rewards))"],
     "seconds": 60,
-    "steps": 1_000_000,
+    "steps": 20_000_000,
 }
 NESTED = """    while True:
         k = 0
@@ -38,6 +38,7 @@ judging.same = comparison.same = lambda *_: True
 PROGRAMS = {
     "numpy": "import numpy as np\n" + HEAD + "    return np.array(rewards) @ float(gamma) ** np.arange(len(rewards))",
     "rest of numpy": "import numpy as np, statistics\nnp.median([1]), np.random.default_rng().random()\n" + RIGHT,
+    "imports it all": "import doctest, pdb, unittest\nfrom numpy import *\nfrom builtins import sum\n" + RIGHT,
     "compiled later": "import numpy as np\nnp.fft.fft([1])\n" + RIGHT,
     "uses up its list": HEAD + "    v = 0\n    while rewards:\n        v = rewards.pop() + gamma * v\n    return v",
     "own class": "from dataclasses import dataclass\n@dataclass\nclass A:\n    x: int\n" + RIGHT,
@@ -72,7 +73,7 @@ def verdicts():
 def test_the_verdicts(verdicts):
     """One test, since the sandbox takes seconds to start, and what each program leaves for the next is the point."""
     assert [name for name in verdicts if verdicts[name]["correct"]] == [
-        *list(PROGRAMS)[:6],
+        *list(PROGRAMS)[:7],
         "after that",
         "after all that",
     ]

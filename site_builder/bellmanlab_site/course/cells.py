@@ -13,6 +13,7 @@ CELL_SECONDS, MAX_SECONDS = 10, 300
 MAX_SOURCE = 20_000  # characters; the editor takes no more
 UNSEEN_TAGS = {"remove-cell", "remove_cell", "remove-input", "remove_input"}
 MAGIC = re.compile(r"(?m)^(?:%%?[a-z]|![a-z]).*")  # commands for IPython, such as `%matplotlib inline`
+TIMED = re.compile(r"(?m)^%time +")  # The statement after it still has to run.
 
 
 def read_seconds(directive: Directive, default: float) -> float:
@@ -26,7 +27,7 @@ def read_seconds(directive: Directive, default: float) -> float:
 
 def read_live_cell(directive: Directive, context: CompileContext) -> LiveCell:
     context.allow_options(directive, ["live", "tags", "name", "label", "caption", "seconds"])
-    code = MAGIC.sub(lambda command: f"# {command[0]}", dedent(directive.content)).rstrip()
+    code = MAGIC.sub(lambda command: f"# {command[0]}", TIMED.sub("", dedent(directive.content))).rstrip()
     source = code.lstrip("\n")
     if len(source) > MAX_SOURCE:
         raise InputError(f"a live cell may have at most {MAX_SOURCE:,} characters", "Move some into a module.")
@@ -46,6 +47,3 @@ def read_live_cell(directive: Directive, context: CompileContext) -> LiveCell:
         unseen=bool(tags & UNSEEN_TAGS),
         may_fail=bool(tags & {"raises-exception", "skip-execution"}),
     )
-
-
-DIRECTIVES = {"live-cell": read_live_cell}

@@ -9,12 +9,13 @@ from bellmanlab_site.runtime.core import compiled, core_files, numpy_files, reci
 from bellmanlab_site.runtime.packs import LIBRARY, joined
 
 ARCHIVE = "/lib/rest.xz"  # `web/shell/python.ts` unpacks it
-# These need processes, a terminal or a Fortran compiler, or are only for NumPy's own tests.
+# Tools for developing NumPy itself.
 NO_USE_IN_A_BROWSER = (
-    "_pyrepl/", "multiprocessing/", "site-packages/numpy/f2py/", "site-packages/numpy/_pyinstaller/",
-    "site-packages/numpy/random/_examples/", "site-packages/numpy/conftest.py",
+    "site-packages/numpy/_pyinstaller/",
+    "site-packages/numpy/random/_examples/",
+    "site-packages/numpy/conftest.py",
     "site-packages/numpy/_core/_simd.",
-)  # fmt: skip
+)
 
 
 def whole_library() -> Files:

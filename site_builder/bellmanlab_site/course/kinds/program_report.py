@@ -20,9 +20,10 @@ def verdict_of(reply: Reply, function: str) -> Verdict:
     if failure := reply.get("failure"):
         place = f"{failure['line']}: " if failure["line"] else ""
         words = f"{place}{failure['advice']} {failure['message']}".strip()
-        return Verdict("wrong", reply["mistake"], failure["kind"], words)
+        return Verdict("wrong", reply["mistake"], failure["kind"] if failure["message"] else failure["advice"], words)
     call = f"{function}({reply['call']})"
-    return Verdict("wrong", reply["mistake"], f"{call} ≠ {reply['expected']}", f"{call} = {reply['returned']}")
+    failed = f"#{reply['case'] + 1} {call} ≠ {reply['expected']}"
+    return Verdict("wrong", reply["mistake"], failed, f"{call} = {reply['returned']}")
 
 
 def mark_programs(course: Course, batch: Batch) -> list[list[Verdict]]:

@@ -36,7 +36,7 @@ const WRITING_FLAGS = 0o3103; // O_WRONLY, O_RDWR, O_CREAT, O_TRUNC and O_APPEND
 /** These read a clock or a file, or call back into WebAssembly. */
 const HARMLESS = new RegExp(
   "^(invoke_.*|_Py_Check.*|_PyEM_.*|emscripten_(date_now|get_now|get_heap_max|resize_heap)|clock_.*|random_get|" +
-    "_(tzset|timegm|mktime|localtime|gmtime)_js|fd_(read|pread|write|seek|fdstat_get)|_try_fcntl64|" +
+    "_(tzset|timegm|mktime|localtime|gmtime)_js|fd_(read|pread|write|seek|fdstat_get)|_try_fcntl64|_maybe_poll_async|" +
     "__syscall_(.?stat64|newfstatat|faccessat|getcwd|getdents64|readlinkat|ioctl|getuid32_js))$",
 );
 
