@@ -22,23 +22,28 @@ export class Figure extends Live {
     "data-reset": true,
   });
   #tools = element("div", { class: "figure-tools" }, this.#reset, presentButton(this.holder));
-  #opened = Promise.resolve();
+  #allowed = false;
+  #opened?: Promise<void>;
 
   constructor(holder: HTMLElement) {
     super(holder, holder.querySelector(".view")!, holder.querySelector(".lab-status")!);
     this.pane.holder.after(this.status.run);
     this.status.run.hidden = !holder.hasAttribute("data-frames");
-    watchGate(holder, (waiting) => {
-      this.#opened = this.#opened.then(() => waiting.length ? this.#lock(waiting) : this.#open());
-    });
+    watchGate(holder, (waiting) => waiting.length ? this.#lock(waiting) : this.#allow());
   }
 
   protected get waitsForScreen(): boolean {
     return true;
   }
 
-  load(settings: Settings): void {
-    this.#opened.then(() => this.locked || this.change(this.over(this.controls!.defaults, settings)));
+  async load(settings: Settings): Promise<void> {
+    if (this.#allowed) await (this.#opened ??= this.#open());
+    if (!this.locked) this.change(this.over(this.controls!.defaults, settings));
+  }
+
+  protected override appear(): void {
+    if (this.#allowed) this.#opened ??= this.#open();
+    super.appear();
   }
 
   protected settled(): void {
@@ -49,8 +54,18 @@ export class Figure extends Live {
     return this.holder.querySelector(`:scope > .${name}`)!;
   }
 
+  /** A gated figure stays small until it nears the screen, so that a page does not grow above a returning reader. */
+  #allow(): void {
+    this.#allowed = true;
+    this.status.show();
+    this.setState("loading");
+    if (this.onScreen || !this.holder.dataset.sealed) this.#opened ??= this.#open();
+  }
+
   async #open(): Promise<void> {
     const sealed = this.holder.dataset.sealed ? await unseal<Sealed>(this.holder) : undefined;
+    if (!this.#allowed) return;
+    const bottom = sealed && this.holder.getBoundingClientRect().bottom;
     if (sealed) {
       fill(this.#part("caption"), sealed.caption && built(sealed.caption));
       this.pane.holder.style.cssText = `--narrow:${sealed.room[0]}rem;--wide:${sealed.room[1]}rem`;
@@ -61,12 +76,14 @@ export class Figure extends Live {
     controls.show(this.settings);
     this.#part("controls").replaceWith(controls.panel);
     this.holder.append(this.#tools, this.pane.announcer);
-    this.status.show();
     this.settled();
     this.refresh();
+    // Not every browser keeps the reader's place when something above the screen grows.
+    if (bottom && bottom < 0) scrollBy(0, this.holder.getBoundingClientRect().bottom - bottom);
   }
 
   #lock(waiting: HTMLElement[]): void {
+    [this.#allowed, this.#opened] = [false, undefined];
     this.#tools.remove();
     fill(this.#part("controls"));
     fill(this.#part("caption"));
