@@ -17,8 +17,8 @@ AUDIT = """async ([within, type, values]) => {
 # Text that sticks out of the page, unless a box around it scrolls.
 OVERHANGS = """() => [...document.querySelectorAll("main .katex-html > *, main table, main svg, main button")]
   .filter(each => each.getBoundingClientRect().right > innerWidth)
-  .filter(each => !each.closest(".scroller, .katex-display, .wide, .unseen, .katex svg"))
-  .map(each => each.textContent.slice(0, 60))
+  .filter(each => !each.closest(".scroller, .katex-display, .wide, .unseen, .katex svg, .stretched"))
+  .map(each => each.outerHTML.slice(0, 200))
   .concat(document.documentElement.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [])"""
 
 

@@ -28,10 +28,10 @@ class Playback:
 
     def __init__(self, drawn: Iterable[Block] | Iterable[Frame]) -> None:
         self._rest: Iterator[Any] = iter(drawn if isinstance(drawn, Iterable) else [drawn])
-        first = list(islice(self._rest, 1))
+        first: list[Any] = list(islice(self._rest, 1))
         self.has_frames = bool(first) and isinstance(first[0], Frame)
         self.finished = not self.has_frames
-        self.frame: Frame = first[0] if self.has_frames else Frame([*first, *self._rest])
+        self.frame: Frame = first[0] if self.has_frames else Frame(first + list(self._rest))
         self._blocks: list[Block] | None = None
 
     def advance(self, seconds: float) -> None:
