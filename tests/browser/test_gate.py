@@ -1,4 +1,4 @@
-"""The six rules of the prediction gate, hosted and offline."""
+"""The six rules of the prediction gate. Those that depend on addresses or storage are tried offline too."""
 
 import re
 
@@ -6,6 +6,13 @@ import pytest
 from playwright.sync_api import expect
 
 RESULTS = re.compile("90/11|140/11|5/8|Secret")
+
+BOTH_EDITIONS = pytest.mark.parametrize("edition", ["hosted", "offline"])
+
+
+@pytest.fixture
+def edition():
+    return "hosted"
 
 
 @pytest.fixture
@@ -43,6 +50,7 @@ def test_it_opens_only_on_the_last_commit_and_controls_change_no_premise(reader)
     assert reader.page.locator("#mass > p").all_inner_texts() == premise
 
 
+@BOTH_EDITIONS
 def test_the_first_commit_survives_a_reload_and_a_change_of_language(reader):
     reader.predict("mass", 0)
     reader.unlock().set(gamma="1/2").reload().ready()
@@ -68,6 +76,7 @@ def test_feedback_explains_the_choice_and_loads_the_premise(reader):
     assert reader.view.get_attribute("data-shown") == "chart"
 
 
+@BOTH_EDITIONS
 def test_a_link_carries_settings_and_never_unlocks(reader, visit, gated_site, edition):
     query = reader.unlock().set(gamma="5/8").show("chart").page.url.split("?")[1]
     with visit(gated_site, edition) as friend:

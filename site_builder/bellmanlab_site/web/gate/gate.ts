@@ -36,11 +36,17 @@ export function watchGate(holder: HTMLElement, onChange: (waiting: HTMLElement[]
   check();
 }
 
+let lastFrame: Promise<unknown> = Promise.resolve();
+
+/** Reveals open one to a frame: a browser can hold the reader's place only if all that grows is on one side of it. */
+const ownFrame = () => lastFrame = lastFrame.then(() => new Promise(requestAnimationFrame));
+
 export function startReveal(reveal: HTMLElement): void {
   const body = reveal.querySelector(".revealed")!;
   watchGate(reveal, async (waiting) => {
     reveal.setAttribute("state", waiting.length ? "locked" : "open");
     const html = waiting.length ? "" : await unseal<string>(reveal);
+    if (html) await ownFrame();
     fill(body, reveal.getAttribute("state") === "open" && built(html));
     markScrollers(body);
   });
