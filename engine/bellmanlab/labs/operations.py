@@ -7,7 +7,6 @@ from functools import lru_cache, partial
 from importlib import import_module
 
 from bellmanlab.errors import InputError
-from bellmanlab.labs import builtin
 from bellmanlab.labs.bound import BoundLab
 from bellmanlab.labs.controls import setting_text
 from bellmanlab.labs.definition import Lab
@@ -21,7 +20,7 @@ bind_lab = lru_cache(maxsize=32)(BoundLab)
 
 def find_lab(name: str, module: str | None) -> Lab:
     """A course's lab, from its module, or else a built-in one."""
-    found: Lab = getattr(import_module(module or f"{builtin.__name__}.{name}"), name)
+    found: Lab = getattr(import_module(module or f"{__package__}.builtin.{name}"), name)
     return found
 
 

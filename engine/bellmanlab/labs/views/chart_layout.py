@@ -87,7 +87,8 @@ class ChartLayout:
         """At the first corner of the spot where they stay within the plot and clear of other words."""
         if not (text := self.display.plain(words)):
             return
-        width, height = (text_ems(text) + 0.6) / NARROW_WIDTH, 1.3 / NARROW_HEIGHT
+        ems = 1.15 * text_ems(text) + 1.2 if classes else text_ems(text) + 0.6  # A handle's are bold, and stand off.
+        width, height = ems / NARROW_WIDTH, 1.3 / NARROW_HEIGHT
         sides = {"right": spot[0], "left": spot[0] - width}
         levels = {"above": spot[1], "below": spot[1] - height}
 

@@ -9,7 +9,7 @@ from bellmanlab.labs.views.markup import Node, node
 FONT_SIZE = 14
 LINE_HEIGHT = 17
 MAX_NAME_LENGTH = 16
-LEAST_WIDTH = 0.72  # of its natural width; a drawing that would have to shrink further scrolls instead
+LEAST_TYPE = 0.61  # in rems; a drawing that would have to shrink further scrolls instead
 
 
 def text_ems(text: str) -> float:
@@ -117,7 +117,7 @@ class Drawing:
             "",
             *(node("g", "", *layer) for layer in (self._arrows, self._boxes, self._labels)),
             viewBox=" ".join(map(str, frame)),
-            style=f"width:clamp({LEAST_WIDTH * ems:.1f}rem,100%,{ems:.1f}rem)",
+            style=f"width:clamp({LEAST_TYPE * ems:.1f}rem,100%,{ems:.1f}rem)",
             role=role,
             aria_label=label,
         )
