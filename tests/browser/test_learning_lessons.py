@@ -1,0 +1,50 @@
+"""What a reader does in the lessons on learning."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.figures import ready
+
+
+@pytest.fixture(scope="module")
+def reader(visit, site):
+    with visit(site) as reader:
+        yield reader
+
+
+def figure_with(reader, caption):
+    return ready(reader.page.locator("bl-explore", has_text=caption))
+
+
+def test_td_is_stepped_by_hand_once_the_prediction_is_made(reader):
+    reader.open("en/samples")
+    expect(reader.page.locator("pre", has_text="values[next_state]").first).to_contain_text("step_size(state)")
+    reader.predict("first-episode")
+    figure = figure_with(reader, "You are the coin")
+    for _ in range(3):
+        figure.get_by_role("button", name="Right →").click()
+    expect(figure).to_contain_text("Episode 2: the walker is at C.")
+
+
+def test_the_agent_moves_and_a_long_comparison_can_be_stopped(reader):
+    lab = reader.open("en/control").unlock().lab
+    lab.get_by_role("button", name="Next", exact=True).click()
+    expect(lab).to_contain_text("Move 1, in episode 1: in s0")
+    lab.get_by_role("button", name="End the episode").click()
+    expect(lab.locator(".tile:has(.agent)")).to_have_attribute("data-state", "s11")
+    lab.locator("[data-view=returns]").click()
+    reader.enter("runs", 1000)
+    expect(lab).to_contain_text(re.compile(r"Samples: [1-9]\d\d? runs"))
+    expect(lab).to_contain_text("−20.7077")
+    lab.get_by_role("button", name="Stop").last.click()
+    expect(lab.get_by_role("button", name="Go on")).to_be_visible()
+
+
+def test_dragging_the_share_of_updates_cures_divergence(reader):
+    reader.open("en/approximation").predict("smaller-step")
+    figure = figure_with(reader, "watch the lower chart")
+    expect(figure).to_contain_text("1.01920")
+    figure.locator("[data-handle]").press("Home")
+    expect(figure).to_contain_text("0.85600")
