@@ -93,10 +93,10 @@ def greedy_chances(
 
 @lab(title="Three targets")
 def three_targets(
-    first: Annotated[Fraction, Number(Text("The other action"), -2, 6, step="0.5")] = Fraction(4),
-    second: Annotated[Fraction, Number(Text("The action taken next"), -2, 6, step="0.5")] = Fraction(0),
+    first: Annotated[Fraction, Number(Text("Not taken"), -2, 6, step="0.5")] = Fraction(4),
+    second: Annotated[Fraction, Number(Text("Taken next"), -2, 6, step="0.5")] = Fraction(0),
 ) -> Iterator[Block]:
-    other, taken = Text("The other action"), Text("The action taken next")
+    other, taken = Text("Not taken"), Text("Taken next")
     bars = Bars(Text("$Q(s', a')$"), [(other, first), (taken, second)])
     handles = [Handle(Text("$Q$"), x=other, y=Drag("first")), Handle(Text("$Q$"), x=taken, y=Drag("second"))]
     yield Chart([bars, *handles], y=Text("$Q(s', a')$"))
