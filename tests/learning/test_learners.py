@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import fmean
 
 import gymnasium
+import numpy as np
 import pytest
 
 from bellmanlab import (
@@ -254,6 +255,12 @@ def test_a_policy_learned_in_an_environment_is_judged_in_its_model():
     assert evaluate(from_gymnasium(environment), 1, learned.policy).values[36] == -13
 
 
+@pytest.mark.parametrize("policy", [[1] * 16, np.ones(16, dtype=int), np.eye(4)[[1] * 16], lambda state: 1])
+def test_a_policy_for_an_environment_needs_no_entry_for_the_end(policy):
+    episodes = simulate(gymnasium.make("FrozenLake-v1"), policy, episodes=3)
+    assert {move.action for episode in episodes for move in episode.transitions} == {"1"}
+
+
 def test_schedules():
     assert [learning.polynomial("1/2")(n) for n in (1, 4, 100)] == [1, 0.5, 0.1]
     assert [learning.linear(1, 0, 4)(n) for n in (1, 2, 5, 9)] == [1, 0.75, 0, 0]
@@ -272,6 +279,7 @@ def test_schedules():
         (COIN, {"max_steps": 0}, "“max_steps” must be a whole number from 1"),
         (COIN, {"episode": 3}, "Did you mean “episodes”"),
         ("cliff", {}, "cannot be drawn from a str"),
+        (gymnasium.make_vec("FrozenLake-v1", 2), {}, "one episode at a time"),
         (gymnasium.make("CartPole-v1"), {}, "has a Box space"),
     ],
 )

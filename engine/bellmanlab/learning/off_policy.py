@@ -13,7 +13,7 @@ from bellmanlab.learning.schedules import AVERAGE
 from bellmanlab.learning.simulators import Source
 from bellmanlab.learning.training import Settings, Training
 from bellmanlab.model.numbers import Written
-from bellmanlab.model.policy import PolicyLike, as_policy
+from bellmanlab.model.policy import PolicyLike
 
 
 def off_policy_monte_carlo(
@@ -102,8 +102,8 @@ def _ratios(
     """`ratio(state, action)`: the policy's chance of the action over the behaviour's."""
     names = run.names
     untried = np.zeros(len(names.row_action), dtype=bool)
-    untried[as_policy(names, policy).rows] = True
-    untried[as_policy(names, behaviour).rows] = False
+    untried[run.policy(policy).rows] = True
+    untried[run.policy(behaviour).rows] = False
     if untried.any():
         state, action = names.label(int(untried.argmax()))
         raise InputError(

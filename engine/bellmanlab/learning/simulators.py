@@ -12,6 +12,8 @@ from math import isfinite, prod
 from random import Random
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from bellmanlab.errors import InputError, TooLargeError
 from bellmanlab.learning.recorded import Replay
 from bellmanlab.learning.results import Move
@@ -19,6 +21,7 @@ from bellmanlab.model.formats.gymnasium import from_gymnasium
 from bellmanlab.model.layout import END
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import parse_number
+from bellmanlab.model.policy import Policy, as_policy
 
 Actor: TypeAlias = Callable[[int], int]  # chooses an action in a state
 Source: TypeAlias = Any  # an MDP, a Gymnasium environment or a Replay
@@ -34,6 +37,10 @@ class Simulator(ABC):
     @abstractmethod
     def episode(self, act: Actor, moves: list[Move]) -> Iterator[Move]:
         """Makes the moves of one episode, and adds them to `moves`. `act` is asked only when a move is wanted."""
+
+    def policy(self, given: Any) -> Policy:
+        """A policy as the caller wrote it."""
+        return as_policy(self.names, given)
 
 
 def thresholds(chances: Iterable[float]) -> list[float]:
@@ -85,6 +92,8 @@ class EnvironmentSimulator(Simulator):
     """Calls `reset` and `step`, so wrappers count. As in `from_gymnasium`, `terminated` leads to the state `end`."""
 
     def __init__(self, environment: Any, random: Random, exact: bool) -> None:
+        if hasattr(environment, "single_action_space"):
+            raise InputError("A learner plays one episode at a time.", "Use `gymnasium.make`, and not `make_vec`.")
         self._environment = environment
         self._number = parse_number if exact else float
         # Only the first reset is seeded. Seeding each one would play the same episode for ever.
@@ -108,6 +117,20 @@ class EnvironmentSimulator(Simulator):
             moves.append((state, action, self._number(reward), next_state))
             yield moves[-1]
             state, over = next_state, terminated or truncated
+
+    def policy(self, given: Any) -> Policy:
+        """Also from a function of the observation, or from an action or a row of chances for each observation."""
+        if callable(given):
+            given = {state: given(state) for state in self._index}
+        elif isinstance(given, list | tuple | np.ndarray) and len(given) == len(self._index):
+            rows = [each.tolist() if hasattr(each, "tolist") else each for each in given]
+            if any(isinstance(row, list) and len(row) != len(self._actions) for row in rows):
+                raise InputError("A row of the policy has the wrong length.", "Give a chance for each action.")
+            given = {
+                state: dict(zip(self._actions, row, strict=True)) if isinstance(row, list) else row
+                for state, row in zip(self._index, rows, strict=True)
+            }
+        return as_policy(self.names, given)
 
     def _state(self, observation: Any) -> int:
         plain = observation.tolist() if hasattr(observation, "tolist") else observation

@@ -19,7 +19,7 @@ from bellmanlab.learning.schedules import AVERAGE, Schedule, as_schedule, count,
 from bellmanlab.learning.simulators import Actor, Source, simulator_for, thresholds
 from bellmanlab.model.names import choices
 from bellmanlab.model.numbers import Written
-from bellmanlab.model.policy import PolicyLike, as_policy
+from bellmanlab.model.policy import PolicyLike
 from bellmanlab.text import Text
 
 EPISODES = 1000
@@ -75,6 +75,7 @@ class Training(Generic[Result]):
         if self._max_steps is None and not self._simulator.can_end:
             raise InputError(Text("The model has no terminal state, so an episode would never end."), _limit_hint())
         self.names = self._simulator.names
+        self.policy = self._simulator.policy
         self.random = generator.random
         self.number: type = Fraction if self._exact else float
         self.gamma: Scalar = self.number(self.names.discount(gamma))
@@ -125,7 +126,7 @@ class Training(Generic[Result]):
 
     def chances(self, policy: PolicyLike) -> Callable[[int], list[Scalar]]:
         """`chances(state)[action]` is π(action | state)."""
-        names, chosen = self.names, as_policy(self.names, policy)
+        names, chosen = self.names, self.policy(policy)
 
         @cache
         def chances(state: int) -> list[Scalar]:
