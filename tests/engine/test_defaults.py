@@ -1,5 +1,7 @@
 """Ordinary models that must be answered with no options, each against an answer worked out another way."""
 
+import inspect
+import re
 from fractions import Fraction
 from math import inf
 
@@ -11,6 +13,9 @@ from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 from scipy.optimize import linprog
 
 import bellmanlab as bl
+from bellmanlab.certificates.optimality import check_undiscounted
+from bellmanlab.certificates.rounding import Bracket
+from bellmanlab.certificates.tolerance import Tolerance
 from bellmanlab.model import optional
 from bellmanlab.model.starters import starter_paths
 from bellmanlab.solvers import precision
@@ -193,3 +198,25 @@ def test_every_result_prints_for_states_and_actions_of_any_kind():
         bl.solve_budget(model, None, {2: 1}),
     ]
     assert all("(2, 0)" in repr(each) and "(2, 0)" in each._repr_html_() for each in results)
+
+
+@pytest.mark.parametrize("wrong", [0.4 - 1e-5, 0.4 + 1e-5, -inf])
+@pytest.mark.parametrize("bracket", [None, "true", "as wrong"])
+def test_the_float_checker_rejects_tampering_at_discount_one(bracket, wrong):
+    rows = [("s", "wait", "s", 1, 0), ("s", "bet", "end", 0.4, 1), ("s", "bet", "end", 0.6, 0)]
+    model = bl.MDP.from_outcomes(rows, ["end"])
+    operator, policy, steps = bl.bellman_operator(model, 1, False), bl.as_policy(model, "bet"), np.array([1.0, 0.0])
+
+    def verdict(value):
+        upper = bracket and Bracket(np.array([0.4 if bracket == "true" else max(value, 0), 0.0]), steps)
+        return check_undiscounted(operator, np.array([value, 0.0]), policy, Tolerance(1e-6), steps, upper)
+
+    assert verdict(0.4) and not verdict(wrong)
+
+
+def test_every_public_name_resolves_and_each_function_documents_its_arguments():
+    functions = [each for name in bl.__all__ if inspect.isfunction(each := getattr(bl, name))]
+    own = [each for each in functions if re.search("solvers|certificates|arithmetic|symbolic", each.__module__)]
+    assert len(own) > 20 and bl.learning.q_learning and bl.__version__
+    for function in own:
+        assert all(f" {name}: " in function.__doc__ for name in inspect.signature(function).parameters), function

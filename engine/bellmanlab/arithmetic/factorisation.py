@@ -17,7 +17,7 @@ DENSE_UP_TO = 500  # unknowns
 DENSE_WITHOUT_SCIPY = 1000
 NARROW_BAND = 16  # diagonals on each side
 BLOCK = 32  # unknowns
-MAX_KRYLOV_STEPS = 5000
+KRYLOV_PATIENCE, MAX_KRYLOV_STEPS = 40, 5000
 RESIDUAL = 2.0**-49  # at which iteration stops, relative to the solution
 
 _Solver = Callable[[Array], Array]
@@ -69,7 +69,8 @@ def _method(rows: Array, columns: Array, size: int) -> Callable[[_System], _Solv
         return _dense if size <= DENSE_WITHOUT_SCIPY else _iterative
     if reach.max() <= NARROW_BAND:
         return _banded
-    stays_sparse = np.count_nonzero(reach > 8 * size**0.5) <= size / 2  # Few moves go far, so there is little fill.
+    # The factors fill in if long moves lead to many different states.
+    stays_sparse = np.count_nonzero(np.bincount(columns[reach > 8 * size**0.5], minlength=1)) <= size / 2
     return _sparse_lu if stays_sparse else _iterative
 
 
@@ -154,8 +155,7 @@ def _iterative(system: _System) -> _Solver:
     def solve(right: Array) -> Array:
         has_fallback = optional.scipy_sparse() is not None
         if not fallback.cache_info().currsize:
-            # The larger the system, the dearer its factorisation, and so the longer the trial.
-            solution = _bicgstab(matrix, right, min(size // 8, MAX_KRYLOV_STEPS) if has_fallback else MAX_KRYLOV_STEPS)
+            solution = _bicgstab(matrix, right, KRYLOV_PATIENCE if has_fallback else MAX_KRYLOV_STEPS)
             if solution is not None:
                 return solution
         if not has_fallback:
@@ -165,13 +165,18 @@ def _iterative(system: _System) -> _Solver:
     return solve
 
 
-def _bicgstab(matrix: Sparse, right: Array, steps: int) -> Array | None:
-    """Van der Vorst's BiCGSTAB, restarted from the true residual whenever it stalls or believes that it is done."""
+def _bicgstab(matrix: Sparse, right: Array, patience: int) -> Array | None:
+    """Van der Vorst's BiCGSTAB, restarted from the true residual whenever it stalls or believes that it is done.
+
+    It gives up, with None, once `patience` steps have not made the residual ten times smaller.
+    """
     x = np.zeros(len(right))
     shadow = np.cos(np.arange(len(right)) ** 2.0)  # any vector that is unrelated to the model
-    restart = True
+    restart, smallest, progressed = True, np.inf, 0
     with np.errstate(all="ignore"):
-        for _ in range(steps):
+        for step in range(MAX_KRYLOV_STEPS):
+            if step - progressed > patience:
+                break
             goal = RESIDUAL * max(np.abs(x).max(), np.abs(right).max())
             if restart:
                 residual = direction = right - matrix @ x
@@ -189,5 +194,7 @@ def _bicgstab(matrix: Sparse, right: Array, steps: int) -> Array | None:
             x = x + alpha * direction + omega * half
             residual = half - omega * turned
             direction = residual + (shadow @ residual) / rho * alpha / omega * (direction - omega * moved)
-            restart = np.abs(residual).max() <= goal / 2
+            restart = (size := np.abs(residual).max()) <= goal / 2
+            if size < smallest / 10:
+                smallest, progressed = size, step
     return None

@@ -169,6 +169,8 @@ def end_components(model: MDP, rows: Array) -> tuple[Array, Array]:
     moving = rows & ~staying
     if len(model.next_state) <= THIN * len(labels):  # Then the search for cycles is the cheaper test, and goes first.
         moving &= ~leaving_rows(model, transition_graph(model, moving).labels())
+    elif not (moving & ~rows_with(model, model.next_state < model.row_state[model.outcome_row])).any():
+        return staying, labels  # The first state of a component would have a row that never moves down.
     while (moving := sustainable_rows(model, moving)).any():
         found = transition_graph(model, moving).labels()
         leaving = moving & leaving_rows(model, found)

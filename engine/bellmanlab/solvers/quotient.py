@@ -27,7 +27,8 @@ from bellmanlab.model.structure import distances, mask, states_with
 STOP = -1
 LEAST_GAIN = 16 * EPSILON  # relative to the values: a smaller one may be nothing but rounding
 LEAST_RISE = 1024 * EPSILON  # likewise: rounds that raise no value by more are only trading ties
-SWEEP_COST, MAX_SWEEPS = 100, 30  # a linear solve costs about as much as sweeping over 100 outcomes for each state
+SWEEP_COST = 100  # a linear solve costs about as much as sweeping over this many outcomes for each state
+MIN_SWEEPS, MAX_SWEEPS = 4, 36
 
 
 class EndlessChoiceError(ArithmeticError):
@@ -187,11 +188,9 @@ class Quotient:
         self, rewards: Array, stop: Array | float, v: Array, better: Array, margin: float
     ) -> Iterator[Array]:
         """Sweeps carry an improvement further for less than a solve costs. Their choice comes before the plain one."""
-        sweeps = min(MAX_SWEEPS, SWEEP_COST * len(v) // len(self.model.next_state))
-        if sweeps:
-            for _ in range(sweeps - 1):
-                v = self.best(self.operator.expected(v) + rewards, stop)
-            yield self._switched(self.operator.expected(v) + rewards, stop, better, margin)[1]
+        for _ in range(min(MAX_SWEEPS, MIN_SWEEPS + SWEEP_COST * len(v) // len(self.model.next_state))):
+            v = self.best(self.operator.expected(v) + rewards, stop)
+        yield self._switched(self.operator.expected(v) + rewards, stop, better, margin)[1]
         yield better
 
     def step_counts(self, excess: Array, used: Array, choice: Array, allowed_error: float) -> Array:
