@@ -160,7 +160,7 @@ def _backward_induction(
         best = operator.best(q)
         values.append(ByState(model, best))
         ties.append(ActionSets(model, operator.ties(q, best=best)))
-        policies.append(Policy(model, operator.first_of(q == np.repeat(best, model.row_counts))))
+        policies.append(Policy(model, operator.first_of(ties[-1].array)))
     for by_time in (values, laters, policies, ties):
         by_time.reverse()
     certificate = check_plan(operators, [each.array for each in values[:-1]], laters, policies, tolerance)
