@@ -78,8 +78,8 @@ find(".brand").click();
 await until("[data-continue]");
 history.back();
 await until("bl-lab[state=ready]");
-await pause();
-return {arrivals, returned: Math.abs(topOf("#end") - place) < 3, gamma: find("bl-lab [name=gamma]").value};
+await until(() => Math.abs(topOf("#end") - place) < 3);
+return {arrivals, gamma: find("bl-lab [name=gamma]").value};
 """
 # WebKit's driver cannot print, so both browsers are given the print styles on screen.
 PRINT = """
@@ -101,7 +101,7 @@ return [before, /44\\/7/.test(find("bl-lab .view").textContent)];
 
 
 def test_back_repeated_links_printing_and_the_studio(opener, gated_site):
-    assert opener(gated_site, "en/visits", TRAVEL) == {"arrivals": [True, True], "returned": True, "gamma": "1/3"}
+    assert opener(gated_site, "en/visits", TRAVEL) == {"arrivals": [True, True], "gamma": "1/3"}
     assert opener(gated_site, "en/visits", PRINT) == [False, 0]
     # At one half the camp is worth 2, and the mine (4 + 2/5) / (1 - 3/10) = 44/7.
     assert [opener(gated_site, "en/studio", STUDIO) for _ in range(2)] == [["4/5", True], ["1/2", True]]
