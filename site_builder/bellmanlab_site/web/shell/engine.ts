@@ -44,6 +44,9 @@ export class Engine extends EventTarget {
 
   constructor(private readonly launch: () => Promise<Worker>) {
     super();
+    // Firefox freezes a page that is left, and a worker frozen while it compiles holds up those of the next page.
+    addEventListener("pagehide", () => this.status === "booting" && this.#discard(new Interrupted("superseded")));
+    addEventListener("pageshow", ({ persisted }) => persisted && this.status === "booting" && this.boot());
   }
 
   boot(): void {
