@@ -62,6 +62,7 @@ const pages: Pages = {
   },
   async start() {
     const started = site;
+    requestAnimationFrame(() => setTimeout(() => document.documentElement.classList.remove("arriving")));
     if (site.needsPython) await (site === first ? begun : bootBeforeLayout(host, false));
     try {
       await import(asset("app"));
@@ -94,5 +95,7 @@ const language = preferredLanguage(first.languages);
 if (first.page === "index" && language !== first.languages[0]) location.replace(host.href(`${language}/index`));
 else if (document.documentElement.classList.contains("scripted")) {
   if (first.needsPython) begun = bootBeforeLayout(host, !location.hash && !history.state);
+  // A page that opens part of the way down is not shown at its top first.
+  document.documentElement.classList.toggle("arriving", Boolean(location.hash || history.state));
   router.begin();
 }
