@@ -1,4 +1,7 @@
-"""`python -m benchmarks [PART...]` prints the tables of docs/performance.md. Run it on a quiet machine."""
+"""`python -m benchmarks [PART...]` prints the tables of docs/performance.md. Run it on a quiet machine.
+
+`book` and `learning` need more than this environment has, and are run by themselves.
+"""
 
 import sys
 from importlib import import_module
@@ -9,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.browsing import Stage
 
-PARTS = ["startup", "controls", "studio", "engine", "building", "scaling"]
+PARTS = ["startup", "controls", "first_curve", "code", "studio", "engine", "reading", "building", "homework", "scaling"]
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"No such part: {', '.join(unknown)}. Choose from: {', '.join(PARTS)}.")

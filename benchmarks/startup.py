@@ -1,4 +1,7 @@
-"""From navigation to readable text and to the first result, against the baseline page."""
+"""From navigation to readable text and to the first result, against the baseline page.
+
+The reader has made every prediction on an earlier visit, and follows a link straight to the lab.
+"""
 
 from functools import partial
 from statistics import median
@@ -10,6 +13,15 @@ from tests.support.hosting import hosted
 PHONE_NETWORK = {"bytes_per_second": 10e6 / 8, "latency": 0.08}
 # The first paint with the lesson's text in it. In the offline file too, nothing else is painted before that.
 PAINTED = "performance.getEntriesByName('first-contentful-paint')[0]?.startTime"
+LAB = "#lab"
+FOLLOW = """anchor => {
+  const link = document.querySelector("a[rel=next]");
+  link.href += anchor;
+  document.querySelector("bl-lab").removeAttribute("state");
+  window.readyAt = undefined;
+  link.click();
+  return performance.now();
+}"""
 SHIFT = """() => new Promise(done => {
   let total = 0;
   new PerformanceObserver(list => list.getEntries().forEach(each => total += each.value))
@@ -20,6 +32,16 @@ SHIFT = """() => new Promise(done => {
 
 def addresses(stage: Stage, base: str, lesson: str) -> dict[str, str]:
     return {"hosted": f"{base}en/{lesson}.html", "offline": f"{stage.site.as_uri()}/offline.html#/en/{lesson}"}
+
+
+def next_lesson(stage: Stage, base: str) -> Timed:
+    """From following the link to lesson 2's lab until its result, once lesson 1's is there."""
+    with stage.cold_page() as page:
+        page.goto(addresses(stage, base, "gridworld")["hosted"] + LAB)
+        page.wait_for_function("() => window.readyAt", polling=100)
+        page.wait_for_timeout(2000)  # The reader looks at it, while their predictions are marked.
+        began = page.evaluate(FOLLOW, LAB)
+        return Timed((page.wait_for_function("() => window.readyAt", polling=100).json_value() - began) / 1000, None)
 
 
 def first_results(stage: Stage, heading: str, baseline: str, pages: dict[str, str], slowdown: int, runs: int) -> None:
@@ -53,15 +75,22 @@ def main(stage: Stage) -> None:
         hosted(stage.site, intercept=network(log)) as base,
         hosted(stage.site, intercept=network(log, **PHONE_NETWORK)) as slow,
     ):
-        pages = {f"{each}, {kind}": url for each in LESSONS for kind, url in addresses(stage, base, each).items()}
+        pages = {f"{each}, {kind}": url + LAB for each in LESSONS for kind, url in addresses(stage, base, each).items()}
         stage.first_result(pages["algorithms, hosted"])
         sent = sum(size for _, size in log)
         sizes = [("Sent before the first result", sent), ("offline.html", (stage.site / "offline.html").stat().st_size)]
         print_table(["Size", "MB"], [(name, f"{size / 1e6:.2f}") for name, size in sizes])
-        first_results(stage, "First result", baseline.as_uri(), pages, 1, 7)
+        first_results(stage, "First result", baseline.as_uri(), pages, 1, 5)
+        start, onward = medians(
+            partial(stage.first_result, baseline.as_uri()), partial(next_lesson, stage, base), repeats=5, patience=600
+        )
+        print_table(
+            ["The next lesson, hosted", "Share of the baseline"],
+            [(duration(onward.seconds), f"{onward.seconds / start.seconds:.2f}")],
+        )
         phone = f"{slow}en/bellman.html"
         heading = "First result at 10 Mbit/s, 80 ms, 4× slower CPU"
-        first_results(stage, heading, f"{slow}baseline.html", {"bellman, hosted": phone}, 4, 3)
+        first_results(stage, heading, f"{slow}baseline.html", {"bellman, hosted": phone + LAB}, 4, 3)
         offline = {"bellman, offline": pages["bellman, offline"]}
         first_results(stage, "First result, 4× slower CPU", baseline.as_uri(), offline, 4, 3)
         readable = addresses(stage, base, "bellman") | {"hosted, phone network": phone}
