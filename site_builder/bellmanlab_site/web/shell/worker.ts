@@ -17,11 +17,13 @@ export type WorkerMessage = { begun: true } | { ready: true } | { spent: true } 
 const download = fetch.bind(globalThis);
 const tell = (message: WorkerMessage) => postMessage(message);
 
-async function open(piece: Piece, type?: string): Promise<Response> {
+async function open(piece: Piece): Promise<Response> {
   const response = typeof piece === "string" ? await download(piece) : new Response(piece);
   if (!response.ok) throw new Error(`${response.status} ${piece}`);
-  return gunzip(response, type);
+  return gunzip(response);
 }
+
+const bytesOf = async (piece: Piece) => (await open(piece)).arrayBuffer();
 
 async function importPiece(piece: Piece) {
   if (typeof piece === "string") return await import(piece);
@@ -47,10 +49,11 @@ let guard: Guard | undefined;
 async function start({ wasm, loader, glue, core, course, code }: RuntimePieces): Promise<void> {
   if (code) guard = new Guard(() => tell({ spent: true }));
   const python = await startPython({
-    wasm: WebAssembly.compileStreaming(open(wasm, "application/wasm")),
+    // Not streamed: if the reader leaves in the middle of that, Firefox compiles nothing for the next page.
+    wasm: bytesOf(wasm).then((bytes) => WebAssembly.compile(bytes)),
     loader: importPiece(loader),
     glue: importPiece(glue),
-    packs: [core, course, ...code ? [code] : []].map(async (pack) => (await open(pack)).arrayBuffer()),
+    packs: [core, course, ...code ? [code] : []].map(bytesOf),
     onImports: (imports) => guard?.enclose(imports),
   });
   if (guard) guard.start(python);
