@@ -1,6 +1,6 @@
 """Our course's code exercises accept right programs in several styles, and refuse wrong ones that they do not list.
 
-Each file in `attempts/` is named after an exercise, and was written from its text alone, without seeing its cases.
+Each file in `attempts/` is named after an exercise, and was written from its text and not from its solution.
 Its functions are right programs. Each pair in its `SLIPS` is a replacement that makes the first of them wrong.
 """
 
@@ -17,9 +17,9 @@ from bellmanlab_site.course.reader import CourseReader
 CONTENT = Path(__file__).parent.parent.parent / "content"
 ATTEMPTS = {file.stem.replace("_", "-"): file for file in sorted(Path(__file__).with_name("attempts").glob("*.py"))}
 EXERCISES = {
-    found[2]: found[0]
-    for lesson in CONTENT.glob("*.en.md")
-    for found in re.finditer(r"(?ms)^(:{4,})\{exercise\} (\S+)\n.*?^\1$", lesson.read_text("utf-8"))
+    found[2]: "".join(f"---\n{line}\n---\n" for line in re.findall(r"(?m)^model: .*", text)) + found[0]
+    for text in (lesson.read_text("utf-8") for lesson in CONTENT.glob("*.en.md"))
+    for found in re.finditer(r"(?ms)^(:{4,})\{exercise\} (\S+)\n.*?^\1$", text)
     if "\n:function:" in found[0]
 }
 
@@ -45,11 +45,11 @@ def test_every_code_exercise_has_attempts():
 
 @pytest.mark.parametrize("name", ATTEMPTS)
 def test_right_programs_pass_and_wrong_ones_fail(write_course, name):
-    modules = {file.name: file.read_bytes() for file in CONTENT.glob("*.py") if file.stem in EXERCISES[name]}
+    files = {file.name: file.read_bytes() for file in CONTENT.glob("*.py") if file.stem in EXERCISES[name]}
     statement = re.sub(r"\[([^]\n]*)\]\([^)\n]*(?:#|\.md)[^)\n]*\)|\{(?:ref|eq)\}", r"\1", EXERCISES[name])  # no links
-    with CourseReader(write_course({"a.md": statement, **modules})) as reader:
-        [question] = reader.read().lessons[0].questions
-        exercise = question.exercise
+    with CourseReader(write_course({"a.md": statement, **files})) as reader:
+        [lesson] = reader.read().lessons
+        exercise = lesson.questions[0].exercise | {"model": lesson.model}
         exercise |= perform(exercise | {"operation": "code.cases", "expression": exercise["cases"]}, {})
 
         def run(program):

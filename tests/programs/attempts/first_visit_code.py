@@ -1,0 +1,47 @@
+import numpy as np
+
+
+def backwards(episodes, gamma):
+    returns = {}
+    total = 0
+    for episode in episodes:
+        total, first = 0, {}
+        for state, reward in reversed(episode):
+            total = reward + gamma * total
+            first[state] = total
+        for state in first:
+            returns.setdefault(state, []).append(first[state])
+    return {state: sum(each) / len(each) for state, each in returns.items()}
+
+
+def running_mean_in_floats(episodes, gamma):
+    means, counts = {}, {}
+    for episode in episodes:
+        states = [state for state, _ in episode]
+        for state in set(states):
+            total = sum(float(gamma) ** k * reward for k, (_, reward) in enumerate(episode[states.index(state) :]))
+            counts[state] = counts.get(state, 0) + 1
+            means[state] = means.get(state, 0.0) + (total - means.get(state, 0.0)) / counts[state]
+    return means
+
+
+def arrays(episodes, gamma):
+    returns = {}
+    for episode in filter(None, episodes):
+        states, rewards = zip(*episode, strict=True)
+        for state, start in zip(*np.unique(states, return_index=True), strict=True):
+            later = np.array(rewards[start:], dtype=float)
+            returns.setdefault(state, []).append(later @ float(gamma) ** np.arange(len(later)))
+    return {state: np.mean(each) for state, each in returns.items()}
+
+
+SLIPS = [
+    ("first[state] = total", "first.setdefault(state, total)"),
+    ("total, first = 0, {}", "first = {}"),
+    ("reward + gamma * total", "gamma * (reward + total)"),
+    ("reward + gamma * total", "reward + total"),
+    ("/ len(each)", "/ len(episodes)"),
+    ("sum(each) / len(each)", "each[0]"),
+    ("sum(each) / len(each)", "(each[0] + each[-1]) / 2"),
+    ("in reversed(episode)", "in episode"),
+]
