@@ -3,12 +3,15 @@
 import shutil
 from itertools import islice
 
+import pytest
+
 from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.preview.site import LiveSite
 from bellmanlab_site.preview.watching import changes_in
 from tests.support.courses import PIXEL
 
 
+@pytest.mark.pyodide
 def test_a_module_is_imported_again_when_its_missing_file_arrives(write_course):
     module = "from pathlib import Path\nPRICE = (Path(__file__).parent / 'price.txt').read_text()"
     with CourseReader(write_course({"a.md": "It costs {py}`prices.PRICE`.", "prices.py": module})) as reader:
@@ -20,6 +23,7 @@ def test_a_module_is_imported_again_when_its_missing_file_arrives(write_course):
         assert b"It costs seven." in site.file("en/a.html")[0]
 
 
+@pytest.mark.pyodide
 def test_an_image_is_missed_when_its_folder_is_renamed(write_course):
     with CourseReader(folder := write_course({"a.md": "![x](img/x.png)", "img/x.png": PIXEL})) as reader:
         (site := LiveSite(reader)).update()
