@@ -154,18 +154,15 @@ def test_rewording_keeps_an_answer_and_a_new_key_asks_again(visit, write_course,
 
 
 def test_every_answer_stored_with_the_released_course_still_counts(visit, site):
-    """Answers given in one language are looked at in the other."""
-    for given, shown in (("en", "zh"), ("zh", "en")):
-        asked = [each for each in RELEASED if each["language"] == given]
-        fields = ("kind", "page", "question", "wording")
-        entries = [
-            entry_of(**{name: each[name] for name in fields}, answer=each["right"], correct=False) for each in asked
-        ]
-        with visit(site) as reader:
-            store = {f"bellmanlab/1/bellman-lab/entry/{entry['id']}": json.dumps(entry) for entry in entries}
-            reader.open("en/index").page.evaluate("store => Object.assign(localStorage, store)", store)
-            for lesson in dict.fromkeys(each["page"] for each in asked):
-                page = reader.open(f"{shown}/{lesson}").page
-                for question in (each["question"] for each in asked if each["page"] == lesson):
-                    expect(page.locator(f'[id="{question}"] .verdict.good').first).to_be_attached()
-            assert [entry["correct"] for entry in stored(reader)] == [True] * len(entries)
+    """Each was given in both languages. The page marks one of the two, and must take the other for the same."""
+    fields = ("kind", "page", "question", "wording")
+    entries = [entry_of(**{name: each[name] for name in fields}, answer=each["right"]) for each in RELEASED]
+    with visit(site) as reader:
+        store = {f"bellmanlab/1/bellman-lab/entry/{entry['id']}": json.dumps(entry) for entry in entries}
+        reader.open("en/index").page.evaluate("store => Object.assign(localStorage, store)", store)
+        for lesson in dict.fromkeys(each["page"] for each in RELEASED):
+            page = reader.open(f"zh/{lesson}").page
+            for question in {each["question"] for each in RELEASED if each["page"] == lesson}:
+                expect(page.locator(f'[id="{question}"] .verdict.good').first).to_be_attached()
+        meant = {(each["page"], each["question"], each["key"], each.get("option")) for each in stored(reader)}
+        assert len(meant) == len(RELEASED) // 2

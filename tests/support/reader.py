@@ -128,7 +128,7 @@ class Reader:
         return self.save(self.lab.locator("[data-download=csv]")).decode("utf-8")
 
     def answer(self, part, answer):
-        """Answer `EXERCISE` or `EXERCISE.PART` with text or an option's place. Returns correct, wrong or error."""
+        """Answer `EXERCISE` or `EXERCISE.PART` with text or an option's place. Returns its `data-state`."""
         form = self.page.locator(f'form[id="{part}"], bl-exercise[id="{part}"] form:not([id])')
         if isinstance(answer, int):
             form.locator(f'input[value="{answer}"]').check()

@@ -67,9 +67,8 @@ class Writer:
         data = {"page": lesson.name, "id": question.id, "kind": question.kind, "points": float(question.points)}
         data |= {"revision": question.revision, "handIn": question.hand_in, "versions": versions}
         if not question.hand_in:  # A wording's digest covers the answer.
-            keys = {version["key"] for version in versions}
             earlier = earlier_wordings(self.course, lesson.name, question.id)
-            data["earlier"] = {wording: asdict(each) for wording, each in earlier.items() if each.key in keys}
+            data["earlier"] = {wording: asdict(each) for wording, each in earlier.items()}
         return data
 
     def version(self, question: Question, **variant: object) -> Data:

@@ -10,7 +10,8 @@ from bellmanlab_site.report.records import Entry, HandIn
 
 @dataclass(eq=False)
 class Student:
-    """
+    """One student, and the answers in all their records.
+
     Attributes:
         number: As the class list has it, or else as typed, in the form of `plain_number`. It may be empty.
         name: Likewise.
@@ -73,8 +74,11 @@ def by_number(students: Iterable[Student]) -> Iterator[Student]:
 
 
 def students_of(hand_ins: Iterable[HandIn], class_list: ClassList | None = None) -> list[Student]:
-    """Records with one number are one student's. One with no number joins those with which it shares a reader's id
-    or an answer's, unless they give different names."""
+    """The students behind some records, sorted by number and name.
+
+    Records with one number are one student's. One with no number joins those with which it shares a reader's id or an
+    answer's, unless they give different names.
+    """
     students: dict[Student, None] = {}
     holders: dict[str, dict[str, Student]] = {}  # identifier -> name -> student
     for student in by_number(student_in(each, class_list) for each in hand_ins):

@@ -34,7 +34,11 @@ export function wantedVariant(exercise: string, variants: Variants): number {
   if (asked && isThatOne(variants[asked.place])) return asked.place;
   const times = variants.map(lastAnswered);
   const latest = Math.max(...times);
-  return latest && times[own] !== latest ? times.indexOf(latest) : own;
+  if (!latest) return own;
+  // An answer from before the exercise had variants fits all those with its key. The one that most answers fit is it.
+  const isAnswered = (part: Question) => page.record.answers("attempt", part).length > 0;
+  const fits = variants.map((parts, place) => times[place] === latest ? parts.filter(isAnswered).length : 0);
+  return fits.indexOf(Math.max(...fits));
 }
 
 /** Move on to a variant with another answer: one not yet tried, if any is left. */
