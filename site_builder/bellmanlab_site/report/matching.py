@@ -1,6 +1,5 @@
 """Which question, variant and option a stored answer belongs to. `web/record/record.ts` applies the same rules."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -52,20 +51,14 @@ class Item:
             return None
         variant = tuple((entry.variant or {}).items())
         if (key, variant) not in self._places:
-            self._places[key, variant] = next(self._fitting(key, entry.variant or {}), None)
+            same_key = (place for place, each in enumerate(self.variants) if key in ("", each.identity.key))
+            self._places[key, variant] = next((place for place in same_key if self.could_be(place, entry)), None)
         if (place := self._places[key, variant]) is None:
             return None
         options = self.variants[place].identity.options
         if not isinstance(self.question, Choice) or (entry.answer == UNSURE and not self.exercise):
             return None if option else (place, entry.answer)
         return (place, str(options.index(option))) if option in options else None
-
-    def _fitting(self, key: str, variant: dict[str, str]) -> Iterator[int]:
-        for place, (question, own) in enumerate(zip(self.variants, self.parameters, strict=True)):
-            if key in ("", question.identity.key) and all(
-                own.get(name, text) == text for name, text in variant.items()
-            ):
-                yield place
 
     def could_be(self, place: int, entry: Entry) -> bool:
         """Whether the parameters that an entry notes are those of this variant."""
