@@ -1,17 +1,13 @@
 """Answers in the page: which text a verdict belongs to, variants, typed predictions, and lessons that are edited."""
 
-import json
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from bellmanlab_site.output.build import build_site
 from bellmanlab_site.runtime.cache import write_tree
-from tests.support.records import entry_of
 
-RELEASED = json.loads((Path(__file__).parent.parent / "stored/released-questions-1.json").read_bytes())
 OPTIONS = ["- [1] One\n  > About one.\n", "- [2] Two\n  > About two.\n"]
 LESSON = (
     """---
@@ -76,11 +72,6 @@ def reader(visit, built):
         yield reader.open("en/a")
 
 
-def stored(reader):
-    items = reader.page.evaluate("() => Object.entries(localStorage)")
-    return sorted((json.loads(text) for key, text in items if "/entry/" in key), key=lambda entry: entry["at"])
-
-
 def test_a_verdict_belongs_to_the_text_that_it_marked(reader):
     form = reader.page.locator("#plain form")
     assert [reader.answer("plain", each) for each in ("five", "5")] == ["error", "correct"]
@@ -91,7 +82,7 @@ def test_a_verdict_belongs_to_the_text_that_it_marked(reader):
     assert (form.locator("input").input_value(), form.get_attribute("data-state")) == ("6", None)
     form.locator("input").fill("5")
     expect(form).to_have_attribute("data-state", "correct")
-    assert [entry["answer"] for entry in stored(reader)] == ["5", "0"]
+    assert [entry["answer"] for entry in reader.stored_answers()] == ["5", "0"]
 
 
 def test_a_typed_prediction_opens_the_gate_only_if_it_can_be_read(reader):
@@ -119,7 +110,7 @@ def test_a_variant_keeps_its_numbers_and_its_help_until_another_is_asked_for(rea
     first = thirds()
     assert exercise.locator("tbody tr").first.locator("td, th").nth(2).inner_text() == str(first)
     assert reader.answer("thirds", f"{2 * first}/3") == "correct"
-    assert stored(reader)[-1]["variant"]["p"] == f"{first}/3"
+    assert reader.stored_answers()[-1]["variant"]["p"] == f"{first}/3"
     for button in ("[data-hint]", "[data-solution]"):
         exercise.locator(button).click()
     reader.reload()
@@ -151,18 +142,3 @@ def test_rewording_keeps_an_answer_and_a_new_key_asks_again(visit, write_course,
         expect(reader.reload().page.locator("#choice")).to_contain_text(re.compile("Not this one.*About one", re.S))
         assert reader.page.locator("#choice label:has(:checked)").inner_text() == "One"
         assert reader.page.locator("#plain input").input_value() == ""
-
-
-def test_every_answer_stored_with_the_released_course_still_counts(visit, site):
-    """Each was given in both languages. The page marks one of the two, and must take the other for the same."""
-    fields = ("kind", "page", "question", "wording")
-    entries = [entry_of(**{name: each[name] for name in fields}, answer=each["right"]) for each in RELEASED]
-    with visit(site) as reader:
-        store = {f"bellmanlab/1/bellman-lab/entry/{entry['id']}": json.dumps(entry) for entry in entries}
-        reader.open("en/index").page.evaluate("store => Object.assign(localStorage, store)", store)
-        for lesson in dict.fromkeys(each["page"] for each in RELEASED):
-            page = reader.open(f"zh/{lesson}").page
-            for question in {each["question"] for each in RELEASED if each["page"] == lesson}:
-                expect(page.locator(f'[id="{question}"] .verdict.good').first).to_be_attached()
-        meant = {(each["page"], each["question"], each["key"], each.get("option")) for each in stored(reader)}
-        assert len(meant) == len(RELEASED) // 2

@@ -48,6 +48,8 @@ def test_it_opens_only_on_the_last_commit_and_controls_change_no_premise(reader)
     assert reader.ready().tables() == [[["camp", "90/11"], ["mine", "140/11"]]]
     assert reader.set(gamma="1/2").tables() == [[["camp", "2"], ["mine", "44/7"]]]
     assert reader.page.locator("#mass > p").all_inner_texts() == premise
+    reader.page.emulate_media(media="print")
+    assert not re.search("44/7|Secret", reader.page.locator("main").inner_text()), "it prints as a blank worksheet"
 
 
 @BOTH_EDITIONS

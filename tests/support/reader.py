@@ -137,3 +137,8 @@ class Reader:
         form.locator("[data-check]").click()
         expect(form).not_to_have_attribute("data-state", "waiting")
         return form.get_attribute("data-state")
+
+    def stored_answers(self):
+        """The record's entries as the browser keeps them, oldest first."""
+        items = self.page.evaluate("() => Object.entries(localStorage)")
+        return sorted((json.loads(text) for key, text in items if "/entry/" in key), key=lambda entry: entry["at"])

@@ -6,6 +6,8 @@
 import json
 from pathlib import Path
 
+from playwright.sync_api import expect
+
 from bellmanlab_site.report.write import write_report
 from tests.support.records import entry_of, record_of, table
 
@@ -41,3 +43,18 @@ def test_every_released_answer_counts_in_the_report(tmp_path):
             rows[f"{name} {each['language']}"][f"{each['page']}: {each['question']}"] for name in ("right", "next")
         ]
         assert results == ["right", "wrong" if "options" in each else "right"], each
+
+
+def test_every_released_answer_counts_in_the_page(visit, site):
+    """Each was given in both languages. The page marks one of the two, and must take the other for the same."""
+    fields = ("kind", "page", "question", "wording")
+    entries = [entry_of(**{name: each[name] for name in fields}, answer=each["right"]) for each in RELEASED]
+    with visit(site) as reader:
+        store = {f"bellmanlab/1/bellman-lab/entry/{entry['id']}": json.dumps(entry) for entry in entries}
+        reader.open("en/index").page.evaluate("store => Object.assign(localStorage, store)", store)
+        for lesson in dict.fromkeys(each["page"] for each in RELEASED):
+            page = reader.open(f"zh/{lesson}").page
+            for question in {each["question"] for each in RELEASED if each["page"] == lesson}:
+                expect(page.locator(f'[id="{question}"] .verdict.good').first).to_be_attached()
+        meant = {(each["page"], each["question"], each["key"], each.get("option")) for each in reader.stored_answers()}
+        assert len(meant) == len(RELEASED) // 2
