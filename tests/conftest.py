@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -114,3 +115,11 @@ def gated_course(tmp_path_factory):
 @pytest.fixture(scope="session")
 def gated_site(gated_course, build_once):
     return build_once(gated_course, "gated-site")
+
+
+@pytest.fixture(autouse=True)
+def digit_limit():
+    """The Studio's exported programs lift Python's limit on digits, and some tests run them."""
+    limit = sys.get_int_max_str_digits()
+    yield
+    sys.set_int_max_str_digits(limit)
