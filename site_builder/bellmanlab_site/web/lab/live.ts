@@ -37,7 +37,9 @@ export abstract class Live {
   #drawn?: object;
   #held?: Held;
   #dragging = false;
+  /** The reader has stopped the run in this view. Another view starts by itself. */
   #stopped = false;
+  #viewAsked = "";
   /** Whether there is work to take up when it comes on screen. */
   #due = false;
   #taps = Promise.resolve();
@@ -125,6 +127,7 @@ export abstract class Live {
   async #update(): Promise<void> {
     if (this.locked) return;
     const revision = ++this.revision;
+    if (this.view !== this.#viewAsked) [this.#viewAsked, this.#stopped] = [this.view, false];
     const { engine } = page.host;
     this.#due = this.waitsForScreen && !this.onScreen;
     this.setState(this.#drawn || (engine.status === "ready" && !this.#due) ? "busy" : "loading");
@@ -154,13 +157,12 @@ export abstract class Live {
     this.status.showRun(frames, this.#stopped);
   }
 
-  /** Ask for the next frame or press the playing button, if there is one. Neither goes on off the screen. */
+  /** Ask for the next frame or press the playing button, if there is one. A figure does neither off the screen. */
   #goOn({ frames }: ViewReply): void {
     this.status.show();
     this.controls!.placeProblems([]);
     if (frames && !frames.finished && !this.#stopped) {
-      this.#due = true;
-      if (this.onScreen) this.refresh();
+      this.refresh();
       return;
     }
     this.setState("ready");
