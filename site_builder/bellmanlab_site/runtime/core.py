@@ -97,7 +97,7 @@ def in_stock_python(packages: Files, job: object, doing: str) -> Files:
 
 
 def compiled(files: Files, optimize: int) -> Files:
-    """The same files, with each module in the form that the browser loads. `optimize=2` leaves docstrings out."""
+    """The same files, with each module in the form that the browser loads. `optimize` is as for `compile`."""
     sources = {name: content for name, content in files.items() if name.endswith(".py")}
     others = {name: content for name, content in files.items() if name not in sources}
     return others | in_stock_python(sources, {"optimize": optimize}, "compiling Python for the browser")
@@ -134,7 +134,6 @@ def core_files() -> Files:
 
     def make() -> Files:
         installed = {f"site-packages/{name}": content for name, content in engine.items()}
-        # The engine keeps its docstrings, since a dataclass without one is slow to define.
         files = library_files(engine) | compiled(installed, optimize=0)
         built_in = files.pop("builtin.json")
         return {

@@ -3,19 +3,26 @@
 import json
 import lzma
 import sys
+from pathlib import Path
 
 from bellmanlab_site.runtime.cache import Files, cached, digest, digest_files
 from bellmanlab_site.runtime.core import compiled, core_files, numpy_files, recipe, stock_files, unzipped
 from bellmanlab_site.runtime.packs import LIBRARY, joined
 
 ARCHIVE = "/lib/rest.xz"  # `web/shell/python.ts` unpacks it
-# Tools for developing NumPy itself.
+# Stand-ins for compiled modules that Pyodide has, and tools for building with NumPy.
 NO_USE_IN_A_BROWSER = (
+    "_pydatetime.py",
+    "_pydecimal.py",
+    "_pyio.py",
+    "site-packages/numpy/f2py/",
     "site-packages/numpy/_pyinstaller/",
     "site-packages/numpy/random/_examples/",
     "site-packages/numpy/conftest.py",
+    "site-packages/numpy/linalg/lapack_lite.",
     "site-packages/numpy/_core/_simd.",
 )
+TIGHTEST = {"id": lzma.FILTER_LZMA2, "preset": 6 | lzma.PRESET_EXTREME, "pb": 0, "lc": 4}
 
 
 def whole_library() -> Files:
@@ -25,9 +32,10 @@ def whole_library() -> Files:
         print("Compiling Python's library for the browser, once…", file=sys.stderr)
         files = unzipped(stock_files()["library"]) | {f"site-packages/{k}": v for k, v in numpy_files().items()}
         useful = (name for name in files if not name.startswith(NO_USE_IN_A_BROWSER) and "_tests.cpython" not in name)
-        return compiled({name: files[name] for name in useful}, optimize=2)
+        empty = {"site-packages/numpy/f2py/__init__.py": b""}  # `from numpy import *` asks for it
+        return compiled({name: files[name] for name in useful} | empty, optimize=2)
 
-    return cached("whole-library", digest(digest_files(recipe()), *NO_USE_IN_A_BROWSER), make, keep=2)
+    return cached("whole-library", digest(digest_files(recipe()), Path(__file__).read_bytes()), make, keep=2)
 
 
 def rest_of_library() -> Files:
@@ -38,7 +46,7 @@ def rest_of_library() -> Files:
     def make() -> Files:
         whole = whole_library()
         rest = {f"{LIBRARY}/{name}": whole[name] for name in whole if name.removesuffix("c") not in outside_engine}
-        return {"archive": lzma.compress(joined(rest), check=lzma.CHECK_CRC32)}
+        return {"archive": lzma.compress(joined(rest), check=lzma.CHECK_CRC32, filters=[TIGHTEST])}
 
-    key = digest(digest_files(recipe()), *NO_USE_IN_A_BROWSER, *sorted(outside_engine))
+    key = digest(digest_files(recipe()), Path(__file__).read_bytes(), *sorted(outside_engine))
     return {ARCHIVE: cached("rest-of-library", key, make)["archive"]}

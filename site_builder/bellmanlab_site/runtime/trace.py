@@ -24,7 +24,7 @@ def write(path: str, content: bytes) -> None:
     target.write_bytes(content)
 
 
-def write_bytecode(path: str, source: bytes, optimize: int) -> None:
+def write_bytecode(path: str, source: bytes | ast.Module, optimize: int) -> None:
     code = compile(source, path, "exec", dont_inherit=True, optimize=optimize)
     write(path + "c", MAGIC_NUMBER + bytes(12) + marshal.dumps(code))
 
@@ -54,22 +54,22 @@ def trace_library(always: list[str]) -> None:
     write("builtin.json", json.dumps(sys.builtin_module_names).encode())
 
 
-def without_prose(source: bytes) -> bytes:
-    """The source with no comments and empty docstrings, which compresses to half the size of its bytecode."""
+def without_prose(source: bytes) -> ast.Module:
+    """Each docstring becomes a dash. It does not go altogether, since a dataclass without one is slow to define."""
     tree = ast.parse(source)
     for node in ast.walk(tree):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) and isinstance(node.value.value, str):
-            node.value.value = ""
-    return ast.unparse(tree).encode()
+            node.value.value = "-"
+    return tree
 
 
 def prepare_modules(optimize: int) -> None:
-    """Packages become bytecode. The standard library, most of which is never imported, stays source."""
+    """Packages become bytecode. The standard library, most of which is never imported, stays source: half the size."""
     for file in PACKAGES.rglob("*.py"):
         if (path := str(file.relative_to(PACKAGES))).startswith("site-packages/"):
-            write_bytecode(path, file.read_bytes(), optimize)
+            write_bytecode(path, without_prose(file.read_bytes()), optimize)
         else:
-            write(path, without_prose(file.read_bytes()))
+            write(path, ast.unparse(without_prose(file.read_bytes())).encode())
 
 
 if __name__ == "__main__":
