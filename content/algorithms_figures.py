@@ -180,7 +180,8 @@ def clock(model: MDP, days: Collection[int]) -> Numbers:
     where, spent, reward = EVEN, Fraction(0), Fraction(0)
     for day in range(max(days, default=0) + 1):
         actions = policy("travel/harvest" if day in days else "gather/harvest")
-        spent += where["camp"] * (day in days)
+        if day in days:
+            spent += where["camp"]
         reward += sum(share * model.expected_reward(state, actions[state]) for state, share in where.items())
         where = moved(model, where, actions)
     rest = evaluate(model, GAMMA, policy("gather/harvest")).values

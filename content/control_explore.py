@@ -54,7 +54,7 @@ def steer(model: MDP, walked: Annotated[str, Hidden()] = "") -> Iterator[Block]:
         above_bottom, from_left = divmod(int(path[-1].removeprefix("s")), width)
         up, right = height - 1 - row - above_bottom, column - from_left
         letter = ("r" if right > 0 else "l") if abs(right) > abs(up) else "u" if up > 0 else "d"
-        return Change({"walked": walked + letter * bool(up or right)})
+        return Change({"walked": walked + letter if up or right else walked})
 
     yield Board(model, agent=path[-1], path=path, tap=towards)
     labels = {"l": Text("←"), "u": Text("↑"), "d": Text("↓"), "r": Text("→")}

@@ -49,5 +49,9 @@ class DownloadError(InputError):
     """A package that a build needs could not be fetched."""
 
 
-def no_model() -> InputError:
-    return InputError("this page has no model", "Name one in the front matter, such as `model: camp-mine`.")
+class NoModelError(InputError):
+    """A lesson uses `model`, and has none."""
+
+
+def no_model() -> NoModelError:
+    return NoModelError("this page has no model", "Name one in the front matter, such as `model: camp-mine`.")

@@ -13,12 +13,12 @@ FOLDER = Path(builtin.__file__).parent
 MODELS = {"grid": "gridworld", "bellman": "camp-mine", "algorithms": "camp-mine"}
 
 
-@pytest.mark.parametrize("lab", MODELS)
+@pytest.mark.parametrize("lab", sorted(set(builtin.NAMES) - {"studio"}))  # The Studio also edits models' files.
 def test_it_imports_only_public_modules(lab):
     nodes = [node for file in (FOLDER / lab).glob("*.py") for node in ast.walk(ast.parse(file.read_bytes()))]
     modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level}
     ours = {name for name in modules if name.startswith("bellmanlab") and not name.startswith("bellmanlab.labs.parts.")}
-    assert ours == {"bellmanlab", "bellmanlab.labs"}
+    assert ours <= {"bellmanlab", "bellmanlab.labs"}
 
 
 @pytest.mark.parametrize(("lab", "model"), MODELS.items())

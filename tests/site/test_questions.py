@@ -186,3 +186,15 @@ def test_a_teachers_answers_of_format_1_can_be_kept_through_a_rewording(write_co
     assert results() == ("left out: the question has changed", "0", True)
     assert CliRunner().invoke(app, ["keep-answers", str(folder), "--from", str(gated_course)]).exit_code == 0
     assert results() == ("wrong", "1", False)
+
+
+@pytest.mark.parametrize("keys", [("True", "False"), ('"correct"', '"wrong"')])
+def test_a_hand_in_refuses_keys_that_mean_right_and_wrong(write_course, keys):
+    def lesson(*words):
+        options = "".join(f"- [{key}] {each}\n" for key, each in zip(keys, words, strict=True))
+        return {
+            "a.md": f"---\nhand_in: true\n---\n:::{{exercise}} e\n:choices:\n:answer: {keys[0]}\nWell?\n\n{options}:::"
+        }
+
+    assert "could give the answer away" in problems_of(write_course(lesson("Travel", "Gather")))[0]
+    assert "en/a" in pages(write_course(lesson("Yes, always", "No")))

@@ -113,6 +113,9 @@ def markov_chain(model: MDP, policy: PolicyLike, *, exact: bool | None = None) -
         policy: In any form that `as_policy` takes, such as a solution's `policy`.
         exact: True for fractions and False for floats. By default, fractions for a small model with written numbers.
 
+    Returns:
+        The `MarkovChain`, each part of which is computed when it is first used.
+
     Example:
         >>> from bellmanlab import load
         >>> markov_chain(load("camp-mine"), {"camp": "travel", "mine": "harvest"}).stationary[0]["camp"]

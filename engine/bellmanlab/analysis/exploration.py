@@ -11,7 +11,7 @@ import numpy as np
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array, Column, gather_runs, objects, offsets
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written, parse_number, short_text
 from bellmanlab.model.policy import Policy, PolicyLike
 from bellmanlab.model.views import ByAction, ByState
@@ -49,6 +49,7 @@ def epsilon_greedy_policy(model: MDP, q: Mapping[Any, Mapping[Any, Written]], ep
     Returns:
         The policy, for `evaluate`.
     """
+    check_model(model)
     best = model.is_terminal[model.row_state]
     for state in model.nonterminal:
         values = q[state]
@@ -73,6 +74,7 @@ def best_epsilon_greedy(
     Returns:
         The policy, with its values and action values.
     """
+    check_model(model)
     chance = _chance(epsilon)
     best = solve(_with_slips(model, chance), gamma, exact=exact)
     chosen = np.zeros(len(model.row_action), dtype=bool)

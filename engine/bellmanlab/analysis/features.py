@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from bellmanlab.arithmetic.arguments import check_collection
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.errors import InputError
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import parse_number
+from bellmanlab.model.views import by_label
 
 FeaturesLike: TypeAlias = Iterable[Any] | Callable[..., Any] | None  # a mapping, a matrix or a function
 Sparse: TypeAlias = list[tuple[int, Scalar]]  # the places and values of a vector's entries that are not 0
@@ -50,7 +52,7 @@ def softmax(preferences: Sequence[float]) -> list[float]:
 def state_features(model: MDP, features: FeaturesLike, number: type) -> Features:
     """From `features[state]` or `features(state)`: a number, or several. None gives each state a weight of its own."""
     keys = [None if ends else (key,) for key, ends in zip(model.state_keys, model.is_terminal.tolist(), strict=True)]
-    return _read(model, keys, features, number)
+    return _read(model, keys, by_label(model, features), number)
 
 
 def action_features(model: MDP, features: FeaturesLike, number: type) -> Features:
@@ -74,11 +76,14 @@ def _numbers(given: Any, number: type) -> list[Scalar]:
     return [number(entry if isinstance(entry, bool) else parse_number(entry)) for entry in entries]
 
 
-def _read(model: MDP, keys: Sequence[tuple[Any, ...] | None], features: FeaturesLike, number: type) -> Features:
+def _read(model: MDP, keys: Sequence[tuple[Any, ...] | None], features: Any, number: type) -> Features:
     if features is None:
         places = {key: place for place, key in enumerate(filter(None, keys))}
         return Features([[(places[key], number(1))] if key else [] for key in keys], len(places))
+    if hasattr(features, "iloc"):
+        features = features.to_dict("index") if features.ndim == 2 else features.to_dict()
     if not callable(features) and not isinstance(features, Mapping):
+        check_collection(features, "features")
         features = dict(enumerate(features))  # a matrix, with a row for each state
         keys = [key and (model.index(key[0]), *map(model.find_action, key[1:])) for key in keys]
     vectors: list[Sparse] = []

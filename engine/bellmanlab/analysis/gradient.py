@@ -10,7 +10,7 @@ from bellmanlab.arithmetic.chain import Chain
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.arithmetic.programme import start_of
 from bellmanlab.model.columns import objects
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written, parse_number
 from bellmanlab.model.policy import Policy, PolicyLike
 from bellmanlab.solvers.evaluation import evaluate
@@ -28,6 +28,7 @@ def softmax_policy(model: MDP, weights: Any, features: FeaturesLike = None) -> P
     Returns:
         The policy. Its chances are rounded to about twelve places, and add up to exactly 1.
     """
+    check_model(model)
     read = action_features(model, features, float)
     return policy_of(model, read, read_weights(weights, read.size, float))
 

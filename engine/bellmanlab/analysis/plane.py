@@ -7,7 +7,7 @@ from itertools import combinations
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.programme import Programme, StartLike, start_of
 from bellmanlab.errors import InputError
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written
 from bellmanlab.solvers.lp.exact_flow import flow_columns
 from bellmanlab.text import Text
@@ -105,6 +105,7 @@ def value_plane(model: MDP, gamma: Written | None = None, start: StartLike = Non
     Returns:
         The `Plane`, with each constraint, each crossing of two of them, and the optimal face.
     """
+    check_model(model)
     if len(model.states) != 2 or len(model.row_action) > MAX_LINES:
         raise InputError(Text("The value plane needs two states, with at most @count actions in all.", count=MAX_LINES))
     operator = bellman_operator(model, gamma)

@@ -167,7 +167,7 @@ def expected_update(
     shares = (
         _on_policy(operator, chosen)
         if weighting is None
-        else operator.vector(1 if weighting == "uniform" else weighting)
+        else operator.vector(1 if isinstance(weighting, str) and weighting == "uniform" else weighting)
     )
     shares[model.is_terminal] = operator.number(0)
     if (shares < 0).any() or not (shares > 0).any():

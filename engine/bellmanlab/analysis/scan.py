@@ -10,7 +10,7 @@ import numpy as np
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.errors import InputError, TooLargeError
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written, parse_number, simplest_between
 from bellmanlab.model.policy import as_policy
 from bellmanlab.model.views import ActionSets
@@ -69,6 +69,7 @@ def scan_discounts(
     Returns:
         The `DiscountScan`, with the changes in rising order.
     """
+    check_model(model)
     width = parse_number(resolution)
     if not Fraction(1, 10**30) <= width <= Fraction(1, 10**4):
         raise InputError(Text("The resolution must lie between 1e-30 and 1e-4."))

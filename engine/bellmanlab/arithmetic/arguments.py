@@ -1,11 +1,11 @@
 """Checks of the arguments that most public functions share."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from bellmanlab.errors import InputError
-from bellmanlab.model.mdp import MDP
 from bellmanlab.text import Text
 
 
@@ -25,11 +25,10 @@ def require(**arguments: object) -> None:
             raise InputError(f"The argument `{name}` is missing.", f"Give it after the discount, or as `{name}=…`.")
 
 
-def check_model(model: MDP) -> MDP:
-    """Refuse what is not a model."""
-    if not isinstance(model, MDP):
-        raise InputError(f"A {type(model).__name__} is not a model.", "Make one with `load` or `from_arrays`.")
-    return model
+def check_collection(given: object, name: str) -> None:
+    """Refuse a single value where the argument called `name` takes several."""
+    if not isinstance(given, Iterable):
+        raise InputError(f"`{name}` must be a list or the like, not {given!r}.", "Give one entry for each.")
 
 
 def check_arithmetic(exact: bool) -> bool:

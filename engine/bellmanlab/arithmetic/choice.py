@@ -1,10 +1,10 @@
 """Makes the Bellman operator in the arithmetic that is asked for."""
 
-from bellmanlab.arithmetic.arguments import check_arithmetic, check_model
+from bellmanlab.arithmetic.arguments import check_arithmetic
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.arithmetic.operator import Operator
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written
 
 

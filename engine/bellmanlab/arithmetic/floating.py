@@ -139,14 +139,14 @@ class FloatOperator(Operator):
         model, size = self.model, len(self.model.states)
         states = np.arange(size, dtype=np.int32)
         if policy.chances is None:
-            owners, rows, weights = states, policy.rows, np.full(size, -self.gamma)
+            row_states, rows, weights = states, policy.rows, np.full(size, -self.gamma)
         else:
-            owners, rows, weights = model.row_state[policy.rows], policy.rows, -self.gamma * policy.float_chances
+            row_states, rows, weights = model.row_state[policy.rows], policy.rows, -self.gamma * policy.float_chances
         if zero is not None and zero.any():
-            owners, rows, weights = (each[~zero[owners]] for each in (owners, rows, weights))
+            row_states, rows, weights = (each[~zero[row_states]] for each in (row_states, rows, weights))
         first, outcomes = gather_runs(model.first_outcome, rows)
         counts = np.diff(first)
-        sources = np.concatenate([np.repeat(owners, counts), states])
+        sources = np.concatenate([np.repeat(row_states, counts), states])
         targets = np.concatenate([model.next_state.take(outcomes), states])
         entries = np.concatenate([self.probabilities.take(outcomes) * np.repeat(weights, counts), np.ones(size)])
         return factorise(sources, targets, entries, size, transposed=transposed)

@@ -17,7 +17,7 @@ from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy
 from bellmanlab.model.structure import rows_into
-from bellmanlab.model.views import ByState
+from bellmanlab.model.views import ByState, by_label
 from bellmanlab.text import Text
 
 Scalar: TypeAlias = Any  # a Fraction or a float, as the operator's arithmetic has it
@@ -150,7 +150,7 @@ class Operator(ABC):
                 return INFINITIES[str(value)]
             return self.number(value)
 
-        states = self.model.states
+        states, values = self.model.states, by_label(self.model, values)
         if isinstance(values, ByState) and values.model.states == states:
             values = values.array
         if isinstance(values, Mapping):

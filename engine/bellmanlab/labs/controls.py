@@ -61,9 +61,11 @@ class Control:
     default: object | Callable[[MDP], object] = None
 
     def parse(self, text: str) -> object:
+        """The value that a field's text stands for. A mistake raises `InputError`."""
         return text
 
     def describe(self, display: Display) -> dict[str, Any]:
+        """What the page needs to draw the control, in the display's language."""
         return {
             "kind": type(self).__name__.lower(),
             "label": display.rich(authored(self.label)),

@@ -58,4 +58,5 @@ def number_tex(value: Real, decimals: bool = False, digits: int = SIGNIFICANT_DI
 
 
 def exact_text(value: Real) -> str:
+    """A number with every digit, as `p/q` if it is a fraction."""
     return repr(float(value)) if isinstance(value, float) else fraction_text(Fraction(value))

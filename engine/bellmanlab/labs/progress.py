@@ -7,5 +7,6 @@ listener: ContextVar[Callable[[float], object] | None] = ContextVar("listener", 
 
 
 def report(share_done: float) -> None:
+    """Move the page's progress bar to `share_done`, from 0 to 1."""
     if tell := listener.get():
         tell(float(share_done))

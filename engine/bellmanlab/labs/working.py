@@ -13,7 +13,19 @@ from bellmanlab.text import Text
 
 
 def q_formula(model: MDP, gamma: Fraction, values: Mapping[str, Real], state: str, action: str, q: Real) -> Note:
-    """`q` is the solver's own figure: the formula shows where it comes from and does not work it out again."""
+    """`q` is the solver's own figure: the formula shows where it comes from and does not work it out again.
+
+    Args:
+        model: The model.
+        gamma: The discount.
+        values: The values that the Q value looks ahead to.
+        state: Its state.
+        action: Its action.
+        q: The Q value itself.
+
+    Returns:
+        The formula with its numbers filled in.
+    """
     terms = [
         Bracketed(values[target]) if chance == 1 else Joined([chance, Bracketed(values[target])], r"\cdot ")
         for target, chance in chances(model, state, action).items()
@@ -25,5 +37,17 @@ def q_formula(model: MDP, gamma: Fraction, values: Mapping[str, Real], state: st
 
 
 def explain_q(model: MDP, gamma: Fraction, values: Mapping[str, Real], state: str, action: str, q: Real) -> list[Block]:
-    """One Q value's arithmetic, and its transition lit on the state diagram."""
+    """One Q value's arithmetic, and its transition lit on the state diagram.
+
+    Args:
+        model: The model.
+        gamma: The discount.
+        values: The values that the Q value looks ahead to.
+        state: Its state.
+        action: Its action.
+        q: The Q value itself.
+
+    Returns:
+        Blocks for a `Cell`'s `explain`.
+    """
     return [q_formula(model, gamma, values, state, action, q), Diagram(model, lit=(state, action), values=values)]

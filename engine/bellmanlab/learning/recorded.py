@@ -6,9 +6,10 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, TypeAlias
 
+from bellmanlab.arithmetic.arguments import check_collection
 from bellmanlab.errors import InputError
 from bellmanlab.learning.results import Episode, Transition
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 
 Recording: TypeAlias = Iterable[Episode | Iterable[Sequence[Any]]]
 
@@ -23,11 +24,14 @@ class Replay:
     """
 
     def __init__(self, episodes: Recording, model: MDP | None = None) -> None:
+        check_collection(episodes, "episodes")
         given = list(episodes)
         self.episodes = [_transitions(episode, number) for number, episode in enumerate(given, 1)]
         if not given:
             raise InputError("There are no episodes to replay.", "Give at least one.")
-        self.model = model or (given[0].names if isinstance(given[0], Episode) else counted_model(self.episodes))
+        if model is None:
+            model = given[0].names if isinstance(given[0], Episode) else counted_model(self.episodes)
+        self.model = check_model(model)
 
 
 def counted_model(episodes: Recording) -> MDP:
@@ -40,6 +44,7 @@ def counted_model(episodes: Recording) -> MDP:
         A model with the actions that were tried, which starts as the episodes did. Nothing is known of a state that no
         episode leaves, so that state is terminal.
     """
+    check_collection(episodes, "episodes")
     outcomes: Counter[Transition] = Counter()
     starts: Counter[Any] = Counter()
     for number, episode in enumerate(episodes, 1):

@@ -20,7 +20,15 @@ _PLACES = 10
 
 
 def polynomial(power: Written, start: Written = 1) -> Schedule:
-    """start / n^power. As a step size it meets the conditions for convergence if 1/2 < power ≤ 1."""
+    """start / n^power. As a step size it meets the conditions for convergence if 1/2 < power ≤ 1.
+
+    Args:
+        power: At least 0.
+        start: The value at n = 1, from 0 to 1.
+
+    Returns:
+        A function of n, to give as `step_size=` or `epsilon=`.
+    """
     exponent, first = float(parse_number(power)), float(share(start, "start"))
     if exponent < 0:
         raise InputError("The power must be at least 0.", "For 1/√n, give 0.5.")
@@ -28,13 +36,31 @@ def polynomial(power: Written, start: Written = 1) -> Schedule:
 
 
 def linear(start: Written, end: Written, over: int) -> Schedule:
-    """Goes from `start` at n = 1 to `end` in `over` equal steps, and stays there."""
+    """Goes from `start` at n = 1 to `end` in `over` equal steps, and stays there.
+
+    Args:
+        start: The first value, from 0 to 1.
+        end: The last value, likewise.
+        over: The number of steps between them.
+
+    Returns:
+        A function of n, to give as `step_size=` or `epsilon=`.
+    """
     first, last, steps = float(share(start, "start")), float(share(end, "end")), count(over, "over")
     return lambda n: last if n > steps else first + (last - first) * (n - 1) / steps
 
 
 def exponential(start: Written, factor: Written, floor: Written = 0) -> Schedule:
-    """Begins at `start` and is multiplied by `factor` each time, down to `floor`."""
+    """Begins at `start` and is multiplied by `factor` each time, down to `floor`.
+
+    Args:
+        start: The first value, from 0 to 1.
+        factor: From 0 to 1.
+        floor: The least value.
+
+    Returns:
+        A function of n, to give as `step_size=` or `epsilon=`.
+    """
     first, ratio = float(share(start, "start")), float(share(factor, "factor"))
     least = float(share(floor, "floor"))
     return lambda n: max(least, round(first * ratio ** (n - 1), _PLACES))
@@ -42,7 +68,7 @@ def exponential(start: Written, factor: Written, floor: Written = 0) -> Schedule
 
 def as_schedule(given: Written | Schedule, name: str, number: type) -> Schedule:
     """A schedule from a constant, from `"1/n"` or from the caller's function. `number` is Fraction or float."""
-    if given == AVERAGE:
+    if isinstance(given, str) and given == AVERAGE:
         return lambda n: number(1) / n
     if not callable(given):
         constant = number(share(given, name))

@@ -6,6 +6,7 @@ Inside a simulator a state is its position in `names.states`, and an action its 
 from abc import ABC, abstractmethod
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, cycle, pairwise, product
 from math import isfinite, prod
@@ -101,7 +102,9 @@ class EnvironmentSimulator(Simulator):
         states, self._actions = _members(environment.observation_space), _members(environment.action_space)
         _check_size(len(states) * len(self._actions))
         self._index = {state: index for index, state in enumerate(states)}
-        self.names = from_gymnasium({state: dict.fromkeys(self._actions, ((1, state, 0, True),)) for state in states})
+        table = {state: dict.fromkeys(self._actions, ((1, state, 0, True),)) for state in states}
+        # With the environment's own observations and actions as keys, a learned action can go straight to `step`.
+        self.names = replace(from_gymnasium(table), own_states=(*states, END), own_actions=tuple(self._actions))
         self._end = self.names.index(END)
 
     def episode(self, act: Actor, moves: list[Move]) -> Iterator[Move]:

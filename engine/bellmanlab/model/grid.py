@@ -50,7 +50,7 @@ class Grid(GridMap):
         target = self._neighbours(board, cells, has_end)[:, _WITH_SLIPS[:, ways]]
         falls = target == _OVER_THE_CLIFF
         target[falls] = np.argmax(board[cells] == ord(START))
-        prize = np.append(prize, [_PAYS_NOTHING] * has_end).astype(np.intp)
+        prize = (np.append(prize, _PAYS_NOTHING) if has_end else prize).astype(np.intp)
         reward = np.where(falls, _PAYS_CLIFF, _PAYS_STEP if has_end else prize[target])
         chance = np.broadcast_to(ways, target.shape).copy()
         action = np.broadcast_to(np.arange(len(MOVES)), target.shape[:2]).copy()
@@ -64,7 +64,7 @@ class Grid(GridMap):
         kept[still, 0, 0] = True
         rows = kept[:, :, 0]
         return MDP(
-            states=(*states, *[END] * has_end),
+            states=(*states, END) if has_end else tuple(states),
             action_names=(*MOVES, *own_action),
             first_row=offsets(rows.sum(axis=1)),
             row_action=action[rows],

@@ -56,11 +56,15 @@ class MDP(Layout):
             terminal: The states that end the process.
             states: The order of the states, if not that in which their outcomes appear.
             **details: Those of `with_details`.
+
+        Returns:
+            The model.
         """
         return MDP.from_layout(layout_of(outcomes, terminal, states)).with_details(**details)
 
     @staticmethod
     def from_layout(layout: Layout) -> "MDP":
+        """A model with these states, actions and outcomes, and no further details."""
         return MDP(**{each.name: getattr(layout, each.name) for each in fields(Layout)})
 
     def with_details(self, **details: Any) -> "MDP":
@@ -69,6 +73,9 @@ class MDP(Layout):
         Args:
             **details: Any of `gamma`, `start`, `costs`, `title` and `names`, as in a TOML model. `start` is a state, a
                 mapping from states to probabilities, or a list or array with a probability for each state.
+
+        Returns:
+            The copy. The model itself never changes.
         """
         changed = copy(self)  # unlike `replace`, this keeps what has been worked out from the outcomes
         vars(changed).update(read_details(self, self.costs, details))
@@ -76,7 +83,7 @@ class MDP(Layout):
 
     def with_rewards(self, row_rewards: Iterable[Written]) -> "MDP":
         """A copy in which each row pays the given reward. Give 0 for the rows of terminal states."""
-        rewards = list(row_rewards)
+        rewards = list(row_rewards) if isinstance(row_rewards, Iterable) else [row_rewards]
         if len(rewards) != len(self.row_action):
             raise InputError(f"There are {len(rewards)} rewards for {len(self.row_action)} rows.", "Give one for each.")
         return replace(self, reward=Repeated(Column.from_written(rewards), self.first_outcome), grid=None)
@@ -111,3 +118,10 @@ class MDP(Layout):
 
         discount = "" if self.gamma is None else f"γ = {short_text(self.gamma)}"
         return Table.of(self.caption(discount), FIELDS, rows()).html()
+
+
+def check_model(model: MDP) -> MDP:
+    """Refuse what is not a model."""
+    if not isinstance(model, MDP):
+        raise InputError(f"A {type(model).__name__} is not a model.", "Make one with `load` or `from_arrays`.")
+    return model

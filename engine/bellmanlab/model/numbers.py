@@ -32,7 +32,14 @@ _SYMBOLS = str.maketrans(
 
 
 def parse_number(value: Written) -> Fraction:
-    """`0.8`, `"0.8"`, `"4/5"` and `"80%"` are all 4/5: a decimal means what it says, also as a float."""
+    """`0.8`, `"0.8"`, `"4/5"` and `"80%"` are all 4/5: a decimal means what it says, also as a float.
+
+    Args:
+        value: A number, or its text.
+
+    Returns:
+        The exact fraction that it stands for.
+    """
     if isinstance(value, Fraction):
         return value
     if isinstance(value, bool) or not isinstance(value, str | Real | Decimal):

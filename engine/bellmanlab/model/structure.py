@@ -164,8 +164,8 @@ def end_components(model: MDP, rows: Array) -> tuple[Array, Array]:
     candidates = np.flatnonzero(rows & (model.next_state[model.first_outcome[:-1]] == model.row_state))
     staying = mask(len(rows), candidates)
     outcomes = gather_runs(model.first_outcome, candidates)[1]
-    owners = model.outcome_row[outcomes]
-    staying[owners[model.next_state[outcomes] != model.row_state[owners]]] = False
+    outcome_rows = model.outcome_row[outcomes]
+    staying[outcome_rows[model.next_state[outcomes] != model.row_state[outcome_rows]]] = False
     moving = rows & ~staying
     if len(model.next_state) <= THIN * len(labels):  # Then the search for cycles is the cheaper test, and goes first.
         moving &= ~leaving_rows(model, transition_graph(model, moving).labels())

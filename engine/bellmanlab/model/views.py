@@ -17,7 +17,7 @@ from bellmanlab.text import Text
 
 Entry = TypeVar("Entry")
 SHOWN = 20
-_UNKNOWN = object()  # stands for what is no action of the model
+_UNKNOWN = object()  # stands for what is no state or action of the model
 
 
 def _shown(entry: object) -> str:
@@ -176,3 +176,56 @@ class ActionSets(StateView[tuple[Any, ...]]):
 
     def _for_numpy(self) -> Array:
         return by_state_and_action(self.model, np.arange(len(self.array)), self.array, False)
+
+
+class States(tuple[Any, ...]):
+    """Some of a model's states, as the caller gave them. `in` also finds one by its name or its number."""
+
+    _model: MDP
+
+    @classmethod
+    def at(cls, model: MDP, places: list[int]) -> "States":
+        """The states at these places in the model's order."""
+        states = cls(model.state_keys[place] for place in places)
+        states._model = model
+        return states
+
+    def __contains__(self, state: object) -> bool:
+        place = self._model.find(state)
+        return place is not None and super().__contains__(self._model.state_keys[place])
+
+
+class StateEntries(dict[Any, Entry]):
+    """Entries for some of a model's states. A state is found by its key, its name or its number."""
+
+    def __init__(self, model: MDP, by_place: Mapping[int, Entry]) -> None:
+        super().__init__({model.state_keys[place]: entry for place, entry in by_place.items()})
+        self._model = model
+
+    def _own(self, state: object) -> object:
+        place = self._model.find(state)
+        return _UNKNOWN if place is None else self._model.state_keys[place]
+
+    def __contains__(self, state: object) -> bool:
+        return super().__contains__(self._own(state))
+
+    def __missing__(self, state: object) -> Entry:
+        if state not in self:
+            raise KeyError(state)
+        return self[self._own(state)]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
+def by_label(model: MDP, given: Any) -> Any:
+    """A pandas Series or DataFrame as a mapping from its row labels. Anything else is returned as it is.
+
+    Rows that pandas has merely numbered 0, 1, … are in the model's order, unless those numbers are its states.
+    """
+    if not hasattr(given, "iloc"):
+        return given
+    labels, rows = given.index.tolist(), given.to_numpy()
+    if labels == list(range(len(labels))) and any(model.find(label) is None for label in labels):
+        return rows
+    return dict(zip(labels, rows.tolist(), strict=True))

@@ -63,6 +63,7 @@ def syntax_advice(error: SyntaxError, source: str) -> Text | None:
 
 
 def nearest_name(name: str, known: list[str]) -> Text | None:
+    """Looser than the match for a model's names, since beginners also shorten and guess at names in code."""
     close = get_close_matches(name, [each for each in known if not each.startswith("_")], 1)
     return Text("Did you mean @name?", name=close[0]) if close else None
 

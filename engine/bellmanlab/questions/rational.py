@@ -129,10 +129,14 @@ class RationalFunction:
     def __str__(self) -> str:
         """With whole coefficients, such as `(2 + 3γ)/(1 - γ^2)`. A question's identity holds this text."""
         scale = lcm(*(term.denominator for term in self.numerator + self.denominator))
-        top, bottom = (written(term * scale for term in side) for side in (self.numerator, self.denominator))
-        if bottom == "1":
-            return top
-        return (f"({top})" if " " in top else top) + "/" + (bottom if bottom.isdecimal() else f"({bottom})")
+        numerator, denominator = (written(term * scale for term in side) for side in (self.numerator, self.denominator))
+        if denominator == "1":
+            return numerator
+        return (
+            (f"({numerator})" if " " in numerator else numerator)
+            + "/"
+            + (denominator if denominator.isdecimal() else f"({denominator})")
+        )
 
 
 def written(coefficients: Iterable[Fraction]) -> str:

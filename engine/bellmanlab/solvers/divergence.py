@@ -10,6 +10,7 @@ from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
 from bellmanlab.model.policy import Policy
 from bellmanlab.model.structure import closed_classes, distances, mask, zero_reward_rows
+from bellmanlab.model.views import StateEntries
 from bellmanlab.text import Text
 
 Trend = Literal["gains", "loses", "swings"]
@@ -67,7 +68,7 @@ def endless_states(operator: Operator, policy: Policy) -> tuple[Array, dict[str,
         held |= caught
         for state in np.flatnonzero(caught).tolist():
             endless.setdefault(state, Endless(model.states[state], model.states[loop], trend))
-    return held, {model.states[state]: endless[state] for state in sorted(endless)}
+    return held, StateEntries(model, dict(sorted(endless.items())))
 
 
 def _trends(operator: Operator, policy: Policy, classes: Array, loops: list[int]) -> dict[int, Trend]:

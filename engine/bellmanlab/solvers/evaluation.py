@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bellmanlab.arithmetic.arguments import REQUIRED, check_model, require
+from bellmanlab.arithmetic.arguments import REQUIRED, require
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator, largest
@@ -15,7 +15,7 @@ from bellmanlab.arithmetic.operator import Operator, Scalar, ValuesLike
 from bellmanlab.arithmetic.work import Work
 from bellmanlab.certificates.rounding import evaluation_error
 from bellmanlab.certificates.tolerance import Tolerance
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
 from bellmanlab.model.views import ActionSets, ByAction, ByState

@@ -7,7 +7,7 @@ from math import inf, log2
 
 import numpy as np
 
-from bellmanlab.arithmetic.arguments import check_count, check_model
+from bellmanlab.arithmetic.arguments import check_count
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.floating import largest
 from bellmanlab.arithmetic.operator import Operator, Scalar, ValuesLike
@@ -18,7 +18,7 @@ from bellmanlab.certificates.tolerance import Tolerance
 from bellmanlab.display import SHOWN, Table
 from bellmanlab.errors import InputError, TooLargeError
 from bellmanlab.model.columns import Array
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written, number_cell
 from bellmanlab.model.policy import Policy
 from bellmanlab.model.structure import mask

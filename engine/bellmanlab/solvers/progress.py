@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
+from bellmanlab.errors import InputError
+
 Progress: TypeAlias = Callable[[float], object]
 
 
@@ -12,6 +14,8 @@ def no_progress(share: float) -> None:
 
 def rising(progress: Progress) -> Progress:
     """Passes on only the estimates that go up, since a solver may start again in another arithmetic."""
+    if not callable(progress):
+        raise InputError("`progress` must be a function.", "It is called with the share of the work that is done.")
     highest = -1.0
 
     def report(share: float) -> None:

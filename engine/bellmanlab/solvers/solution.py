@@ -18,7 +18,7 @@ from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import bound_text, number_cell, short_text
 from bellmanlab.model.policy import Policy
-from bellmanlab.model.views import ActionSets, ByAction, ByState
+from bellmanlab.model.views import ActionSets, ByAction, ByState, States
 
 
 class Tabular(ABC):
@@ -116,10 +116,10 @@ class Solution(Optimum):
         return self._at_start(self.values)
 
     @cached_property
-    def dead_ends(self) -> tuple[str, ...]:
+    def dead_ends(self) -> States:
         """The states whose value is −∞."""
         dead = self.operator.split_infinite(self.values.array)[1]
-        return tuple(self.model.states[index] for index in np.flatnonzero(dead).tolist())
+        return States.at(self.model, np.flatnonzero(dead).tolist())
 
     def table(self, limit: int | None = SHOWN) -> Table:
         footer = [] if self.start_value is None else [f"Value at the start: {number_cell(self.start_value)}."]

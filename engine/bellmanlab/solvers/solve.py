@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from bellmanlab.arithmetic.arguments import check_model
 from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.certificates.optimality import check_must_arrive
 from bellmanlab.certificates.tolerance import Tolerance
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.views import ByState
 from bellmanlab.solvers.discounted.optimum import DiscountedProblem

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from bellmanlab.arithmetic.arguments import check_count
+from bellmanlab.arithmetic.arguments import check_collection, check_count
 from bellmanlab.arithmetic.operator import Operator, Scalar
 from bellmanlab.display import SHOWN, Table
 from bellmanlab.errors import InputError
@@ -193,6 +193,7 @@ def iterate(first: Kind, advance: Callable[[Kind], Array], rounds: int | None) -
 
 def sweep_order(model: MDP, order: Iterable[str]) -> list[int]:
     """The indices of the listed states, and then of the terminal states that the list leaves out."""
+    check_collection(order, "order")
     indices = [model.index(state) for state in order]
     listed = set(indices)
     for state in model.nonterminal:

@@ -10,7 +10,7 @@ from sympy.polys.matrices import DomainMatrix
 from bellmanlab.arithmetic.linear import transpose
 from bellmanlab.arithmetic.programme import start_of
 from bellmanlab.errors import InputError
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
 from bellmanlab.symbolic import polynomials
@@ -117,6 +117,7 @@ def policy_formulas(model: MDP, policy: PolicyLike) -> PolicyFormulas:
     Returns:
         The `PolicyFormulas`, which hold for 0 ≤ γ < 1.
     """
+    check_model(model)
     require_size(model, MAX_STATES, MAX_PAIRS, "Use `evaluate` at the discounts that you need.")
     chosen = as_policy(model, policy)
     matrix, rewards = polynomials.chain(chosen)

@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from bellmanlab.analysis.scan import simplest_inside
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.views import ActionSets
 from bellmanlab.solvers.solve import solve
 from bellmanlab.symbolic.formulas import PolicyFormulas, policy_formulas
@@ -40,6 +40,7 @@ def optimal_ranges(model: MDP) -> list[OptimalRange]:
     Returns:
         An `OptimalRange` for each, in rising order. The policy of the last is Blackwell optimal.
     """
+    check_model(model)
     require_size(model, MAX_STATES, MAX_PAIRS, "Use `scan_discounts`, which brackets the changes.")
     pieces = _cover(model, Root.at(Fraction(0)), Root.at(Fraction(1)))
     ranges = []
@@ -59,6 +60,7 @@ def switch_points(model: MDP) -> list[Formula]:
     Returns:
         The discounts in rising order, each a SymPy fraction, radical or `CRootOf`.
     """
+    check_model(model)
     return [each.low for each in optimal_ranges(model)[1:]]
 
 

@@ -84,7 +84,7 @@ def solve(
             output = answer.json(mdp) if as_json else answer.text()
         for note in (*mdp.notes, *answer.notes):
             print(printable(f"{model}: note: {note}"), file=sys.stderr)
-    print(output)
+        print(output, flush=True)
 
 
 def _pairs(option: str, entries: list[str], example: str) -> dict[str, str]:

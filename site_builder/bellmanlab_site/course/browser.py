@@ -86,10 +86,11 @@ def course_rehearsals(course: Course) -> Iterator[Placed]:
 
 def check_reply(rehearsal: Rehearsal, reply: Reply) -> None:
     if "problems" in reply:
-        cause = "".join(run for run in reply["problems"][0]["cause"] if isinstance(run, str))
+        problem = reply["problems"][0]
+        cause, hint = ("".join(run for run in problem[part] if isinstance(run, str)) for part in ("cause", "hint"))
         if rehearsal.explain:
-            raise rehearsal.explain(cause, reply["problems"][0].get("line"))
-        raise InputError(f"this fails in the browser: {cause}", HINT)
+            raise rehearsal.explain(cause, problem.get("line"))
+        raise InputError(f"this fails in the browser: {cause}", hint or HINT)
     if rehearsal.check:
         rehearsal.check(reply)
 

@@ -40,6 +40,8 @@ class CourseCode:
             problem = InputError(f"{doing}: {error.cause}", error.hint or "Check its settings.")
         elif isinstance(error, ModuleNotFoundError):
             hint = "List it under `wheels` in course.toml. If it is compiled, install it for this Python too."
+            if (error.name or "").startswith("bellmanlab."):
+                hint = "Import the name from `bellmanlab` or `bellmanlab.labs`: the modules inside them may move."
             problem = InputError(f"{doing}: there is no module `{error.name}`", hint)
         else:
             problem = InputError(f"{doing} raised {type(error).__name__}: {error}", "Check the Python on this line.")

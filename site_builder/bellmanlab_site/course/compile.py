@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from markdown_it.token import Token
 
-from bellmanlab.errors import InputError, no_model
+from bellmanlab.errors import InputError, NoModelError
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.folder import MAX_FILE_BYTES
@@ -113,5 +113,5 @@ def compile_lesson(context: CompileContext) -> None:
 
 def drop_follow_on_errors(context: CompileContext) -> None:
     """A model that could not be read is one problem, not one for each figure that needed it."""
-    real = [problem for problem in context.lesson.problems if problem.hint != no_model().hint]
+    real = [problem for problem in context.lesson.problems if not isinstance(problem, NoModelError)]
     context.lesson.problems = real or context.lesson.problems[:1]

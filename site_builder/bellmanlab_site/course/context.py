@@ -137,10 +137,10 @@ class CompileContext:
         """Keep an anchor under its label, with another id in the page if a heading or an equation has that one."""
         lesson = self.lesson
         is_equation = anchor.kind == "equation"
-        rivals = [each for each in lesson.labels.get(label, ()) if (each.kind == "equation") == is_equation]
+        same_label = [each for each in lesson.labels.get(label, ()) if (each.kind == "equation") == is_equation]
         if earlier := lesson.anchors.get(label):
-            if rivals or anchor.kind in QUESTIONS:  # Stored answers name a question by its id.
-                cause = f"the id `{label}` is already used on line {(rivals or [earlier])[0].line}"
+            if same_label or anchor.kind in QUESTIONS:  # Stored answers name a question by its id.
+                cause = f"the id `{label}` is already used on line {(same_label or [earlier])[0].line}"
                 self.report(anchor.line, cause, "Give each its own id.")
                 return anchor
             anchor = replace(anchor, id=f"{'equation' if is_equation else 'target'}:{label}")

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
 
 from bellmanlab.errors import InputError
+from bellmanlab.model.formats.toml import error_line, key_line
 from bellmanlab_site.course.folder import CourseFolder, nearest
 
 SETTINGS_FILE = "course.toml"
@@ -66,13 +67,9 @@ def read_toml(folder: CourseFolder, name: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        line = re.search(r"line (\d+)", str(error))
         hint = "Close every quote and bracket, and use single quotes around anything with a backslash."
         raise InputError(
-            f"not valid TOML: {error}",
-            hint,
-            path=folder.shown(name),
-            line=int(line[1]) if line else text.rstrip().count("\n") + 1,
+            f"not valid TOML: {error}", hint, path=folder.shown(name), line=error_line(error, text)
         ) from None
     except (ValueError, RecursionError):
         line_number = line_with(text, max(re.findall(r"\w+", text), key=len, default=""), anywhere=True)
@@ -93,7 +90,7 @@ def read_settings(folder: CourseFolder) -> Settings:
             hint = (
                 nearest(str(key), Settings.model_fields) if unknown else "The manual's authoring page has an example."
             )
-            line = line_with(folder.read_text(SETTINGS_FILE), key)
+            line = key_line(folder.read_text(SETTINGS_FILE), str(key))
             problems.append(InputError(cause, hint, path=folder.shown(SETTINGS_FILE), line=line))
         raise ExceptionGroup("bad settings", problems) from None
     if name := next((name for name, tex in settings.macros.items() if re.search(r"[\b\f\n\r\t][a-z]", tex)), None):

@@ -9,7 +9,6 @@ from bellmanlab_site.course.anchors import without_links
 from bellmanlab_site.course.bibliography import Work
 
 Writer = Any  # The page's writer, which imports the renderer, and so this module.
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 def within(anchor: str, writer: Writer) -> dict[str, str]:

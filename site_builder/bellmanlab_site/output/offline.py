@@ -23,15 +23,31 @@ from bellmanlab_site.runtime.packs import compress
 from bellmanlab_site.runtime.web import web_files
 
 GZIP = b"\x1f\x8b"  # how a pack begins, which needs no more compressing
+# KaTeX's classes that call for each
+RARE_FONTS = {
+    "Fraktur": ["mathfrak", "textfrak", "boldfrak"],
+    "SansSerif": ["mathsf", "textsf", "boldsf", "itsf"],
+    "Script": ["mathscr", "textscr"],
+    "Typewriter": ["mathtt", "texttt"],
+    "Main-BoldItalic": ["textbf"],
+    "Math-BoldItalic": ["boldsymbol"],
+}
+RARE_FONT_SIGNS = re.compile("|".join(sign for signs in RARE_FONTS.values() for sign in signs))
 
 
 def in_base64(content: bytes) -> Markup:
     return Markup(base64.b64encode(content).decode())
 
 
-def inline_style() -> Markup:
+def inline_style(course: Course) -> Markup:
+    """The style sheet with its fonts, but for the rare ones that none of the course's formulas uses."""
     web = web_files()
     style = web["style.css"].decode()
+    typeset = {each.get("html", "") for lesson in course.lessons for each in lesson.typeset.result().values()}
+    used = set(RARE_FONT_SIGNS.findall("".join(typeset)))
+    for font, signs in RARE_FONTS.items():
+        if used.isdisjoint(signs):
+            style = re.sub(rf"@font-face{{[^}}]*KaTeX_{font}[^}}]*}}", "", style)
     return Markup(
         re.sub(r"fonts/[\w-]+\.woff2", lambda font: f"data:font/woff2;base64,{in_base64(web[font[0]])}", style)
     )
@@ -56,7 +72,7 @@ def offline_file(
     """
     pages = list(pages_of(course))
     readable = [page for page in pages if page.name not in (STUDIO, PROGRESS) and (page.lesson or page.name == HOME)]
-    first_payloads = {f"page/{page.path}": compress(page.render(Target("offline", teacher))[1], 6) for page in pages}
+    first_payloads = {f"page/{page.path}": compress(page.render(Target("offline", teacher))[1], 9) for page in pages}
     if tracked is not None:
         first_payloads["questions"] = compress(tracked)
     files = {f"attachment/{name}": content for name, content in attachments(course, teacher).items()}
@@ -67,10 +83,10 @@ def offline_file(
         payloads |= pyodide_as_functions()
         payloads |= {"wasm": stock_files()["wasm"], "core": core_files()["core"]}
         payloads |= {name: data if data.startswith(GZIP) else compress(data) for name, data in course_files.items()}
-    payloads |= {name: compress(content, 6) for name, content in later.items()}
+    payloads |= {name: compress(content, 9) for name, content in later.items()}
     context = {
         "course": course,
-        "style": inline_style(),
+        "style": inline_style(course),
         "early": Markup(web_files()["early.js"].decode()),
         "script": Markup(web_files()["offline.js"].decode()),
         "site": {

@@ -15,7 +15,7 @@ LICENCES = Path(__file__).parent.parent / "licences"
 PREFACE = """This site bundles the software below. The lessons belong to their authors.
 Pyodide's source is at https://github.com/pyodide/pyodide. Python's standard library and NumPy are
 without their comments and documentation, partly as bytecode. The notices of the libraries built into Python,
-such as zlib, Expat, libffi and libmpdec, are at https://docs.python.org/3.14/license.html."""
+such as zlib, Expat, libffi and libmpdec, are at https://docs.python.org/3/license.html."""
 
 
 def search_indexes(course: Course) -> Files:

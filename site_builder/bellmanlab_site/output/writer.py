@@ -60,7 +60,7 @@ class Writer:
         """Unreadable in the page source and to search, until the page opens it. Not a secret."""
         if self.target.kind == "unscripted":
             return ""
-        return base64.b64encode(compress(json.dumps(contents, ensure_ascii=False), 6)).decode()
+        return base64.b64encode(compress(json.dumps(contents, ensure_ascii=False), 9)).decode()
 
     def identity(self, question: Question, lesson: Lesson, versions: list[Data]) -> Data:
         """A question as the reader's record knows it: see `Question` in `web/record/record.ts`."""

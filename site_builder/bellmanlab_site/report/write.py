@@ -55,7 +55,7 @@ def class_page(course: Course, language: str, tallies: list[Tally], notices: lis
         language=language,
         display=Display(course.catalogues[language]),
         writer=partial(Writer, course, language, target),
-        style=inline_style(),
+        style=inline_style(course),
         notice=npm_notice("katex"),
         students=students,
         notices=notices,

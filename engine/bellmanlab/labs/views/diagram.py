@@ -198,7 +198,8 @@ class Pen:
         if diagram.flows:
             detail = f"x = {plain(self._flow(state, action))}"
         else:
-            detail = f"r = {plain(self.model.expected_reward(state, action))}"
+            is_mean = len({outcome.reward for outcome in self.model.outcomes(state, action)}) > 1
+            detail = f"{'E[R]' if is_mean else 'r'} = {plain(self.model.expected_reward(state, action))}"
         tick = TICK if action in actions_in(diagram.chosen, state) else ""
         pill = Box(centre, (tick + shortened(plain(action)), detail.replace("= ≈", "≈ ")), ACTION_PADDING)
         taps: dict[str, Any] = {}

@@ -64,6 +64,9 @@ def from_arrays(
         actions: The same for the actions.
         terminal: The states that end the process, by name or index. Their rows are ignored.
         **details: Those of `MDP.with_details`.
+
+    Returns:
+        The model.
     """
     if not isinstance(axes, str) or axes not in AXES:
         hint = "Give " + ", ".join(f'"{name}" for P{meaning}' for name, meaning in AXES.items()) + "."
@@ -107,6 +110,9 @@ def from_pairs(
         s_indices: The index of each pair's state.
         a_indices: The index of each pair's action.
         states: As for `from_arrays`, like `actions`, `terminal` and `details`.
+
+    Returns:
+        The model.
     """
     matrix = transitions.tocsr() if is_sparse(transitions) else dense(transitions, "transitions")
     paid, state, action = dense(rewards, "rewards"), dense(s_indices, "s_indices"), dense(a_indices, "a_indices")

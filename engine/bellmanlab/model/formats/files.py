@@ -21,6 +21,9 @@ def load(path: str | os.PathLike[str], encoding: str = "utf-8", *, sheet: str | 
         path: A .csv, .tsv, .xlsx or .toml file, or the name of a starter model.
         encoding: That of a text file. It is never guessed.
         sheet: The sheet of a workbook, if more than one holds a model.
+
+    Returns:
+        The model. Its `notes` say what was adjusted in reading it.
     """
     if not isinstance(path, str | os.PathLike):
         raise InputError("`load` takes the path of a file.", "For a DataFrame or rows, use `MDP.from_outcomes`.")
@@ -43,6 +46,9 @@ def read_model(text: str, name: str) -> MDP:
     Args:
         text: A table or a TOML model.
         name: The file's name. Its suffix gives the format, and errors quote it as their path.
+
+    Returns:
+        The model. Its `notes` say what was adjusted in reading it.
     """
     if not isinstance(text, str) or not isinstance(name, str):
         raise InputError("`read_model` takes a file's text and its name.", 'Call it like read_model(text, "m.csv").')

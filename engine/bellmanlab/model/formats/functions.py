@@ -36,6 +36,9 @@ def from_functions(
         max_states: The model is refused once it has more states than this.
         **details: Those of `MDP.with_details`.
 
+    Returns:
+        The model, whose results are keyed by your own states and actions.
+
     Raises:
         TooLargeError: The model has too many states, or no end.
     """

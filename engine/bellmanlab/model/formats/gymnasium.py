@@ -35,6 +35,9 @@ def from_gymnasium(source: Any, *, actions: Sequence[str] | None = None, **detai
             if a wrapper changes its steps, or if a copy of it departs from the table in a seeded trial.
         actions: A name for each action. By default actions, like states, go by their numbers.
         **details: Those of `MDP.with_details`. The start is the environment's own unless one is given.
+
+    Returns:
+        The model.
     """
     inner = getattr(source, "unwrapped", source)
     table = source if isinstance(source, Mapping | list) else getattr(inner, "P", None)

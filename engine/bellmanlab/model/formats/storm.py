@@ -29,6 +29,9 @@ def from_storm(
             value at γ = 1 is its chance of reaching the goal: a goal state pays 1, and leads to an added state `end`.
         minimise: Makes the rewards negative, so that values are the negatives of Storm's minima.
         **details: Those of `MDP.with_details`.
+
+    Returns:
+        The model.
     """
     _check_kind(built)
     labels = [goal] if isinstance(goal, str) else list(goal)

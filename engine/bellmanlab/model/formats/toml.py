@@ -39,16 +39,21 @@ def read_toml(text: str) -> MDP:
     return model
 
 
+def error_line(error: Exception, text: str) -> int:
+    """The line that tomllib names in an error, or else the last."""
+    place = re.search(r"at line (\d+)", str(error))
+    return int(place[1]) if place else text.rstrip().count("\n") + 1
+
+
 def parse_toml(text: str) -> dict[str, Any]:
     try:
         # Decimals stay as they were written, since a float would round the long ones.
         return tomllib.loads(text, parse_float=lambda written: written.replace("_", ""))
     except (ValueError, RecursionError) as error:
-        place = re.search(r"at line (\d+)", str(error))
         raise InputError(
             Text("This is not valid TOML: @reason", reason=str(error)[:120]),
             Text('Put names and fractions in straight quotes, like "2/5", commas between rows, and decimals like 0.9.'),
-            line=int(place[1]) if place else text.rstrip().count("\n") + 1,
+            line=error_line(error, text),
         ) from None
 
 

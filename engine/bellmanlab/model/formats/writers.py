@@ -13,7 +13,7 @@ from bellmanlab.model.columns import Scaled
 from bellmanlab.model.grid import Grid
 from bellmanlab.model.gridmap import CLIFF
 from bellmanlab.model.layout import FIELDS
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import decimal_or_fraction, fraction_text
 
 # A spreadsheet keeps a cell as text if it starts with an apostrophe. These are the cells that need one: formulas,
@@ -36,7 +36,14 @@ def to_csv(model: MDP) -> str:
     """A model's outcomes and terminal states, as the text of a table.
 
     An apostrophe guards what a spreadsheet would take for a formula or a date.
+
+    Args:
+        model: The model.
+
+    Returns:
+        Text that `read_model` reads back, without the discount, start, costs and names.
     """
+    check_model(model)
     model, output = _as_given(model), io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(FIELDS)
@@ -54,7 +61,15 @@ def _cell(value: object) -> str:
 
 
 def to_toml(model: MDP) -> str:
-    """A model as the text of a TOML file, with its discount, start, costs, title and names."""
+    """A model as the text of a TOML file, with its discount, start, costs, title and names.
+
+    Args:
+        model: The model.
+
+    Returns:
+        Text that `read_model` reads back as an equal model.
+    """
+    check_model(model)
     model, grid = _as_given(model), model.grid
     document: dict[str, Any] = {"title": model.title or None, "gamma": model.gamma, "start": model.start}
     if grid is not None:

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bellmanlab.arithmetic.arguments import check_model
 from bellmanlab.arithmetic.chain import Chain
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.arithmetic.operator import Operator
 from bellmanlab.display import SHOWN, Table
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import number_cell
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
 from bellmanlab.model.views import ByState

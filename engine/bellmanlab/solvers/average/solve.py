@@ -15,7 +15,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellmanlab.arithmetic.arguments import check_model
 from bellmanlab.arithmetic.chain import Chain
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import EPSILON, FloatOperator, largest
@@ -26,7 +25,7 @@ from bellmanlab.certificates.rounding import excesses
 from bellmanlab.certificates.tolerance import Tolerance
 from bellmanlab.errors import PrecisionError
 from bellmanlab.model.columns import Array
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, as_policy
 from bellmanlab.model.structure import all_rows, end_components, mask, states_with

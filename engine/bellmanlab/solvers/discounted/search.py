@@ -141,7 +141,7 @@ def _states_of(model: MDP, rows: Array) -> Array:
 
 def _update(operator: FloatOperator, rows: Array, near_greedy: Array) -> Callable[[Array], Array]:
     """T over the policy's rows and the near-greedy ones: nearly as cheap as T^π, and it goes on improving."""
-    chosen, owners = np.concatenate([rows, near_greedy]), _states_of(operator.model, near_greedy)
+    chosen, row_states = np.concatenate([rows, near_greedy]), _states_of(operator.model, near_greedy)
     matrix, rewards = operator.transitions.take(chosen, operator.gamma), operator.rewards.take(chosen)
 
     def update(v: Array) -> Array:
@@ -149,7 +149,7 @@ def _update(operator: FloatOperator, rows: Array, near_greedy: Array) -> Callabl
         q += rewards
         if len(near_greedy):
             q, others = q[: len(v)], q[len(v) :]
-            np.maximum.at(q, owners, others)
+            np.maximum.at(q, row_states, others)
         return q
 
     return update

@@ -6,7 +6,7 @@ from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 from math import inf
 
-from bellmanlab.arithmetic.arguments import REQUIRED, check_model, require
+from bellmanlab.arithmetic.arguments import REQUIRED, require
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.floating import FloatOperator, largest
 from bellmanlab.arithmetic.operator import Scalar
@@ -18,7 +18,7 @@ from bellmanlab.certificates.optimality import check_discounted
 from bellmanlab.certificates.tolerance import Tolerance
 from bellmanlab.errors import InputError, PrecisionError
 from bellmanlab.model.columns import Array, objects
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written, short_text
 from bellmanlab.model.views import ByAction, ByState
 from bellmanlab.solvers.evaluation import evaluate_in_floats, evaluate_with

@@ -14,7 +14,7 @@ from bellmanlab.arithmetic.linear import SingularError, solve_linear, transpose
 from bellmanlab.arithmetic.programme import FlowLike, Programme, StartLike, programme_of, row_costs
 from bellmanlab.errors import InputError, TooLargeError
 from bellmanlab.model.columns import Array, objects
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
 from bellmanlab.model.views import ByAction, ByState
@@ -94,6 +94,7 @@ def count_policies(model: MDP) -> int:
     Returns:
         The product of the numbers of actions in each state.
     """
+    check_model(model)
     return prod(np.diff(model.first_row).tolist())
 
 
@@ -108,6 +109,7 @@ def deterministic_flows(model: MDP, gamma: Written | None = None, start: StartLi
     Returns:
         An `Occupancy` for each policy.
     """
+    check_model(model)
     if count_policies(model) > MAX_POLICIES:
         raise TooLargeError(Text("The model has more than @count policies, too many to list.", count=MAX_POLICIES))
     programme = programme_of(model, gamma, start)

@@ -1,5 +1,6 @@
 """A question that is answered by choosing an option."""
 
+import re
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
@@ -16,8 +17,11 @@ from bellmanlab_site.course.kinds.kind import Kind, Source
 from bellmanlab_site.course.normal_form import normalised
 from bellmanlab_site.course.question_context import QuestionContext
 from bellmanlab_site.course.widgets.questions import Option, Question
+from bellmanlab_site.markdown.parser import plain_text
 
 EXACTLY = 'Compute it exactly, with numbers like `Fraction("0.9")`.'
+VERDICTS = {"correct", "incorrect", "wrong"}
+YES_OR_NO = re.compile(r"(?i)(yes|no|true|false|correct|incorrect|wrong)\b|[是否对错不能会有没正]")
 
 
 @dataclass(kw_only=True, eq=False)
@@ -76,6 +80,15 @@ def check_distinct(values: list[str], options: list[Option], context: QuestionCo
             raise InputError(cause, "Give each option a key that says what the option says.", line=option.line)
 
 
+def check_neutral(keys: list[object], options: list[Option]) -> None:
+    """A hand-in ships a digest of each key, and a short key can be guessed. So none may mean "right" or "wrong"."""
+    for key, option in zip(keys, options, strict=True):
+        is_verdict = str(key).lower() in VERDICTS or isinstance(key, bool)
+        if is_verdict and not YES_OR_NO.match(plain_text(option.label).strip()):
+            hint = 'Give it a key that says what the option says, like `["travel"]`, or start it with Yes or No.'
+            raise InputError("in a hand-in, this key could give the answer away", hint, line=option.line)
+
+
 def read_choice(source: Source, context: QuestionContext) -> Choice:
     text, options = source.text_and_options(context, offered=True)
     expression, line = source.answer
@@ -83,6 +96,8 @@ def read_choice(source: Source, context: QuestionContext) -> Choice:
     keys = [context.key(option.key, option.line) for option in options]
     right = right_option(answer, keys, options, line, context)
     check_distinct(expected := list(map(canonical, keys)), options, context)
+    if context.hand_in:
+        check_neutral(keys, options)
     sources = [expression, source.evidence or "", *(option.key for option in options)]
     question = Choice(
         text=text,

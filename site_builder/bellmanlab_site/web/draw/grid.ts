@@ -1,6 +1,6 @@
 // What both kinds of board share: their data, and moving about on them.
 
-export interface Tile {
+interface Tile {
   label: string;
   state?: string | null;
   name?: string;
@@ -31,7 +31,7 @@ export interface Board {
 
 export type OnPick = (tile: number, source: HTMLElement) => void;
 
-export const MOVES = [["up", 0, -1], ["down", 0, 1], ["left", -1, 0], ["right", 1, 0]] as const;
+const MOVES = [["up", 0, -1], ["down", 0, 1], ["left", -1, 0], ["right", 1, 0]] as const;
 
 export const movesOf = (bits = 0) => MOVES.filter((_, bit) => bits >> bit & 1);
 

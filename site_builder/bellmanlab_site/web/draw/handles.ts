@@ -12,7 +12,7 @@ interface Track {
   stops: Stop[];
 }
 
-export interface Handle {
+interface Handle {
   label: string;
   text: string;
   tracks: Track[];

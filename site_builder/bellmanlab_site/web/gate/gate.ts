@@ -14,7 +14,7 @@ export async function unseal<Contents>(holder: HTMLElement): Promise<Contents> {
   return JSON.parse(await unpackText(holder.dataset.sealed!));
 }
 
-export function awaited(holder: HTMLElement): string[] {
+function awaited(holder: HTMLElement): string[] {
   return JSON.parse(holder.dataset.after ?? "[]");
 }
 

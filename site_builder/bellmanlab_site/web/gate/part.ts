@@ -68,7 +68,8 @@ export function startPart(form: HTMLElement, question: Question, sealed: Promise
     if (box.runsCode && !isAsked) {
       const result = question.handIn ? "saved" : entry.correct ? "right" : "wrong";
       const isKnown = question.handIn || entry.correct !== undefined;
-      return void say(isKnown ? explained(answer, { result }, []) : { answer });
+      const unmarked = element("p", { class: "quiet" }, t("Saved. Press Check to run it and have it marked."));
+      return void say(isKnown ? explained(answer, { result }, []) : { answer, state: "saved", headline: unmarked });
     }
     const waiting = question.handIn
       ? t("Saved. Waiting for the engine to read it…")

@@ -15,7 +15,7 @@ export function ownVariant(owner: string, lesson: string, exercise: string, coun
 }
 
 /** For each variant, the exercise's parts as the record knows them. */
-export type Variants = Question[][];
+type Variants = Question[][];
 
 const keysOf = (parts: Question[]) => parts.map((part) => part.versions[0].key).join();
 const parametersOf = (parts: Question[]): Version["variant"] => parts[0]?.versions[0].variant;

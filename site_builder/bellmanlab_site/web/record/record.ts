@@ -74,7 +74,7 @@ export function isReader(value: unknown): value is Reader {
 }
 
 /** Whether a hand-in saved this answer, with no key at hand. */
-export function wasHandedIn(entry: Entry): boolean {
+function wasHandedIn(entry: Entry): boolean {
   return !entry.key && !entry.wording;
 }
 

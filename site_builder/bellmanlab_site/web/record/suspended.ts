@@ -2,7 +2,7 @@
 
 import type { Entry, Question } from "./record.ts";
 
-export const ROOM = 4096;
+const ROOM = 4096;
 const FORMAT = "1";
 const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_";
 const EPOCH = Date.UTC(2026, 0, 1) / 1000;

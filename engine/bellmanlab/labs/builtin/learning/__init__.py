@@ -36,4 +36,26 @@ def learning(
     seed: Annotated[int, CONTROLS["seed"]],
     moves: Annotated[str, CONTROLS["moves"]],
 ) -> Run:
-    return Run(learning_views(Experiment(**locals())))
+    experiment = Experiment(
+        model=model,
+        stepped=stepped,
+        predictor=predictor,
+        other_predictor=other_predictor,
+        learner=learner,
+        other_learner=other_learner,
+        n=n,
+        trace_decay=trace_decay,
+        policy=policy,
+        epsilon=epsilon,
+        fade=fade,
+        schedule=schedule,
+        step_size=step_size,
+        episodes=episodes,
+        runs=runs,
+        gamma=gamma,
+        initial=initial,
+        max_steps=max_steps,
+        seed=seed,
+        moves=moves,
+    )
+    return Run(learning_views(experiment))

@@ -11,6 +11,10 @@ from bellmanlab.labs.parts.learning.experiment import MAX_STATES, Experiment
 from bellmanlab.labs.parts.learning.step import step_view
 
 
+def _only_if(condition: bool, *controls: str) -> list[str]:
+    return list(controls) if condition else []
+
+
 def learning_views(experiment: Experiment, prefix: str = "", group: Text | str = "") -> dict[str, View]:
     """The views, each with the controls that now affect it. A model with no choice of action has only the first three.
 
@@ -29,14 +33,14 @@ def learning_views(experiment: Experiment, prefix: str = "", group: Text | str =
 
     chosen = {experiment.predictor, experiment.other_predictor}
     choosing = experiment.has_choices
-    policy = ["policy", *["epsilon"] * (experiment.policy == "exploring")] if choosing else []
-    common = ["schedule", *["step_size"] * (experiment.schedule == "constant"), "initial", "max_steps", "seed"]
-    stepping = ["stepped"] * choosing + (policy if experiment.stepped_name == "td" else ["epsilon"])
+    policy = _only_if(choosing, "policy", *_only_if(experiment.policy == "exploring", "epsilon"))
+    common = ["schedule", *_only_if(experiment.schedule == "constant", "step_size"), "initial", "max_steps", "seed"]
+    stepping = _only_if(choosing, "stepped") + (policy if experiment.stepped_name == "td" else ["epsilon"])
     estimating = [
         "predictor",
         "other_predictor",
-        *["n"] * ("n_step" in chosen),
-        *["trace_decay"] * ("td_lambda" in chosen),
+        *_only_if("n_step" in chosen, "n"),
+        *_only_if("td_lambda" in chosen, "trace_decay"),
     ]
     estimating += [*policy, "episodes", "runs", *common]
     acting = ["learner", "other_learner", "epsilon", "fade", "episodes"]

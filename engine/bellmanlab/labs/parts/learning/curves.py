@@ -80,7 +80,8 @@ class Curves:
         lines: list[Mark] = []
         for style, (name, readings) in enumerate(self.readings.items()):
             spread = [(k, quantile(each, BAND), quantile(each, 1 - BAND)) for k, each in readings.items()]
-            bands += [Band("", spread, style=style)] * (self.runs > 1)
+            if self.runs > 1:
+                bands.append(Band("", spread, style=style))
             lines.append(Line(NAMES[name], [(k, centre(each)) for k, each in readings.items()], style=style))
         return bands + lines
 
