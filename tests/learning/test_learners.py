@@ -258,7 +258,7 @@ def test_a_policy_learned_in_an_environment_is_judged_in_its_model():
 @pytest.mark.parametrize("policy", [[1] * 16, np.ones(16, dtype=int), np.eye(4)[[1] * 16], lambda state: 1])
 def test_a_policy_for_an_environment_needs_no_entry_for_the_end(policy):
     episodes = simulate(gymnasium.make("FrozenLake-v1"), policy, episodes=3)
-    assert {move.action for episode in episodes for move in episode.transitions} == {"1"}
+    assert {move.action for episode in episodes for move in episode.transitions} == {1}
 
 
 def test_schedules():
