@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import shutil
 import signal
 import threading
 import time
@@ -36,6 +37,8 @@ class Stage:
 
     @cached_property
     def site(self) -> Path:
+        if built := os.environ.get("BELLMANLAB_TEST_SITE"):
+            return Path(shutil.copytree(built, self.folder / "site"))
         build_site(Path(__file__).parent.parent / "content", self.folder / "site")
         return self.folder / "site"
 

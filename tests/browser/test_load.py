@@ -40,7 +40,7 @@ def test_2000_changes_leave_memory_flat_and_the_last_result_right(visit, site):
         inspector = reader.context.new_cdp_session(page)
 
         def memory():
-            reader.set({"gamma": "4/5", "rounds": 12}).show("rounds")
+            reader.show("rounds").set({"gamma": "4/5", "rounds": 12})
             inspector.send("HeapProfiler.collectGarbage")
             return {
                 "script": inspector.send("Runtime.getHeapUsage")["usedSize"],
