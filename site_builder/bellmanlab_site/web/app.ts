@@ -14,11 +14,11 @@ import { startStudio } from "./studio/studio.ts";
 let record: ReaderRecord | undefined;
 let tracked: Promise<PlatformRecord> | undefined;
 let leaving: AbortController | undefined;
+addEventListener("leaving", () => leaving?.abort());
 
 globalThis.startPage = (host) => {
   const root = document.querySelector<HTMLElement>(".page")!;
   const data: PageData = JSON.parse(root.dataset.page!);
-  leaving?.abort();
   leaving = new AbortController();
   record ??= new ReaderRecord(data.course, host.store);
   setPage({ ...data, root, host, record, signal: leaving.signal });

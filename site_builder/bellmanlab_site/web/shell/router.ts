@@ -102,6 +102,7 @@ export class Router {
     if (isNew) {
       const insert = await this.pages.load(asked.page);
       if (this.#pending !== entry) return;
+      dispatchEvent(new Event("leaving")); // The old page must stop listening before its elements go.
       insert();
     }
     [this.#entry, this.#pending] = [entry, undefined];
