@@ -124,5 +124,5 @@ def centre(element):
 
 def spot(figure, across, up):
     """The screen's coordinates of a place in a figure's plot, given as shares of its width and height."""
-    box = figure.locator(".plot").bounding_box()
+    box = figure.locator(".plot").first.bounding_box()
     return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
