@@ -1,4 +1,4 @@
-"""How lessons 1 to 3 are laid out: something to do on every screen, and each prediction beside its own figure."""
+"""How lessons 1 to 4 are laid out: something to do on every screen, and each prediction beside its own figure."""
 
 import ast
 import re
@@ -62,7 +62,7 @@ def test_the_lab_comes_last_and_waits_for_every_prediction(pieces):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", RELEASED_ANCHORS)
 def test_released_links_keep_their_anchors(lesson, language):
     source = (CONTENT / f"{lesson}.{language}.md").read_text("utf-8")
     anchors = re.findall(r"(?:\{#|^:label: |\$\$ \()([\w-]+)", source, re.M)
