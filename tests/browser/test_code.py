@@ -106,6 +106,7 @@ def test_a_program_in_an_imported_record_waits_to_be_asked(visit, code_site):
         bring_in(reader, json.dumps(record).encode())
         form = reader.open("en/exercises").page.locator("form.part").first
         expect(editor_in(form)).to_have_value(ENDLESS)
+        expect(form).to_contain_text("Press Check to run it")
         assert form.get_attribute("data-state") is None
         assert not [url for url in fetched if "/code." in url]
 

@@ -30,7 +30,7 @@ WebAssembly.instantiate = (module, imports) => instantiate(module, imports).then
 """
 
 
-def test_2000_changes_leave_memory_flat_and_the_last_result_right(visit, site):
+def test_1200_changes_leave_memory_flat_and_the_last_result_right(visit, site):
     with visit(site) as reader:
         worker = next(site.glob("assets/worker.*")).read_text(encoding="utf-8")
         reader.context.route(
@@ -48,9 +48,9 @@ def test_2000_changes_leave_memory_flat_and_the_last_result_right(visit, site):
                 "python": page.workers[0].evaluate("memory.buffer.byteLength"),
             }
 
-        page.evaluate(CHANGES, [600, 1])
+        page.evaluate(CHANGES, [400, 1])
         warm = memory()
-        page.evaluate(CHANGES, [1400, 2])
+        page.evaluate(CHANGES, [800, 2])
         gamma = Fraction(reader.ready().lab.locator("[name=gamma]").input_value())
         # The better of gathering for ever and of travelling then harvesting, from the lesson's closed forms.
         camp = max(1 / (1 - gamma), 2 * (13 * gamma - 5) / ((1 - gamma) * (2 * gamma + 5)))

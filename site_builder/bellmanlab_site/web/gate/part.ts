@@ -46,12 +46,12 @@ export function startPart(form: HTMLElement, question: Question, sealed: Promise
     const answer = box.read();
     const isUnsaved = Boolean(answer.trim()) && record.note(draft) !== undefined;
     form.toggleAttribute("data-unsubmitted", isUnsaved);
-    if (said?.state && said.answer === answer) {
-      form.dataset.state = said.state;
+    delete form.dataset.state;
+    if (said?.answer === answer) {
+      if (said.state) form.dataset.state = said.state;
       fill(feedback, said.headline, ...said.rest ?? []);
       return markScrollers(feedback);
     }
-    delete form.dataset.state;
     const kept = isLong && said?.rest?.some(Boolean) ? said.rest : []; // A failing case is wanted while it is mended.
     fill(
       feedback,
@@ -69,7 +69,7 @@ export function startPart(form: HTMLElement, question: Question, sealed: Promise
       const result = question.handIn ? "saved" : entry.correct ? "right" : "wrong";
       const isKnown = question.handIn || entry.correct !== undefined;
       const unmarked = element("p", { class: "quiet" }, t("Saved. Press Check to run it and have it marked."));
-      return void say(isKnown ? explained(answer, { result }, []) : { answer, state: "saved", headline: unmarked });
+      return void say(isKnown ? explained(answer, { result }, []) : { answer, headline: unmarked });
     }
     const waiting = question.handIn
       ? t("Saved. Waiting for the engine to read it…")
