@@ -116,7 +116,7 @@ def three_targets(
 def price(
     model: MDP, epsilon: Annotated[Fraction, Number(EXPLORATION, 0, MOST_EXPLORATION, step="0.01")] = TENTH
 ) -> Iterator[Block]:
-    grid = [Fraction(k, 100) for k in (0, 1, 5, 10, 20, 30)]
+    grid = [Fraction(k, 100) for k in range(31)]  # every stop of the handle, so that a drag solves nothing anew
     careful, bold = best(model, epsilon, False), on_optimum(model, epsilon, False)
     marks: list[Mark] = [
         Line(Text("Best while exploring"), [(each, best(model, each, False).values[START]) for each in grid]),

@@ -168,8 +168,8 @@ def constant_step(
         return HALF + sqrt(step / (2 - step) * square)
 
     band = Band(Text("One standard deviation"), [(k, 1 - edge(step), edge(step)) for k in (1, MOST)], style=0)
-    constant = Line(Text(r"$\alpha = @a$", a=float(step)), running_means(model, seed, MOST, step), style=0)
-    average = Line(Text(r"$\alpha = 1/n$"), averages(model, seed, 1)[0], style=1)
+    constant = Line(Text(r"$\alpha = @a$", a=float(step)), running_means(model, seed, MOST, step, every=4), style=0)
+    average = Line(Text(r"$\alpha = 1/n$"), averages(model, seed, 1)[0][::4], style=1)
     handle = Handle(Text(r"$\alpha$"), x=MOST - 20, y=Drag("step", at=edge), style=0)
     marks: list[Mark] = [band, constant, average, Rule(y=HALF), handle]
     yield Chart(marks, Axis(Text("Episodes"), ends=(0, MOST)), Axis(Text("Estimate at C"), ends=(0, 1)))

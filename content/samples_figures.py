@@ -100,10 +100,12 @@ def three_moves(rewards: Sequence[int], n: int = 0, decay: Fraction = HALF) -> F
     return Fraction(next(run).values["s0"])
 
 
-def running_means(model: MDP, seed: int, episodes: int, step: Fraction | str = "1/n") -> list[tuple[int, float]]:
-    """Monte Carlo's estimate at C after each episode."""
+def running_means(
+    model: MDP, seed: int, episodes: int, step: Fraction | str = "1/n", every: int = 1
+) -> list[tuple[int, float]]:
+    """Monte Carlo's estimate at C after each episode, or after every few."""
     run = learning.monte_carlo(model, episodes=episodes, seed=seed, step_size=step, initial=HALF)
-    return [(episode.number, episode.values["C"]) for episode in run]
+    return [(episode.number, episode.values["C"]) for episode in run if episode.number % every == 0]
 
 
 def card(model: MDP) -> Chart:
