@@ -220,3 +220,9 @@ def test_every_public_name_resolves_and_each_function_documents_its_arguments():
     assert len(own) > 20 and bl.learning.q_learning and bl.__version__
     for function in own:
         assert all(f" {name}: " in function.__doc__ for name in inspect.signature(function).parameters), function
+
+
+def test_a_gambler_with_hundreds_of_stakes(no_rescue):
+    # Bold play is optimal below even odds: a quarter of the goal must be doubled twice.
+    solution = bl.solve(engine_models.gambler(640), exact=False)
+    assert distance({160: "4/25", 320: "2/5", 480: "16/25"}, solution.values) <= solution.error_bound < 1e-9

@@ -10,9 +10,11 @@ import pytest
 import scipy.sparse
 from quantecon.markov import DiscreteDP
 from scipy.optimize import linprog
+from scipy.sparse.csgraph import dijkstra
 
 from bellmanlab import MDP, Grid, InputError, evaluate, from_arrays, from_gymnasium, load, solve
 from bellmanlab.model import optional
+from bellmanlab.model.graph import Graph
 from bellmanlab.solvers import precision
 from tests.engine.support import distance
 
@@ -147,3 +149,13 @@ def test_small_models_import_nothing_heavy():
         "print(sorted({'scipy', 'sympy', 'numpy.ma', 'numpy.random', 'logging', 'statistics'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_distances_in_a_large_graph_are_those_of_dijkstra():
+    draw, size = np.random.default_rng(3), 2000
+    sources, targets = np.sort(draw.integers(size, size=2600)), draw.integers(size, size=2600)
+    goal = draw.random(size) < 0.01
+    backwards = scipy.sparse.csr_array((np.ones(2600), (targets, sources)), shape=(size, size))
+    expected = dijkstra(backwards, indices=np.flatnonzero(goal), unweighted=True, min_only=True)
+    assert expected[np.isfinite(expected)].max() > 8
+    assert (Graph(sources, targets, size).distances(goal) == np.where(np.isinf(expected), -1, expected)).all()

@@ -172,12 +172,12 @@ def _bicgstab(matrix: Sparse, right: Array, patience: int) -> Array | None:
     """
     x = np.zeros(len(right))
     shadow = np.cos(np.arange(len(right)) ** 2.0)  # any vector that is unrelated to the model
-    restart, smallest, progressed = True, np.inf, 0
+    restart, smallest, progressed, right_size = True, np.inf, 0, np.abs(right).max()
     with np.errstate(all="ignore"):
         for step in range(MAX_KRYLOV_STEPS):
             if step - progressed > patience:
                 break
-            goal = RESIDUAL * max(np.abs(x).max(), np.abs(right).max())
+            goal = RESIDUAL * max(np.abs(x).max(), right_size)
             if restart:
                 residual = direction = right - matrix @ x
                 if np.abs(residual).max() <= goal:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -29,7 +28,7 @@ class Graph:
         if self._sparse:
             from scipy.sparse.csgraph import connected_components
 
-            matrix = self._matrix()
+            matrix = self._sparse.csr_array(self._layout(self.targets), shape=(self.size, self.size))
             matrix.sum_duplicates()  # SciPy's search goes wrong on a repeated edge
             return np.asarray(connected_components(matrix, connection="strong")[1], dtype=np.intp)
         groups = components(self._neighbours())
@@ -43,11 +42,7 @@ class Graph:
         if len(found) in (0, self.size):
             return np.where(goal, 0, -1)
         if self._sparse:
-            from scipy.sparse.csgraph import dijkstra
-
-            backwards = self._matrix().T.tocsr()
-            steps = dijkstra(backwards, indices=found, min_only=True)
-            return np.where(np.isfinite(steps), steps, -1).astype(np.intp)
+            return self._compiled_distances(goal, found[0])
         predecessors = self.reversed()._neighbours()
         distance = np.where(goal, 0, -1).tolist()
         for node in found:  # Breadth first: the list grows while it is read.
@@ -61,11 +56,24 @@ class Graph:
         listed, first = self.targets.tolist(), offsets(np.bincount(self.sources, minlength=self.size)).tolist()
         return [listed[begin:end] for begin, end in pairwise(first)]
 
-    def _matrix(self) -> Any:
-        assert self._sparse
-        first = offsets(np.bincount(self.sources, minlength=self.size)).astype(np.int32)
-        layout = np.ones(len(self.targets)), self.targets.astype(np.int32), first
-        return self._sparse.csr_array(layout, shape=(self.size, self.size))
+    def _compiled_distances(self, goal: Array, root: int) -> Array:
+        """SciPy searches from one node, so the goal is merged into its `root`. It gives a tree, not the depths."""
+        from scipy.sparse import csc_array
+        from scipy.sparse.csgraph import breadth_first_order
+
+        merged = np.where(goal, root, np.arange(self.size))
+        backwards = csc_array(self._layout(merged.take(self.targets)), shape=(self.size, self.size))
+        parents = breadth_first_order(backwards.tocsr(), root)[1]
+        on_the_way = (parents >= 0) & ~goal
+        above, depth = np.where(on_the_way, parents, root).astype(np.intp), on_the_way.astype(np.intp)
+        while (further := depth.take(above)).any():  # Each pass looks twice as far up the tree.
+            depth += further
+            above = above.take(above)
+        return np.where(on_the_way | goal, depth, -1)
+
+    def _layout(self, targets: Array) -> tuple[Array, Array, Array]:
+        first = offsets(np.bincount(self.sources, minlength=self.size))
+        return np.ones(len(targets)), targets.astype(np.int32), first.astype(np.int32)
 
 
 def components(successors: Sequence[Collection[int]]) -> list[list[int]]:

@@ -14,6 +14,7 @@ from bellmanlab.model.names import as_key, choices, unknown_action, unknown_stat
 from bellmanlab.text import Text
 
 NO_ACTION = -1
+RARELY_PAID = 50  # outcomes for each that pays, as where only a goal does
 FIELDS = ("state", "action", "next_state", "probability", "reward")
 END = "end"  # the terminal state that some readers add
 
@@ -189,6 +190,11 @@ class Layout:
         return np.repeat(np.arange(len(self.row_action)), np.diff(self.first_outcome))
 
     @cached_property
+    def outcome_state(self) -> Array:
+        """The state from which each outcome starts."""
+        return np.repeat(np.arange(len(self.states), dtype=np.int32), np.diff(self.first_outcome[self.first_row]))
+
+    @cached_property
     def most_outcomes(self) -> int:
         """The number of outcomes in the longest row."""
         return int(np.diff(self.first_outcome).max())
@@ -198,7 +204,13 @@ class Layout:
         """Each row's expected reward, as a float."""
         if isinstance(self.reward, Repeated):
             return self.reward.source.floats
-        return np.add.reduceat(self.probability.floats * self.reward.floats, self.first_outcome[:-1])
+        paid = self.reward.floats
+        if np.count_nonzero(paying := paid != 0) < len(paid) // RARELY_PAID:
+            places = np.flatnonzero(paying)
+            rows = np.searchsorted(self.first_outcome, places.astype(np.int32), side="right") - 1
+            sums = np.bincount(rows, self.probability.floats[places] * paid[places], len(self.row_action))
+            return sums.astype(float, copy=False)  # With nothing to add up, NumPy gives integers.
+        return np.add.reduceat(self.probability.floats * paid, self.first_outcome[:-1])
 
     @cached_property
     def largest_reward(self) -> float:

@@ -39,7 +39,7 @@ def states_with(model: MDP, rows: Array) -> Array:
 
 def rows_with(model: MDP, outcomes: Array) -> Array:
     """The mask of the rows that have one of the outcomes."""
-    return mask(len(model.row_action), model.outcome_row[outcomes])
+    return mask(len(model.row_action), model.outcome_row.take(np.flatnonzero(outcomes)))
 
 
 def rows_into(model: MDP, states: Array) -> Array:
@@ -69,7 +69,7 @@ def zero_reward_rows(model: MDP) -> Array:
 def transition_graph(model: MDP, rows: Array) -> Graph:
     """An edge for each outcome of the rows."""
     outcomes = slice(None) if rows.all() else gather_runs(model.first_outcome, np.flatnonzero(rows))[1]
-    return Graph(model.row_state[model.outcome_row[outcomes]], model.next_state[outcomes], len(model.states))
+    return Graph(model.outcome_state[outcomes], model.next_state[outcomes], len(model.states))
 
 
 def distances(model: MDP, rows: Array, goal: Array) -> Array:
@@ -152,7 +152,7 @@ def _arriving_rows(model: MDP, rows: Array) -> tuple[list[int], Array]:
 
 def leaving_rows(model: MDP, labels: Array) -> Array:
     """The mask of the rows that may lead to a state with another label."""
-    return rows_with(model, labels[model.next_state] != labels[model.row_state][model.outcome_row])
+    return rows_with(model, labels[model.next_state] != labels[model.outcome_state])
 
 
 def end_components(model: MDP, rows: Array) -> tuple[Array, Array]:
@@ -169,7 +169,7 @@ def end_components(model: MDP, rows: Array) -> tuple[Array, Array]:
     moving = rows & ~staying
     if len(model.next_state) <= THIN * len(labels):  # Then the search for cycles is the cheaper test, and goes first.
         moving &= ~leaving_rows(model, transition_graph(model, moving).labels())
-    elif not (moving & ~rows_with(model, model.next_state < model.row_state[model.outcome_row])).any():
+    elif not (moving & ~rows_with(model, model.next_state < model.outcome_state)).any():
         return staying, labels  # The first state of a component would have a row that never moves down.
     while (moving := sustainable_rows(model, moving)).any():
         found = transition_graph(model, moving).labels()

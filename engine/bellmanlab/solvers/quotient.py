@@ -22,13 +22,14 @@ from bellmanlab.model.columns import Array, gather_runs
 from bellmanlab.model.graph import Graph
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.policy import Policy
-from bellmanlab.model.structure import distances, mask, states_with
+from bellmanlab.model.structure import distances, mask, restricted, states_with
 
 STOP = -1
 LEAST_GAIN = 16 * EPSILON  # relative to the values: a smaller one may be nothing but rounding
 LEAST_RISE = 1024 * EPSILON  # likewise: rounds that raise no value by more are only trading ties
 SWEEP_COST = 100  # a linear solve costs about as much as sweeping over this many outcomes for each state
 MIN_SWEEPS, MAX_SWEEPS = 4, 36
+FEW_ROWS = 1 / 8  # the share up to which it pays to copy them out of the model
 
 
 class EndlessChoiceError(ArithmeticError):
@@ -199,10 +200,18 @@ class Quotient:
         It is the most steps that a policy can take, less what it forgoes on the way in units of the policy's `excess`.
         """
         unit = float(np.max(excess[used], initial=UNDERFLOW))
+        quotient = self
+        # A row that forgoes more than the allowed error cannot pay. Where states have many actions, most are so.
+        if (hopeful := excess >= -allowed_error).mean() < FEW_ROWS:
+            hopeful[self.model.first_row[:-1]] = hopeful[choice[choice != STOP]] = True
+            rows = np.flatnonzero(hopeful)
+            operator = FloatOperator(restricted(self.model, hopeful), self.operator.discount)
+            quotient = Quotient(operator, self.free[rows], self.labels, self.allowed[rows], self.may_stop)
+            excess, choice = excess[rows], np.where(choice == STOP, STOP, np.searchsorted(rows, choice))
         with np.errstate(over="ignore"):
             rewards = 1 + np.maximum(excess / unit, -1e30)
         try:
-            return np.maximum(self.improve(rewards, choice, enough=0.5, ceiling=allowed_error / unit)[1], 0.0)
+            return np.maximum(quotient.improve(rewards, choice, enough=0.5, ceiling=allowed_error / unit)[1], 0.0)
         except EndlessChoiceError:  # Some loop loses less than rounding can hide.
             raise beyond_floats() from None
 
@@ -213,7 +222,7 @@ def heading_rows(operator: FloatOperator, rows: Array, distance: Array) -> Array
     A state that has no such row gets the first of its `rows`, or else its first row.
     """
     model = operator.model
-    nearer = distance[model.next_state] < distance[model.row_state][model.outcome_row]
+    nearer = distance[model.next_state] < distance[model.outcome_state]
     heading = rows & mask(len(rows), model.outcome_row[nearer])
     score = np.where(heading, -operator.expected(distance.astype(float)), np.where(rows, -1e300, -inf))
     return operator.best_rows(score, 0)[1]

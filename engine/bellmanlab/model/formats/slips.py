@@ -24,7 +24,7 @@ def check_for_slips(model: Layout, lines: Mapping[str, int]) -> Iterator[Text]:
         lines: Where each state first appears in the table's first column.
     """
     size = len(model.states)
-    moves = model.next_state != model.row_state[model.outcome_row]
+    moves = model.next_state != model.outcome_state
     reached = np.bincount(model.next_state[moves], minlength=size) > 0
     named = np.bincount(model.next_state, minlength=size) > 0
     unreached = np.flatnonzero(~reached).tolist()

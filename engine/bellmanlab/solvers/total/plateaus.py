@@ -46,7 +46,7 @@ def _merged(quotient: Quotient, v: Array, zero_reward: Array) -> Quotient:
     """States are merged if they are merged already, or have nearly one value and reach each other at no reward."""
     model = quotient.model
     heights = np.floor(v / (THICKNESS * largest(v) + UNDERFLOW) + 0.5)
-    sources = model.row_state[model.outcome_row]
+    sources = model.outcome_state
     flat = (zero_reward & (quotient.allowed | quotient.free))[model.outcome_row]
     flat &= heights[sources] == heights[model.next_state]
     labels = Graph(sources[flat], model.next_state[flat], len(v)).labels()
