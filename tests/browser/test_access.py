@@ -195,5 +195,5 @@ def test_a_jump_made_before_the_lesson_is_laid_out_lands_and_stays(visit, site, 
         page = reader.open("en/bellman").page
         link = page.locator(".contents.beside a[data-anchor]").last
         link.click()
-        expect(page.locator(".first-screen")).to_have_count(0)
+        expect(page.locator(".unlaid")).to_have_count(0)
         expect(page.locator(f'[id="{link.get_attribute("data-anchor")}"]')).to_be_in_viewport()

@@ -49,7 +49,7 @@ export function startChrome(): void {
   each("[data-continue]", offerBookmark);
   if (root.querySelector("[data-lesson-end]")) setBookmark();
   unfoldForPrinting(root, signal);
-  const check = () => root.closest(".first-screen") ?? document.fonts.ready.then(() => markScrollers(root));
+  const check = () => root.closest(".unlaid") ?? document.fonts.ready.then(() => markScrollers(root));
   for (const event of ["resize", "laid-out"]) addEventListener(event, check, { signal });
   check();
 }

@@ -1,6 +1,7 @@
 // What differs between the hosted site and the offline file. The rest of the page sees only this.
 
 import type { Engine } from "./engine.ts";
+import { resumeLayout } from "./layout.ts";
 import type { Platform } from "./platform.ts";
 import type { Address, Pages, Router } from "./router.ts";
 import { Store } from "./store.ts";
@@ -52,31 +53,26 @@ export const RUNTIME = ["loader", "glue", "wasm", "core", "course"];
 
 export const parsed = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
 
-// A start that takes longer is probably waiting for the network, which leaves a core free.
-const HEAD_START_MS = 2500;
-
-/**
- * Start Python. Laying out a whole lesson would take a core from it for long, so for a reader who starts at the top,
- * what is off the screen waits a while, or until the reader moves. Resolves once the worker has begun.
- */
-export function bootBeforeLayout({ engine, store }: Host, atTheTop: boolean): Promise<unknown> {
+/** Start Python. Resolves once the worker has begun, since until then it needs this thread. */
+export function boot({ engine }: Host): Promise<unknown> {
   if (engine.status !== "idle") return Promise.resolve();
-  const classes = document.documentElement.classList;
-  const waiting = new AbortController();
-  const layOut = () => {
-    if (waiting.signal.aborted) return;
-    waiting.abort();
-    classes.remove("first-screen");
-    dispatchEvent(new Event("laid-out"));
-  };
-  const once = { signal: waiting.signal, capture: true, passive: true };
-  classes.toggle("first-screen", atTheTop);
   engine.boot();
-  setTimeout(layOut, HEAD_START_MS);
-  // Only a returning reader can be waiting for a result.
-  if (!store.keys("bellmanlab/").length) engine.addEventListener("begun", layOut, once);
-  for (const move of ["scroll", "wheel", "pointerdown", "keydown", "popstate"]) addEventListener(move, layOut, once);
   return new Promise((resolve) => (engine.addEventListener("begun", resolve), setTimeout(resolve, 700)));
+}
+
+const FIRST_VIEW_MS = 800;
+
+/** Hand the page to the app. A returning reader may be waiting for a result, so that comes before the text off screen. */
+export function start(host: Host): void {
+  const { engine, store } = host;
+  const isAwaited = engine.status !== "idle" && store.keys("bellmanlab/").length > 0;
+  const viewed = new Promise((resolve) => {
+    const booted = () => setTimeout(resolve, FIRST_VIEW_MS);
+    if (engine.status === "booting") engine.addEventListener("status", booted, { once: true });
+    else booted();
+  });
+  resumeLayout(isAwaited ? viewed : undefined);
+  startPage(host);
 }
 
 export function preferredLanguage(languages: string[]): string {

@@ -1,7 +1,8 @@
 // The hosted site's first script: start Python at once, and load the rest after the text is painted.
 
 import { Engine } from "./engine.ts";
-import { bootBeforeLayout, commonHost, type Host, parsed, preferredLanguage, RUNTIME } from "./host.ts";
+import { boot, commonHost, type Host, parsed, preferredLanguage, RUNTIME, start } from "./host.ts";
+import { putOffLayout, resumeLayout } from "./layout.ts";
 import { decoded, encodePath, type Pages, Router, withParts } from "./router.ts";
 import { scopeOfUnnamed } from "./store.ts";
 
@@ -56,20 +57,20 @@ const pages: Pages = {
     document.body.ariaBusy = null;
     return () => {
       if (!next) return location.reload();
-      [site, document.title, document.documentElement.lang] = [siteOf(next), next.title, next.documentElement.lang];
       document.querySelector(".page")!.replaceWith(next.querySelector(".page")!);
+      [site, document.title, document.documentElement.lang] = [siteOf(next), next.title, next.documentElement.lang];
     };
   },
   async start() {
     const started = site;
     requestAnimationFrame(() => setTimeout(() => document.documentElement.classList.remove("arriving")));
-    if (site.needsPython) await (site === first ? begun : bootBeforeLayout(host, false));
+    if (site.needsPython) await (site === first ? begun : boot(host));
     try {
       await import(asset("app"));
     } catch {
-      return document.documentElement.classList.add("incomplete");
+      return resumeLayout(), document.documentElement.classList.add("incomplete");
     }
-    if (site === started) startPage(host);
+    if (site === started) start(host);
   },
 };
 
@@ -94,7 +95,8 @@ let begun: Promise<unknown> | undefined;
 const language = preferredLanguage(first.languages);
 if (first.page === "index" && language !== first.languages[0]) location.replace(host.href(`${language}/index`));
 else if (document.documentElement.classList.contains("scripted")) {
-  if (first.needsPython) begun = bootBeforeLayout(host, !location.hash && !history.state);
+  putOffLayout(!location.hash && !history.state);
+  if (first.needsPython) begun = boot(host);
   // A page that opens part of the way down is not shown at its top first.
   document.documentElement.classList.toggle("arriving", Boolean(location.hash || history.state));
   router.begin();

@@ -1,7 +1,7 @@
 // The offline file's script: show the page that the address names, from the payloads in the file itself.
 
 import { Engine } from "./engine.ts";
-import { bootBeforeLayout, commonHost, type Host, parsed, preferredLanguage, RUNTIME } from "./host.ts";
+import { boot, commonHost, type Host, parsed, preferredLanguage, RUNTIME, start } from "./host.ts";
 import { fromBase64, gunzip, moduleAddress, unpackText } from "./packing.ts";
 import { Platform } from "./platform.ts";
 import { decoded, encodePath, type Pages, Router, withParts } from "./router.ts";
@@ -69,11 +69,11 @@ const pages: Pages = {
       [document.documentElement.lang, document.title] = [lang, dataset.title!];
     };
   },
-  async start(page, atTheTop) {
+  async start(page) {
     const started = holder.firstElementChild;
-    if (site.needPython.includes(page)) await bootBeforeLayout(host, atTheTop);
+    if (site.needPython.includes(page)) await boot(host);
     await (app ??= script("app"));
-    if (holder.firstElementChild === started) startPage(host);
+    if (holder.firstElementChild === started) start(host);
   },
 };
 

@@ -1,6 +1,7 @@
 // The reader's place in a page. It is a block of the text and not a distance, since what lies above can change height.
 
 import { unfold } from "../page/folds.ts";
+import { blockInView, blocks, layOutNear } from "./layout.ts";
 
 export interface Place {
   /** A child of `main`, by its position, and how far its top is below the top of the screen. */
@@ -10,12 +11,11 @@ export interface Place {
   open: string[];
 }
 
-const blocks = () => [...document.querySelectorAll<HTMLElement>("main > *")];
 let holding: AbortController | undefined;
 
 export function currentPlace(): Place {
   const all = blocks();
-  const block = scrollY ? all.findIndex((each) => each.getBoundingClientRect().bottom > innerHeight / 8) : -1;
+  const block = scrollY ? blockInView(all) : -1;
   const open = [...document.querySelectorAll("main details[id][open]")].map((each) => each.id);
   return { block, offset: all[block]?.getBoundingClientRect().top ?? 0, open };
 }
@@ -24,7 +24,7 @@ export function returnTo({ block, offset, open }: Place): void {
   for (const id of open) document.getElementById(id)?.toggleAttribute("open", true);
   const element = blocks()[block];
   if (element) hold(element, () => scrollBy(0, element.getBoundingClientRect().top - offset));
-  else holding?.abort(), scrollTo(0, 0);
+  else holding?.abort(), layOutNear(blocks(), 0), scrollTo(0, 0);
 }
 
 /** Bring an element to the top of the screen, unfolding whatever hides it. */
@@ -45,7 +45,9 @@ function hold(element: Element, scroll: () => void): void {
   const release = () => holding!.abort();
   const top = () => element.getBoundingClientRect().top;
   const all = blocks();
-  const above = all.slice(0, Math.max(0, all.findIndex((block) => block.contains(element))));
+  const place = Math.max(0, all.findIndex((block) => block.contains(element)));
+  const above = all.slice(0, place);
+  layOutNear(all, place);
   let [heldScroll, heldTop] = [0, 0];
   const again = () => (scroll(), [heldScroll, heldTop] = [scrollY, top()]);
   const hasMoved = () => Math.abs(scrollY - heldScroll) > 1 && Math.abs(top() - heldTop) > 1;

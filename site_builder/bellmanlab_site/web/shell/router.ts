@@ -3,6 +3,7 @@
 // Settings belong to a visit of a page, which spans all the history entries that jumps within the page make. So Back
 // returns to the earlier place and leaves a lab as it is. Pages are swapped in one document, which keeps Python alive.
 
+import { putOffLayout } from "./layout.ts";
 import { bringIntoView, currentPlace, type Place, returnTo } from "./place.ts";
 import { Store } from "./store.ts";
 
@@ -19,8 +20,8 @@ export interface Pages {
   href(page: string, query?: string, anchor?: string): string;
   /** Get a page ready, and give the function that puts it in the document. */
   load(page: string): Promise<() => void>;
-  /** Bring the page now in the document to life. `atTheTop` says that the reader starts at its beginning. */
-  start(page: string, atTheTop: boolean): Promise<void>;
+  /** Bring the page now in the document to life. */
+  start(page: string): Promise<void>;
 }
 
 interface Entry {
@@ -104,6 +105,7 @@ export class Router {
       if (this.#pending !== entry) return;
       dispatchEvent(new Event("leaving")); // The old page must stop listening before its elements go.
       insert();
+      putOffLayout(!asked.anchor);
     }
     [this.#entry, this.#pending] = [entry, undefined];
     this.#address = { ...asked, query: this.#memory.get(entry.visit) ?? asked.query };
@@ -115,7 +117,7 @@ export class Router {
     else returnTo(place ?? { block: -1, offset: 0, open: [] });
     if (isNew) {
       if (before.page && !found) document.querySelector("main")!.focus({ preventScroll: true });
-      await this.pages.start(asked.page, !found && scrollY === 0);
+      await this.pages.start(asked.page);
       const revealed = !found && target(); // Gated text is in the page only once it has started.
       if (revealed) bringIntoView(revealed);
     } else if (this.query !== before.query) {
