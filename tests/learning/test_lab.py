@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
@@ -76,3 +78,27 @@ def test_a_long_run_draws_before_it_is_done():
     first = next(frames)
     assert 0 < first.done < 1e-6
     assert Serialiser(Display()).blocks(first.blocks())[0]["kind"] == "chart"
+
+
+UNFINISHED_VIEWS = """
+import sys
+import bellmanlab.labs.parts.learning
+from bellmanlab import load
+from bellmanlab.labs.operations import bind_lab, find_lab
+
+bound = bind_lab(find_lab("learning", None), load("cliff"))
+for view in bound.run({}).views:
+    bound.playback({}, view, 0)
+sys.kept = list(sys.modules.values())  # as pytest keeps them, so that Python empties them one by one
+"""
+
+
+def test_unfinished_views_are_silent_when_python_exits():
+    done = subprocess.run([sys.executable, "-c", UNFINISHED_VIEWS], capture_output=True, encoding="utf-8")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_run_that_is_refused_ends_with_the_reason():
+    diverging = {"predictor": "td_lambda", "trace_decay": 1, "step_size": 1, "gamma": "0.999", "max_steps": 5000}
+    cause, _hint = drawn(load("camp-mine"), "estimate", episodes=5, runs=1, **diverging)
+    assert "without bound" in str(cause.text)

@@ -49,15 +49,25 @@ class Curves:
 
     def frames(self, draw: Callable[[], Iterable[Block]]) -> Iterator[Frame]:
         """Takes the readings one run after another, so that whole curves appear at once and then steady."""
+        frames = self._all_runs(draw)
+
+        # No `yield` may stand inside the `try`. An unfinished view is closed as Python exits, when the name
+        # `InputError` may already be gone, and matching against it would then print a traceback.
+        def next_frame() -> Frame | None:
+            try:
+                return next(frames, None)
+            except InputError as error:
+                return Frame([Note(error.cause, "bad"), Note(error.hint or "", "quiet")], 1)
+
+        return iter(next_frame, None)
+
+    def _all_runs(self, draw: Callable[[], Iterable[Block]]) -> Iterator[Frame]:
         total = self.experiment.runs * self.experiment.episodes * len(self.names)
-        try:
-            for number in range(self.experiment.runs):
-                self.runs = number + 1
-                for name in self.names:
-                    for _ in self._one_run(name, number):
-                        yield Frame(draw, self.played / total)
-        except InputError as error:
-            yield Frame([Note(error.cause, "bad"), Note(error.hint or "", "quiet")], 1)
+        for number in range(self.experiment.runs):
+            self.runs = number + 1
+            for name in self.names:
+                for _ in self._one_run(name, number):
+                    yield Frame(draw, self.played / total)
 
     def _one_run(self, name: str, number: int) -> Iterator[None]:
         episodes, readings = self.experiment.episodes, self.readings.setdefault(name, {})
