@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
+from bellmanlab.analysis.arguments import share
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array, Column, gather_runs, objects, offsets
 from bellmanlab.model.mdp import MDP, check_model
-from bellmanlab.model.numbers import Written, parse_number, short_text
+from bellmanlab.model.numbers import Written, parse_number
 from bellmanlab.model.policy import Policy, PolicyLike
 from bellmanlab.model.views import ByAction, ByState
 from bellmanlab.solvers.evaluation import evaluate
 from bellmanlab.solvers.solution import Solution
 from bellmanlab.solvers.solve import solve
-from bellmanlab.text import Text
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,10 +52,8 @@ def epsilon_greedy_policy(model: MDP, q: Mapping[Any, Mapping[Any, Written]], ep
     check_model(model)
     best = model.is_terminal[model.row_state]
     for state in model.nonterminal:
-        values = q[state]
-        top = max(values.values())
-        best[[model.row(state, action) for action, value in values.items() if value == top]] = True
-    return _exploring(model, best, _chance(epsilon))
+        best[[model.row(state, action) for action in _best_actions(q, state)]] = True
+    return _exploring(model, best, share(epsilon, "epsilon"))
 
 
 def best_epsilon_greedy(
@@ -75,7 +73,7 @@ def best_epsilon_greedy(
         The policy, with its values and action values.
     """
     check_model(model)
-    chance = _chance(epsilon)
+    chance = share(epsilon, "epsilon")
     best = solve(_with_slips(model, chance), gamma, exact=exact)
     chosen = np.zeros(len(model.row_action), dtype=bool)
     chosen[best.policy.rows] = True
@@ -98,7 +96,10 @@ def policy_loss(model: MDP, gamma: Written | None, policy: PolicyLike, *, optimu
         The loss in each state. At γ = 1 it is `math.inf` where the policy may go on losing for ever, and None where
         its total never settles.
     """
-    best = optimum or solve(model, gamma)
+    best = solve(model, gamma) if optimum is None else optimum
+    discount = check_model(model).discount(gamma)
+    if not isinstance(best, Solution) or (best.model.states, best.gamma) != (model.states, discount):
+        raise InputError("`optimum` is not a solution of this model at this discount.", "Give `solve(model, gamma)`.")
     value = evaluate(model, gamma, policy, exact=best.exact)
     loss = best.values.array - value.v
     if not best.exact:
@@ -111,12 +112,14 @@ def policy_loss(model: MDP, gamma: Written | None, policy: PolicyLike, *, optimu
     return ByState(model, loss)
 
 
-def _chance(epsilon: Written) -> Fraction:
-    chance = parse_number(epsilon)
-    if not 0 <= chance <= 1:
-        cause = Text("“@name” must be between 0 and 1, not @value.", name="epsilon", value=short_text(chance))
-        raise InputError(cause, Text("Write it like 0.9 or 9/10."))
-    return chance
+def _best_actions(q: Mapping[Any, Mapping[Any, Written]], state: Any) -> list[Any]:
+    try:
+        values = {action: parse_number(each) if isinstance(each, str) else each for action, each in q[state].items()}
+        top = max(values.values())
+    except (LookupError, AttributeError, TypeError, ValueError):
+        hint = "Give `q[state][action]`, such as a solution's or a learner's `q`."
+        raise InputError(f"`q` does not give a number for the actions of “{state}”.", hint) from None
+    return [action for action, value in values.items() if value == top]
 
 
 def _exploring(model: MDP, best: Array, epsilon: Fraction) -> Policy:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from bellmanlab.arithmetic.arguments import REQUIRED, require
 from bellmanlab.arithmetic.operator import Scalar, ValuesLike
 from bellmanlab.errors import InputError
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written, parse_discount, parse_number
 from bellmanlab.solvers.solve import solve
 from bellmanlab.solvers.value_iteration import value_iteration
@@ -66,7 +66,7 @@ def first_rounds(
         The four `FirstRounds`.
     """
     require(tolerance=tolerance)
-    discount, allowed = model.discount(gamma), parse_number(tolerance)
+    discount, allowed = check_model(model).discount(gamma), parse_number(tolerance)
     if discount == 1:
         raise InputError(Text("At γ = 1 the residual bounds neither the error nor the loss."))
     if allowed <= 0:

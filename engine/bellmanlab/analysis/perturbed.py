@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from bellmanlab.arithmetic.arguments import REQUIRED, require
+from bellmanlab.arithmetic.arguments import REQUIRED, check_count, require
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.operator import ValuesLike
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
-from bellmanlab.model.mdp import MDP
+from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written, parse_discount, parse_number
 from bellmanlab.solvers.solve import solve
 from bellmanlab.solvers.steps import Step, iterate
@@ -60,7 +60,8 @@ def error_pattern(model: MDP, pattern: str, epsilon: Written) -> Errors:
     Returns:
         One period of errors, each with an entry for every state.
     """
-    if pattern not in PATTERNS:
+    check_model(model)
+    if str(pattern) not in PATTERNS:
         raise InputError(Text("Choose one of: @options.", options=list(PATTERNS)))
     size = parse_number(epsilon)
     even = tuple(-size if pattern == "alternating" and index % 2 else size for index in range(len(model.states)))
@@ -106,7 +107,7 @@ def drift_bound(gamma: Written, epsilon: Written, k: int) -> Fraction:
     Returns:
         ε(1 + γ + … + γ^(k−1)).
     """
-    discount = parse_discount(gamma)
+    discount, k = parse_discount(gamma), check_count(k)
     return abs(parse_number(epsilon)) * (k if discount == 1 else (1 - discount**k) / (1 - discount))
 
 

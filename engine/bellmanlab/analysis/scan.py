@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
+from bellmanlab.analysis.arguments import check_function
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.errors import InputError, TooLargeError
@@ -70,6 +71,7 @@ def scan_discounts(
         The `DiscountScan`, with the changes in rising order.
     """
     check_model(model)
+    check_function(report, "report")
     width = parse_number(resolution)
     if not Fraction(1, 10**30) <= width <= Fraction(1, 10**4):
         raise InputError(Text("The resolution must lie between 1e-30 and 1e-4."))

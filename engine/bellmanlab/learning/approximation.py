@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Unpack
 
+from bellmanlab.analysis.arguments import check_flags, share
 from bellmanlab.analysis.features import Features, FeaturesLike, action_features, add, dot, softmax, state_features
 from bellmanlab.analysis.gradient import policy_of
 from bellmanlab.arithmetic.operator import Scalar
@@ -13,7 +14,6 @@ from bellmanlab.errors import InputError
 from bellmanlab.learning.prediction import returns
 from bellmanlab.learning.recorded import Replay
 from bellmanlab.learning.results import Episode, PredictionEpisode, finite_array
-from bellmanlab.learning.schedules import share
 from bellmanlab.learning.simulators import Source, thresholds
 from bellmanlab.learning.training import Settings, Training
 from bellmanlab.model.numbers import Written
@@ -100,6 +100,7 @@ def reinforce(
     Yields:
         Each episode, with `weights`, their `policy`, the `gradient` that the episode gave, and `total_reward`.
     """
+    check_flags(baseline=baseline, exact=settings.get("exact", False))
     if settings.get("exact"):
         raise InputError(
             "A softmax policy's chances are not fractions.", "Leave out `exact`, or use `policy_gradient`."

@@ -5,6 +5,7 @@ from typing import Unpack
 
 import numpy as np
 
+from bellmanlab.analysis.arguments import check_flags
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.errors import InputError
 from bellmanlab.learning.prediction import returns
@@ -41,7 +42,8 @@ def off_policy_monte_carlo(
     Yields:
         Each episode, with `values` and `total_reward`.
     """
-    if weighted and settings.get("step_size", AVERAGE) != AVERAGE:
+    check_flags(weighted=weighted, every_visit=every_visit)
+    if weighted and str(settings.get("step_size", AVERAGE)) != AVERAGE:
         raise InputError("A weighted mean sets its own step sizes.", "Leave out `step_size` or `weighted`.")
     run = Training(PredictionEpisode, source, gamma, settings)
     values, step_size = run.state_values(), run.step_sizes(AVERAGE)

@@ -4,9 +4,10 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Unpack
 
+from bellmanlab.analysis.arguments import check_flags, share
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.learning.results import Episode, Move, PredictionEpisode
-from bellmanlab.learning.schedules import AVERAGE, count, share
+from bellmanlab.learning.schedules import AVERAGE, count
 from bellmanlab.learning.simulators import Source
 from bellmanlab.learning.training import Settings, Training
 from bellmanlab.model.numbers import Written
@@ -59,6 +60,7 @@ def monte_carlo(
     Yields:
         Each episode, with `values` and `total_reward`.
     """
+    check_flags(every_visit=every_visit)
     run = Training(PredictionEpisode, source, gamma, settings)
     values, step_size = run.state_values(), run.step_sizes(AVERAGE)
     act = run.follow(policy)

@@ -70,6 +70,7 @@ def counted_model(episodes: Recording) -> MDP:
 def _transitions(episode: Episode | Iterable[Sequence[Any]], number: int) -> list[Transition]:
     if isinstance(episode, Episode):
         return episode.transitions
+    check_collection(episode, f"episodes[{number - 1}]")
     moves = list(episode)
     if any(isinstance(move, str) or not hasattr(move, "__len__") or len(move) != 4 for move in moves):
         hint = "An episode is a list of (state, action, reward, next_state)."

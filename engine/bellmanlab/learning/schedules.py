@@ -7,9 +7,10 @@ it counts episodes.
 from collections.abc import Callable
 from typing import TypeAlias
 
+from bellmanlab.analysis.arguments import share
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.errors import InputError
-from bellmanlab.model.numbers import Written, parse_number, short_text
+from bellmanlab.model.numbers import Written, parse_number
 from bellmanlab.text import Text
 
 Schedule: TypeAlias = Callable[[int], Scalar]
@@ -79,15 +80,6 @@ def as_schedule(given: Written | Schedule, name: str, number: type) -> Schedule:
         return number(value if 0 <= value <= 1 else share(value, name))
 
     return checked
-
-
-def share(value: Written, name: str) -> Scalar:
-    """The setting called `name` as a fraction, which must be from 0 to 1."""
-    number = parse_number(value)
-    if not 0 <= number <= 1:
-        cause = Text("“@name” must be between 0 and 1, not @value.", name=name, value=short_text(number))
-        raise InputError(cause, Text("Write it like 0.9 or 9/10."))
-    return number
 
 
 def count(value: Written, name: str, least: int = 1) -> int:

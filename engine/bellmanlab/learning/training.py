@@ -9,6 +9,7 @@ from itertools import islice, repeat
 from random import Random
 from typing import Any, Generic, TypedDict, TypeVar
 
+from bellmanlab.analysis.arguments import check_flags, check_function
 from bellmanlab.analysis.features import read_weights
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.operator import Scalar, ValuesLike
@@ -70,6 +71,9 @@ class Training(Generic[Result]):
         self._episodes = None if episodes is None else count(episodes, "episodes", least=0)
         self._max_steps = None if max_steps is None else count(max_steps, "max_steps")
         self._kind, self._settings, self._exact = kind, settings, settings.get("exact", False)
+        check_flags(exact=self._exact)
+        if (watch := settings.get("watch")) is not None:
+            check_function(watch, "watch")
         generator = Random(None if seed is None else count(seed, "seed", least=0))
         self._simulator = simulator_for(source, generator, self._exact)
         if self._max_steps is None and not self._simulator.can_end:

@@ -109,8 +109,9 @@ def _out_of_range() -> InputError:
     )
 
 
-def fraction_text(number: Fraction) -> str:
+def fraction_text(number: Written) -> str:
     """`"p/q"` or `"5"`, however long: Decimal is free of the limit that Python puts on printing integers."""
+    number = number if isinstance(number, Fraction | int) else parse_number(number)
     numerator = str(Decimal(number.numerator))
     return numerator if number.denominator == 1 else f"{numerator}/{Decimal(number.denominator)}"
 

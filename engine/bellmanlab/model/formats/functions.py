@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from itertools import islice
+from numbers import Real
 from typing import Any
 
 from bellmanlab.errors import InputError, TooLargeError
@@ -46,8 +47,11 @@ def from_functions(
         raise InputError(
             "`actions` and `outcomes` must be functions.", "Write actions(state), outcomes(state, action)."
         )
+    if not isinstance(max_states, Real):
+        raise InputError(f"`max_states` must be a number, not {max_states!r:.80}.", "Write max_states=2_000_000.")
     if isinstance(start, list | set):
-        start = {_hashable(state): Fraction(1, len(set(map(_hashable, start)))) for state in start}
+        states = dict.fromkeys(map(_hashable, start))
+        start = {state: Fraction(1, len(states)) for state in states}
     shares = start if isinstance(start, Mapping) and not isinstance(start, Hashable) else {_hashable(start): 1}
     builder = Builder()
     for state in shares:
