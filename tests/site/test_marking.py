@@ -56,6 +56,11 @@ NUMBERS = [
     ("0。8", 0.8, "right"),
     ("γ = 5/8", 0.625, "right"),
     (r"$-\frac{5}{8}$", -0.625, "right"),
+    (r"2\frac{1}{2}", 2.5, "right"),
+    (r"-2\frac{1}{2}", -10.5, "wrong"),
+    (r"\frac{1}{2}5", 0.04, "unreadable"),
+    (r"(\frac{1}{2})^2", 0.25, "right"),
+    (r"\frac{1}{2}×10^3", 500, "right"),
     ("负无穷", -INF, "right"),
     ("正无穷大", -INF, "wrong"),
     ("__import__('os')", 1, "unreadable"),
@@ -165,9 +170,10 @@ def test_tied_actions_may_come_in_any_order():
     [
         *((typed, "right") for typed in ("2γ/(1-γ^2)", "V = 1/(1 − g) − 1/(1+g)", "2*gamma/((1-gamma)(1+gamma))")),
         *((typed, "right") for typed in (r"\frac{2\gamma}{1-\gamma^{2}}", "γ／（0.5－0.5γ²）", "-2γ(γ**2-1)^-1")),
+        *((typed, "right") for typed in ("γ/½/(1-γ²)", "γ/(½ - ½γ²)", "(1½γ + ½γ)/(1-γ²)", "(2 ½ - ½)γ/(1-γ²)")),
         *((typed, "wrong") for typed in ("2γ/1-γ^2", "2γ/(1-γ)^2", "2.0001γ/(1-γ^2)", "4/3")),
         *((typed, "unreadable") for typed in ("2γ/(1-γ)(1+γ)", "2x", "γ^γ", "1/(γ-γ)", "(γ", "γ2", "(" * 400)),
-        *((typed, "unreadable") for typed in ("γ^999", "((9^60)^60)^60", "γ^0.5", "log(γ)")),
+        *((typed, "unreadable") for typed in ("γ^999", "((9^60)^60)^60", "γ^0.5", "4γ^½/(1-γ²)", "log(γ)")),
     ],
 )
 def test_a_formula_is_right_if_it_is_the_same_function(typed, result):

@@ -25,6 +25,7 @@ SPELLINGS = {
     r"[\[{【]": "(",
     r"[\]}】]": ")",
 }
+MIXED_NUMBER = re.compile(r"([\d.]*)\s*([¼-¾⅐-⅞])")  # 1½, or just ½, which is one number even after a / or a ^
 TOKEN = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+|[A-Za-z]+|\S")
 
 
@@ -32,7 +33,7 @@ class FormulaReader:
     """Recursive descent, with the usual precedence. `2γ(1 - γ)` is a product."""
 
     def __init__(self, typed: str) -> None:
-        text = tidied(typed).rpartition("=")[2]
+        text = tidied(MIXED_NUMBER.sub(r"(\1+\2)", typed)).rpartition("=")[2]
         for spelling, plain in SPELLINGS.items():
             text = re.sub(spelling, plain, text, flags=re.IGNORECASE)
         self.tokens = TOKEN.findall(text)[::-1]

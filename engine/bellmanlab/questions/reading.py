@@ -91,7 +91,8 @@ def tidied(typed: str) -> str:
 
 def read_number(typed: str) -> Fraction | float:
     """Also `1,024`, `2^10`, `3×10^-2`, `≈0.3333`, `∞` and a fraction in TeX."""
-    text = TEX_FRACTION.sub(r"\1/\2", typed.lstrip("≈~ ")).replace("**", "^").replace("÷", "/")
+    text = TEX_FRACTION.sub(r" \1/\2 ", typed.lstrip("≈~ "))  # The spaces keep it from joining a digit beside it.
+    text = text.strip().replace("**", "^").replace("÷", "/")
     text = text if "^" in text else unbracketed(text)
     if endless := INFINITY.fullmatch(text):
         return float("-inf" if endless["minus"] else "inf")
