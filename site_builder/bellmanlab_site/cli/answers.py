@@ -3,12 +3,10 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from itertools import islice
-from math import inf
 
 import bellmanlab
-from bellmanlab import MDP, InputError, fraction_text
+from bellmanlab import MDP, InputError
 from bellmanlab.arithmetic.work import QUICK_WORK, Work
 from bellmanlab.errors import TooLargeError
 from bellmanlab.solvers.horizon import check_length
@@ -31,19 +29,10 @@ class Answer:
         return "\n\n".join(result.table(None).text() for result in self.results)
 
     def json(self, model: MDP) -> str:
+        from bellmanlab.labs.downloads import exact_data  # which takes a while to import, and tables do not need
+
         record = {**self.record, "notes": [*map(str, model.notes), *self.notes]}
-        return json.dumps(_plain(record), indent=2, ensure_ascii=False, allow_nan=False)
-
-
-def _plain(value: object) -> object:
-    """JSON has no fractions and no infinity, so they are written as text."""
-    if isinstance(value, Mapping):
-        return {key: _plain(entry) for key, entry in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(entry) for entry in value]
-    if isinstance(value, Fraction):
-        return fraction_text(value)
-    return str(value) if value in (inf, -inf) else value
+        return json.dumps(exact_data(record), indent=2, ensure_ascii=False, allow_nan=False)
 
 
 @dataclass(frozen=True)
