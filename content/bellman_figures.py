@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -27,7 +28,8 @@ def pair(values: Mapping[str, Any] | None) -> tuple[Any, ...]:
     return tuple(values.values())
 
 
-def optimum(model: MDP, gamma: str) -> tuple[Fraction, ...]:
+@lru_cache(maxsize=32)
+def optimum(model: MDP, gamma: Fraction | str | None = None) -> tuple[Fraction, ...]:
     return pair(solve(model, gamma).values)
 
 

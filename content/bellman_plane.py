@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import permutations
 from typing import Annotated
 
-from bellman_figures import pair, policies
+from bellman_figures import optimum, pair, policies
 
-from bellmanlab import MDP, Step, bellman_step, evaluate, solve, value_iteration, value_plane
+from bellmanlab import MDP, Step, bellman_step, evaluate, value_iteration, value_plane
 from bellmanlab.labs import (
     Arrow,
     Block,
@@ -40,11 +40,6 @@ WINDOW = Window((LOW - 1, HIGH + 1), (LOW - 1, HIGH + 1))
 Camp = Annotated[Fraction, Number(Text("$V(@s)$", s="camp"), LOW, HIGH, step="0.25")]
 Mine = Annotated[Fraction, Number(Text("$V(@s)$", s="mine"), LOW, HIGH, step="0.25")]
 Gamma = Annotated[Fraction, Number(Text(r"Discount $\gamma$"), 0, "0.9", step="0.05")]
-
-
-@lru_cache(maxsize=32)
-def optimum(model: MDP, gamma: Fraction | None = None) -> tuple[Fraction, ...]:
-    return pair(solve(model, gamma).values)
 
 
 def plane(model: MDP, marks: Iterable[Mark], window: Window = WINDOW) -> Chart:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from bellmanlab import MDP, InputError, Policy, Round, as_policy, evaluate, policy_iteration
+from bellmanlab import MDP, Policy, Round, as_policy, evaluate, policy_iteration
 from bellmanlab.labs import (
     Axis,
     Block,
@@ -24,9 +24,9 @@ from bellmanlab.labs import (
 )
 from bellmanlab.labs.parts.controls import float_caution
 from bellmanlab.labs.parts.names import is_narrow, pairs_of, policy_name, tied
-from bellmanlab.labs.parts.no_result import undiscounted, why_not
+from bellmanlab.labs.parts.no_result import attempt, undiscounted, why_not
 from bellmanlab.labs.parts.policies import systems_table
-from bellmanlab.labs.parts.rounds import MAX_CURVES, q_cell
+from bellmanlab.labs.parts.rounds import MAX_CURVES, curves_caption, q_cell
 from bellmanlab.model.policy import PolicyLike
 
 MAX_MATRIX_STATES = 12
@@ -37,10 +37,8 @@ def improvement_rounds(model: MDP, gamma: Fraction, policy: PolicyLike, exact: b
     """Every round from a deterministic policy or, if at γ = 1 that has no finite value, from one that has."""
     if gamma == 1 and not model.terminal:
         return undiscounted(model)
-    try:
-        return _rounds(model, gamma, tuple(as_policy(model, policy).rows.tolist()), exact)
-    except InputError as refusal:  # at γ = 1, some loop gains without bound
-        return NotApplicable(refusal.cause)
+    # At γ = 1 it is refused if some loop gains without bound.
+    return attempt(lambda: _rounds(model, gamma, tuple(as_policy(model, policy).rows.tolist()), exact))
 
 
 @lru_cache(maxsize=4)
@@ -140,7 +138,6 @@ def improvement_view(model: MDP, gamma: Fraction, policy: PolicyLike = None, exa
         Line(state, [(each.k, each.values[state]) for each in rounds], dots=True)
         for state in model.nonterminal[:MAX_CURVES]
     ]
-    caption = Text("The first @count states", count=MAX_CURVES) if len(model.nonterminal) > MAX_CURVES else ""
     across = Axis(Text("Round $k$"), whole=True, ends=(0, max(1, last.k)))
     kept = [state for state in model.nonterminal if len(last.ties[state]) > 1]
     facts: list[tuple[object, object]] = [(Text("Evaluations"), last.k + 1), (Text("Policy"), policy_name(last.policy))]
@@ -149,7 +146,7 @@ def improvement_view(model: MDP, gamma: Fraction, policy: PolicyLike = None, exa
         Note(_headline(rounds)),
         *([] if dict(rounds[0].policy) == dict(as_policy(model, policy)) else [Note(replaced, "quiet")]),
         *float_caution(exact),
-        Chart(lines, across, Text(r"Value $V^\pi$"), caption),
+        Chart(lines, across, Text(r"Value $V^\pi$"), curves_caption(model)),
         Facts(facts),
         _summary_table(rounds),
         *(_round_table(each, folded=True) for each in rounds[-MAX_OPEN_ROUNDS:]),

@@ -1,9 +1,28 @@
 """How a lab says that there is no result: a `NotApplicable` in place of the value, which carries the reason."""
 
-from bellmanlab import MDP
+from collections.abc import Callable
+from typing import TypeVar
+
+from bellmanlab import MDP, InputError, Solution
 from bellmanlab.labs import Block, NotApplicable, Note, Text
 
 NEEDS_DISCOUNT = NotApplicable(Text(r"It divides by $1-\gamma$, which is 0 here."))
+
+
+Answer = TypeVar("Answer")
+
+
+def attempt(work: Callable[[], Answer]) -> Answer | NotApplicable:
+    """The result, or the engine's reason why there is none, such as a total that is not finite."""
+    try:
+        return work()
+    except InputError as error:
+        return NotApplicable(error.cause)
+
+
+def dead_end_reason(best: Solution) -> Text:
+    """Why a solution that has dead ends is no V* to compare with."""
+    return Text("From “@state” no policy is sure to arrive, so each loses without bound.", state=best.dead_ends[0])
 
 
 def why_not(missing: NotApplicable) -> list[Block]:

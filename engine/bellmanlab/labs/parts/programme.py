@@ -1,6 +1,6 @@
 """A model's linear programme at one discount, start and budget. Its solutions are kept from one request to the next."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -99,13 +99,17 @@ def why_no_flow(missing: NotApplicable) -> list[Block]:
     return [Note(missing.reason, "bad"), Buttons([Button(Text("Use that budget"), {"budget": enough}, primary=True)])]
 
 
+def _bar(model: MDP) -> Callable[[float], None]:
+    """A small model is solved too quickly for a progress bar."""
+    return report_progress if len(model.row_action) > SMALL_MODEL_ROWS else lambda _: None
+
+
 @lru_cache(maxsize=8)
 def _solution(model: MDP, gamma: Fraction, start: Pairs, budgets: Pairs) -> "FlowSolution | NotApplicable":
     if gamma == 1 and not model.terminal:
         return undiscounted(model)
-    report = report_progress if len(model.row_action) > SMALL_MODEL_ROWS else lambda _: None
     try:
-        return bellmanlab.solve_budget(model, gamma, dict(budgets), start=dict(start), exact=True, progress=report)
+        return bellmanlab.solve_budget(model, gamma, dict(budgets), start=dict(start), exact=True, progress=_bar(model))
     except bellmanlab.InfeasibleBudgetError as refusal:
         ((name, budget),) = budgets
         reason = Text(
@@ -121,5 +125,4 @@ def _solution(model: MDP, gamma: Fraction, start: Pairs, budgets: Pairs) -> "Flo
 
 @lru_cache(maxsize=8)
 def _curve(model: MDP, gamma: Fraction, start: Pairs, name: str) -> "BudgetCurve":
-    report = report_progress if len(model.row_action) > SMALL_MODEL_ROWS else lambda _: None
-    return bellmanlab.budget_curve(model, gamma, name, start=dict(start), progress=report)
+    return bellmanlab.budget_curve(model, gamma, name, start=dict(start), progress=_bar(model))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bellmanlab import Estimate, Step
+from bellmanlab import MDP, Estimate, Step
 from bellmanlab.labs import (
     Axis,
     Block,
@@ -128,6 +128,11 @@ def rounds_table(steps: Sequence[Step]) -> Table:
     return Table(columns, Rows(len(steps), row), caption, focus=len(steps) - 1, folded=True)
 
 
+def curves_caption(model: MDP) -> Text | str:
+    """For a chart with a curve for each state, if it leaves some out."""
+    return Text("The first @count states", count=MAX_CURVES) if len(model.nonterminal) > MAX_CURVES else ""
+
+
 def values_chart(steps: Sequence[Step]) -> Chart:
     """The first few states' values against the round."""
     model = steps[0].model
@@ -135,8 +140,7 @@ def values_chart(steps: Sequence[Step]) -> Chart:
         Line(state, [(step.k, step.v[model.index(state)]) for step in steps], dots=len(steps) <= MAX_DOTTED_ROUNDS)
         for state in model.nonterminal[:MAX_CURVES]
     ]
-    caption = Text("The first @count states", count=MAX_CURVES) if len(model.nonterminal) > MAX_CURVES else ""
-    return Chart(lines, ROUND_AXIS, Text("Value $V_k$"), caption)
+    return Chart(lines, ROUND_AXIS, Text("Value $V_k$"), curves_caption(model))
 
 
 def _headline(last: Step) -> Text:

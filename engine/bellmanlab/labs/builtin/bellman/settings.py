@@ -7,6 +7,7 @@ from functools import lru_cache
 from bellmanlab import MDP, ByState, InputError, Policy, Step, evaluate, solve
 from bellmanlab.labs import NotApplicable, Real, Text
 from bellmanlab.labs.parts.iteration import Iteration
+from bellmanlab.labs.parts.no_result import dead_end_reason
 
 
 @lru_cache(maxsize=8)
@@ -18,11 +19,7 @@ def optimal_values(model: MDP, gamma: Fraction) -> ByState | NotApplicable:
         if gamma < 1:
             raise
         return NotApplicable(Text("There is no $V^*$ to compare with. @cause", cause=refusal.cause))
-    if best.dead_ends:
-        return NotApplicable(
-            Text("From “@state” no policy is sure to arrive, so each loses without bound.", state=best.dead_ends[0])
-        )
-    return best.values
+    return NotApplicable(dead_end_reason(best)) if best.dead_ends else best.values
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
-from bellmanlab import MDP, InputError, Operator, Solution, bellman_operator, solve
-from bellmanlab.labs import NotApplicable, Text
+from bellmanlab import MDP, Operator, Solution, bellman_operator, solve
+from bellmanlab.labs import NotApplicable
+from bellmanlab.labs.parts.no_result import attempt, dead_end_reason
 
 MAX_EXACT_STATES = 50
 
@@ -49,13 +50,7 @@ class DeadEnds(NotApplicable):
 @lru_cache(maxsize=8)
 def optimum(model: MDP, gamma: Fraction) -> Solution | NotApplicable:
     """The solved board. At γ = 1 it may have no optimum."""
-    try:
-        best = solve(model, gamma, exact=len(model.states) <= MAX_EXACT_STATES)
-    except InputError as refusal:
-        return NotApplicable(refusal.cause)
-    if best.dead_ends:
-        reason = Text(
-            "From “@state” no policy is sure to arrive, so each loses without bound.", state=best.dead_ends[0]
-        )
-        return DeadEnds(reason, dict(best.values) | dict.fromkeys(best.dead_ends))
+    best = attempt(lambda: solve(model, gamma, exact=len(model.states) <= MAX_EXACT_STATES))
+    if isinstance(best, Solution) and best.dead_ends:
+        return DeadEnds(dead_end_reason(best), dict(best.values) | dict.fromkeys(best.dead_ends))
     return best

@@ -25,6 +25,10 @@ def median(numbers: Sequence[float]) -> float:
     return quantile(numbers, 0.5)
 
 
+def one_run_note(seed: int) -> Note:
+    return Note(Text("A sample: one run, with seed @seed.", seed=seed), "quiet")
+
+
 @dataclass
 class Curves:
     """Readings of each learner, by the episode at which they were taken and then by run.
@@ -95,12 +99,12 @@ class Curves:
             lines.append(Line(NAMES[name], [(k, centre(each)) for k, each in readings.items()], style=style))
         return bands + lines
 
-    def latest(self, centre: Callable[[Sequence[float]], float] = mean, share: float = 0) -> list[tuple[Text, float]]:
+    def latest(self, share: float = 0) -> list[tuple[Text, float]]:
         """Each learner's last reading, or the mean of that share of its readings which came last, to three digits."""
         result = []
         for name, readings in self.readings.items():
             if recent := list(readings.values())[-max(1, round(share * len(readings))) :]:
-                result.append((NAMES[name], float(f"{mean([centre(each) for each in recent]):.3g}")))
+                result.append((NAMES[name], float(f"{mean([mean(each) for each in recent]):.3g}")))
         return result
 
     def ends(self, *exact: Any, skip: float = 0) -> tuple[float, float]:
@@ -118,7 +122,7 @@ class Curves:
         """Says that the curves are samples, and which."""
         seed = self.experiment.seed
         if self.runs == 1:
-            return Note(Text("A sample: one run, with seed @seed.", seed=seed), "quiet")
+            return one_run_note(seed)
         words = Text(
             "Samples: @runs runs, with seeds from @seed. A band holds the middle 80% of the runs.",
             runs=self.runs,

@@ -6,8 +6,8 @@ from typing import Any
 
 from bellmanlab.labs import Axis, Block, Chart, Facts, Frame, NotApplicable, Rule, Text
 from bellmanlab.labs.parts.learning.curves import Curves, mean
-from bellmanlab.labs.parts.learning.experiment import Experiment, attempt
-from bellmanlab.labs.parts.no_result import why_not
+from bellmanlab.labs.parts.learning.experiment import Experiment
+from bellmanlab.labs.parts.no_result import attempt, why_not
 
 
 def episode_axis(experiment: Experiment) -> Axis:

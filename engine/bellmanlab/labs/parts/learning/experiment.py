@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 from bellmanlab import (
     MDP,
@@ -21,21 +21,11 @@ from bellmanlab import (
     learning,
     solve,
 )
-from bellmanlab.labs import NotApplicable, Text
+from bellmanlab.labs import Text
 
 MAX_STATES = 10_000
 MAX_EXACT_STATES = 64  # beyond it, the true values come from floats
 MAX_SLIPPING_OUTCOMES = 2_000_000  # in the model that gives the best ε-greedy policy
-
-Answer = TypeVar("Answer")
-
-
-def attempt(work: Callable[[], Answer]) -> Answer | NotApplicable:
-    """The result, or the engine's reason why there is none, such as a total that is not finite."""
-    try:
-        return work()
-    except InputError as error:
-        return NotApplicable(error.cause)
 
 
 @dataclass(frozen=True)
