@@ -1,20 +1,7 @@
-// A lesson that is handed in: who the student is, and what they have saved.
+// A lesson that is handed in: what the student has saved.
 
 import { page, t } from "../page/page.ts";
 import { questionOf } from "./gate.ts";
-
-export function startStudent(form: HTMLElement): void {
-  const { record, signal } = page;
-  for (const [name, field] of [["student", "student"], ["reader", "name"]] as const) {
-    const input = form.querySelector<HTMLInputElement>(`[name=${name}]`)!;
-    const show = () => {
-      if (input.value.trim() !== (record.reader[field] ?? "")) input.value = record.reader[field] ?? "";
-    };
-    input.addEventListener("input", () => record.reader = { ...record.reader, [field]: input.value.trim() });
-    record.addEventListener("change", show, { signal });
-    show();
-  }
-}
 
 export function startHandIn(holder: HTMLElement): void {
   const { record, root, signal } = page;

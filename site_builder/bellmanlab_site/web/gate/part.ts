@@ -4,7 +4,7 @@ import { built, type Child, element, fill } from "../page/dom.ts";
 import { onRetry, page, t } from "../page/page.ts";
 import { markScrollers } from "../page/scrollers.ts";
 import { trouble } from "../page/trouble.ts";
-import { answerNow, type Entry, type Question } from "../record/record.ts";
+import { answerNow, draftOf, type Entry, type Question } from "../record/record.ts";
 import { answerBox } from "./kinds.ts";
 import { isCorrect, type Marking, remarkOf, type Verdict, verdictLine, verdictOn } from "./marking.ts";
 
@@ -35,7 +35,7 @@ export function startPart(form: HTMLElement, question: Question, sealed: Promise
   const { record } = page;
   const box = answerBox(question.kind, form, signal);
   const feedback = form.querySelector<HTMLElement>(".feedback")!;
-  const draft = ["draft", question.page, question.id, question.revision, question.versions[0]];
+  const draft = draftOf(question);
   const attempts = () => record.answers("attempt", question);
   const isLong = Boolean(form.querySelector("textarea"));
   let said: Said | undefined;

@@ -6,7 +6,7 @@ import { built, type Child, element, fill } from "../page/dom.ts";
 import { onRetry, page, t } from "../page/page.ts";
 import { markScrollers } from "../page/scrollers.ts";
 import { trouble } from "../page/trouble.ts";
-import { answerNow, type Entry, UNSURE } from "../record/record.ts";
+import { answerNow, draftOf, type Entry, UNSURE } from "../record/record.ts";
 import { questionOf, unseal } from "./gate.ts";
 import { answerBox } from "./kinds.ts";
 import { isCorrect, type Marking, remarkOf, type Verdict, verdictLine, verdictOn } from "./marking.ts";
@@ -36,7 +36,7 @@ export function startPrediction(prediction: HTMLElement): void {
   const inputs = [...prediction.querySelectorAll("input")];
   const commit = prediction.querySelector<HTMLButtonElement>("[data-commit]")!;
   const feedback = prediction.querySelector<HTMLElement>(".feedback")!;
-  const draft = ["draft", question.page, question.id, question.revision, question.versions[0]];
+  const draft = draftOf(question);
   let shown: Entry | undefined | null = null;
 
   async function judge(answer: string): Promise<Verdict> {

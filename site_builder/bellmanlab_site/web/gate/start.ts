@@ -1,15 +1,16 @@
 // Bring a page's questions, and the text that waits for them, to life.
 
 import { each } from "../page/page.ts";
+import { startReaderFields } from "../record/form.ts";
 import { startExercise } from "./exercise.ts";
 import { startReveal } from "./gate.ts";
-import { startHandIn, startStudent } from "./hand_in.ts";
+import { startHandIn } from "./hand_in.ts";
 import { startPrediction } from "./predict.ts";
 
 export function startQuestions(): void {
   each("bl-predict[data-sealed]", startPrediction);
   each("bl-reveal[data-sealed]", startReveal);
   each("bl-exercise[data-sealed]", startExercise);
-  each("[data-student]", startStudent);
+  each("[data-student]", startReaderFields);
   each("[data-hand-in]", startHandIn);
 }

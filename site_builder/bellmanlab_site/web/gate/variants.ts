@@ -1,13 +1,12 @@
 // Which variant of an exercise a reader gets.
 
 import { page } from "../page/page.ts";
-import type { Question, Version } from "../record/record.ts";
+import { plainly, type Question, type Version } from "../record/record.ts";
 
 /** The place of a student's variant in the author's list. The report has this function too: `own_variant`. */
-export function ownVariant(owner: string, lesson: string, exercise: string, count: number): number {
-  const number = owner.normalize("NFKC").toUpperCase().replace(/\s/g, "");
+function ownVariant(owner: string, lesson: string, exercise: string, count: number): number {
   let state = 1;
-  for (const byte of new TextEncoder().encode(`${number}/${lesson}/${exercise}/`)) {
+  for (const byte of new TextEncoder().encode(`${plainly(owner)}/${lesson}/${exercise}/`)) {
     state = Math.imul(state ^ byte, 0x85ebca6b);
     state ^= state >>> 15;
   }

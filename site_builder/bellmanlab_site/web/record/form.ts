@@ -5,14 +5,18 @@ import { confirmed } from "../page/confirm.ts";
 import { page, t } from "../page/page.ts";
 import { importRecord, MAX_BYTES, recordText } from "./transfer.ts";
 
-function bindField(field: HTMLInputElement, name: "name" | "student"): void {
+/** Keep a form's fields for the name and the student number in step with the record. */
+export function startReaderFields(form: HTMLElement): void {
   const { record, signal } = page;
-  const show = () => {
-    if (field !== document.activeElement) field.value = record.reader[name] ?? "";
-  };
-  field.addEventListener("input", () => record.reader = { ...record.reader, [name]: field.value.trim() });
-  record.addEventListener("change", show, { signal });
-  show();
+  for (const [name, key] of [["student", "student"], ["reader", "name"]] as const) {
+    const field = form.querySelector<HTMLInputElement>(`[name=${name}]`)!;
+    const show = () => {
+      if (field.value.trim() !== (record.reader[key] ?? "")) field.value = record.reader[key] ?? "";
+    };
+    field.addEventListener("input", () => record.reader = { ...record.reader, [key]: field.value.trim() });
+    record.addEventListener("change", show, { signal });
+    show();
+  }
 }
 
 export function startRecordForm(form: HTMLElement): void {
@@ -22,8 +26,7 @@ export function startRecordForm(form: HTMLElement): void {
   const box = form.querySelector("textarea")!;
   const on = (name: string, act: () => Promise<string>) =>
     form.querySelector(`[data-${name}]`)?.addEventListener("click", async () => status.textContent = await act());
-  bindField(form.querySelector("[name=reader]")!, "name");
-  bindField(form.querySelector("[name=student]")!, "student");
+  startReaderFields(form);
   picker.addEventListener("change", async () => {
     const file = picker.files?.[0];
     if (file) status.textContent = await importRecord(await file.slice(0, MAX_BYTES + 1).text());

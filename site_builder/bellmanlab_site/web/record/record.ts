@@ -101,6 +101,16 @@ export function answerNow(entry: Entry, { versions: [{ options }] }: Question): 
   return entry.option && options ? String(options.indexOf(entry.option)) : entry.answer;
 }
 
+/** The name of the note that holds an answer while it is being written. */
+export function draftOf({ page, id, revision, versions }: Question): unknown[] {
+  return ["draft", page, id, revision, versions[0]];
+}
+
+/** A student number or a name, without what differs between two typings of it: width, case and spaces. */
+export function plainly(typed: string): string {
+  return typed.normalize("NFKC").toUpperCase().replace(/\s/g, "");
+}
+
 function newId(): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("");
 }
@@ -137,6 +147,7 @@ export class ReaderRecord extends EventTarget {
   /** What the reader's variants follow from. A new reader's id is stored here, so that they stay the same. */
   get owner(): string {
     const { reader } = this;
+    // Until a reader is stored, each reading of `this.reader` makes up another id.
     if (reader.id !== this.reader.id) this.store.set(`${this.#prefix}reader`, JSON.stringify(reader));
     return reader.student?.trim() || reader.id;
   }

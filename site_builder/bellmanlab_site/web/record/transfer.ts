@@ -3,7 +3,7 @@
 import { confirmed } from "../page/confirm.ts";
 import { saveFile } from "../page/dom.ts";
 import { page, t } from "../page/page.ts";
-import { type Entry, FORMAT, isEntry, isReader, type Reader, VERSION } from "./record.ts";
+import { type Entry, FORMAT, isEntry, isReader, plainly, type Reader, VERSION } from "./record.ts";
 
 export const MAX_BYTES = 5_000_000;
 
@@ -30,9 +30,8 @@ const called = ({ name, student }: Reader) => [name, student].filter(Boolean).jo
 
 /** Whether a record may be another person's. Numbers decide where both have one, then names, then the browser. */
 function mayBeAnothers(here: Reader, there: Reader): boolean {
-  const plain = (text = "") => text.normalize("NFKC").replace(/\s/g, "").toUpperCase();
-  if (here.student && there.student) return plain(here.student) !== plain(there.student);
-  if (here.name && there.name) return plain(here.name) !== plain(there.name);
+  if (here.student && there.student) return plainly(here.student) !== plainly(there.student);
+  if (here.name && there.name) return plainly(here.name) !== plainly(there.name);
   return Boolean(called(here)) && here.id !== there.id;
 }
 
