@@ -56,6 +56,7 @@ class Snapshot:
             state = move[0]
             changed[state] = table[state].copy() if nested else table[state]
         later = Snapshot(self._base, changed)
+        # Once about 8√S rows have changed, a new base is cheaper than copying them for every episode.
         return Snapshot(later.rows(), {}) if len(changed) ** 2 > 64 * len(table) else later
 
     def rows(self) -> Table:

@@ -84,7 +84,8 @@ def run(request: RunProgram) -> Data:
 
 @dataclass(frozen=True, kw_only=True)
 class Judge(ExerciseRequest):
-    """
+    """The last step: compare the replies of `run`, and find the simplest case that shows a difference.
+
     Attributes:
         given: The reply to `run` for the student's program, as text. `expected` and `mistakes` are the author's.
         stopped: Why there is no such reply: `time` or `crash`.
@@ -129,7 +130,9 @@ class Judge(ExerciseRequest):
             finding = self.value(self.check, **self.arguments(case), result=result, expected=expected[case])
             return finding(result, *thaw(self.cases[case])) if callable(finding) else finding
 
-        if self.check and self.given == self.expected:  # An error in the condition is then the author's to hear of.
+        # The build marks the reference against itself. An error in the condition must then reach the author, and not
+        # be taken for a student's result of the wrong form.
+        if self.check and self.given == self.expected:
             for case, result in enumerate(expected):
                 condition(case, result)
         return Marker(expected, parse_number(self.within or 0), condition if self.check else None)

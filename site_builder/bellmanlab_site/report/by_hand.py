@@ -33,7 +33,7 @@ def to_read_rows(tallies: Sequence[Tally]) -> Iterator[Row]:
 
 def give_points(row: Mapping[str, str], holders: Sequence[tuple[Script, Item]]) -> None:
     points = parse_number(row["points"].replace(",", "."))
-    if len(holders) > 1:  # One record under several students.
+    if len(holders) > 1:  # Several students handed in the same record, and this row is about one of them.
         holders = [each for each in holders if each[0].student.label == row.get("student")]
     for script, item in holders:
         if not 0 <= points <= max(item.question.points, rounded(item.question.points)):
@@ -55,7 +55,7 @@ def read_points(path: Path, scripts: Sequence[Script], encoding: str) -> None:
             raise InputError(
                 "there are no columns `points` and `answer_id`", "Fill in a copy of the report's to-read.csv."
             )
-        for line, cells in rows:  # noqa: B007 (it places a problem)
+        for line, cells in rows:  # noqa: B007 (the handler below reads `line`)
             if (row := dict(zip(headings, cells, strict=False))).get("points"):
                 give_points(row, holders.get(row.get("answerid", ""), []))
     except InputError as problem:

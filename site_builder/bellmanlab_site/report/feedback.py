@@ -55,6 +55,7 @@ class FeedbackPages:
 
     def shown(self, script: Script) -> list[tuple[Item, int, Answer | None]]:
         """All of a hand-in, and what was answered of practice, each with the student's variant."""
+        # A part with no answer is shown in the variant in which the exercise's other parts were answered.
         answered = {(item.lesson.name, item.anchor.id): answer.variant for item, answer in script.counted.items()}
         shown = []
         for item in self.items:

@@ -35,6 +35,10 @@ class Item:
         """The first variant, which has the id, the kind and the points of all."""
         return self.variants[0]
 
+    @property
+    def label(self) -> str:
+        return f"{self.lesson.name}: {self.question.id}"
+
     @cached_property
     def parameters(self) -> list[dict[str, str]]:
         listed = [each.parameters for each in self.exercise.variants] if self.exercise else [{}]

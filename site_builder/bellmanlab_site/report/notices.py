@@ -80,7 +80,7 @@ def about_answers(scripts: Sequence[Script]) -> Iterator[Notice]:
         unsaved = [each for each in answers if each.item.lesson.name in handed_in and not each.entry.was_handed_in]
         practised += with_questions(script.student, unsaved)
         texts = (item for item in script.counted if isinstance(item.question, FreeText) and item not in script.by_hand)
-        unread.update(f"{item.lesson.name}: {item.question.id}" for item in texts)
+        unread.update(item.label for item in texts)
     yield Notice(Text("Answers to a variant that is not the student's own, marked all the same"), foreign)
     yield Notice(Text("Answers to a hand-in that were given with its solutions open, marked all the same"), practised)
     waiting = [f"{name} ({count})" for name, count in unread.items()]
@@ -96,7 +96,7 @@ def about_answers(scripts: Sequence[Script]) -> Iterator[Notice]:
     )
     yield Notice(reworded, left_out(scripts, "changed", format_1=True))
     unreadable = Counter(
-        f"{item.lesson.name}: {item.question.id}"
+        item.label
         for script in scripts
         for item, last in {answer.item: answer for answer in script.answers}.items()
         if last.verdict.result == "unreadable"

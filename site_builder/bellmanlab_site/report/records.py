@@ -74,6 +74,9 @@ class Skipped:
     source: str
     reason: Text
 
+    def __str__(self) -> str:
+        return f"Skipped {self.source}: {self.reason}"
+
 
 def is_clutter(name: str) -> bool:
     """What an operating system leaves beside files. A student's own folder may start with a dot."""

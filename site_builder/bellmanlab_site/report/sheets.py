@@ -55,8 +55,7 @@ def class_rows(scripts: Sequence[Script], items: Sequence[Item], words: dict[str
         Text("Points"),
     ]
     places = [(item.lesson.name, item.question.id) for item in items]
-    questions = (f"{lesson}: {question}" for lesson, question in places)
-    yield [Text("Student"), Text("Student number"), Text("Files"), *totals, *questions]
+    yield [Text("Student"), Text("Student number"), Text("Files"), *totals, *(item.label for item in items)]
     for script in scripts:
         predicted = [answer.verdict.result for item, answer in script.counted.items() if not item.exercise]
         solved = {answer.item for answer in script.answers if answer.item.exercise and answer.verdict.result == "right"}

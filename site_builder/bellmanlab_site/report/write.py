@@ -43,7 +43,7 @@ def check_choices(course: Course, language: str, lessons: Sequence[str], encodin
         if name not in course.translations:
             raise InputError(f"there is no lesson `{name}`", nearest(name, course.translations), path=place)
     try:
-        codecs.decode(b"", encoding) + ""
+        codecs.decode(b"", encoding) + ""  # a TypeError for a codec that gives bytes, such as hex
     except (LookupError, TypeError):
         raise InputError(f"`{encoding}` is not an encoding", "Name one like gbk, big5 or cp1252.") from None
 
@@ -66,7 +66,7 @@ def class_page(course: Course, language: str, tallies: list[Tally], notices: lis
 def told(
     notices: Sequence[Notice], skipped: Sequence[Skipped], scripts: Sequence[Script], solved_in: set[str]
 ) -> Iterator[str]:
-    yield from (f"Skipped {each.source}: {each.reason}" for each in skipped)
+    yield from map(str, skipped)
     for heading, lines in notices:
         yield f"{heading}:"
         yield from (f"  {Display().plain(line)}" for line in lines[:MAX_LINES_TOLD])
@@ -121,8 +121,7 @@ def write_report(
         skipped = [each for each in found if isinstance(each, Skipped)]
         students = students_of((each for each in found if isinstance(each, HandIn)), listed)
         if not students:
-            notes = [f"Skipped {each.source}: {each.reason}" for each in skipped]
-            cause = "\n".join(["there is no record of this course here", *notes])
+            cause = "\n".join(["there is no record of this course here", *map(str, skipped)])
             raise InputError(cause, "Name the course's folder with --course.", path=str(paths[0]))
         names = [name for name in course.translations if name in lessons or not lessons]
         items = items_of(course, language, names)
