@@ -25,6 +25,10 @@ def median(numbers: Sequence[float]) -> float:
     return quantile(numbers, 0.5)
 
 
+def one_run_note(seed: int) -> Note:
+    return Note(Text("A sample: one run, with seed @seed.", seed=seed), "quiet")
+
+
 @dataclass
 class Curves:
     """Readings of each learner, by the episode at which they were taken and then by run.
@@ -49,15 +53,25 @@ class Curves:
 
     def frames(self, draw: Callable[[], Iterable[Block]]) -> Iterator[Frame]:
         """Takes the readings one run after another, so that whole curves appear at once and then steady."""
+        frames = self._all_runs(draw)
+
+        # No `yield` may stand inside the `try`. An unfinished view is closed as Python exits, when the name
+        # `InputError` may already be gone, and matching against it would then print a traceback.
+        def next_frame() -> Frame | None:
+            try:
+                return next(frames, None)
+            except InputError as error:
+                return Frame([Note(error.cause, "bad"), Note(error.hint or "", "quiet")], 1)
+
+        return iter(next_frame, None)
+
+    def _all_runs(self, draw: Callable[[], Iterable[Block]]) -> Iterator[Frame]:
         total = self.experiment.runs * self.experiment.episodes * len(self.names)
-        try:
-            for number in range(self.experiment.runs):
-                self.runs = number + 1
-                for name in self.names:
-                    for _ in self._one_run(name, number):
-                        yield Frame(draw, self.played / total)
-        except InputError as error:
-            yield Frame([Note(error.cause, "bad"), Note(error.hint or "", "quiet")], 1)
+        for number in range(self.experiment.runs):
+            self.runs = number + 1
+            for name in self.names:
+                for _ in self._one_run(name, number):
+                    yield Frame(draw, self.played / total)
 
     def _one_run(self, name: str, number: int) -> Iterator[None]:
         episodes, readings = self.experiment.episodes, self.readings.setdefault(name, {})
@@ -85,12 +99,12 @@ class Curves:
             lines.append(Line(NAMES[name], [(k, centre(each)) for k, each in readings.items()], style=style))
         return bands + lines
 
-    def latest(self, centre: Callable[[Sequence[float]], float] = mean, share: float = 0) -> list[tuple[Text, float]]:
+    def latest(self, share: float = 0) -> list[tuple[Text, float]]:
         """Each learner's last reading, or the mean of that share of its readings which came last, to three digits."""
         result = []
         for name, readings in self.readings.items():
             if recent := list(readings.values())[-max(1, round(share * len(readings))) :]:
-                result.append((NAMES[name], float(f"{mean([centre(each) for each in recent]):.3g}")))
+                result.append((NAMES[name], float(f"{mean([mean(each) for each in recent]):.3g}")))
         return result
 
     def ends(self, *exact: Any, skip: float = 0) -> tuple[float, float]:
@@ -108,7 +122,7 @@ class Curves:
         """Says that the curves are samples, and which."""
         seed = self.experiment.seed
         if self.runs == 1:
-            return Note(Text("A sample: one run, with seed @seed.", seed=seed), "quiet")
+            return one_run_note(seed)
         words = Text(
             "Samples: @runs runs, with seeds from @seed. A band holds the middle 80% of the runs.",
             runs=self.runs,
