@@ -59,3 +59,12 @@ def test_a_name_is_not_a_model(name):
 def test_a_number_in_place_of_something_else_is_refused(call):
     with pytest.raises(InputError):
         call()
+
+
+def test_a_state_or_action_called_none_is_not_taken_for_a_default():
+    model = bellmanlab.from_functions(
+        0, lambda state: {0: ["go", None], 1: ["go"], None: []}[state], lambda state, _: [(None if state else 1, 1, 5)]
+    )
+    assert bellmanlab.solve_lp(model, "1/2").objective == 7.5
+    assert model.with_details(start=None).start is None
+    assert next(bellmanlab.policy_iteration(model, "1/2")).policy[0] == "go"

@@ -15,6 +15,10 @@ SHORT = {"episodes": 1, "max_steps": 2}
 RULES = {"actions": lambda state: ["stay"], "outcomes": lambda state, action: [(state, 1, 1)]}
 OFF_POLICY = partial(learning.off_policy_monte_carlo, MODEL, None, "uniform", **SHORT)
 ARGUMENTS = [
+    (partial(bellmanlab.Grid, ["SG"]), "goal_rule"),
+    (partial(bellmanlab.budget_curve, MODEL), "name"),
+    (partial(bellmanlab.budget_curve, MODEL, name="travel"), "progress"),
+    (partial(solve, MODEL, 1), "must_arrive"),
     (partial(bellmanlab.drift_bound, "1/2", 1), "k"),
     (partial(bellmanlab.error_pattern, MODEL, epsilon=1), "pattern"),
     (partial(bellmanlab.error_pattern, pattern="constant", epsilon=1), "model"),

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bellmanlab.analysis.arguments import share
+from bellmanlab.arithmetic.arguments import share
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array, Column, gather_runs, objects, offsets

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from bellmanlab.analysis.arguments import check_function
+from bellmanlab.arithmetic.arguments import check_function
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.errors import InputError, TooLargeError

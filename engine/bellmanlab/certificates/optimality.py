@@ -10,7 +10,7 @@ from math import inf
 
 import numpy as np
 
-from bellmanlab.arithmetic.arguments import REQUIRED, require
+from bellmanlab.arithmetic.arguments import REQUIRED, check_flags, require
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator, largest
@@ -89,6 +89,7 @@ def check_optimal(
 
 def check_must_arrive(gamma: Fraction, must_arrive: bool) -> None:
     """Refuse `must_arrive` with a discount: a policy could then put off arriving for longer and longer."""
+    check_flags(must_arrive=must_arrive)
     if must_arrive and gamma != 1:
         raise InputError("Only at γ = 1 can a policy be required to arrive.", "Use the discount 1.")
 

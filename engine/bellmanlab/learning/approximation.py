@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Unpack
 
-from bellmanlab.analysis.arguments import check_flags, share
 from bellmanlab.analysis.features import Features, FeaturesLike, action_features, add, dot, softmax, state_features
 from bellmanlab.analysis.gradient import policy_of
+from bellmanlab.arithmetic.arguments import check_flags, share
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.errors import InputError
 from bellmanlab.learning.prediction import returns

@@ -5,7 +5,7 @@ from typing import Unpack
 
 import numpy as np
 
-from bellmanlab.analysis.arguments import check_flags
+from bellmanlab.arithmetic.arguments import check_flags
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.errors import InputError
 from bellmanlab.learning.prediction import returns

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Unpack
 
-from bellmanlab.analysis.arguments import check_flags, share
+from bellmanlab.arithmetic.arguments import check_flags, share
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.learning.results import Episode, Move, PredictionEpisode
 from bellmanlab.learning.schedules import AVERAGE, count

@@ -7,7 +7,7 @@ it counts episodes.
 from collections.abc import Callable
 from typing import TypeAlias
 
-from bellmanlab.analysis.arguments import share
+from bellmanlab.arithmetic.arguments import share
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.errors import InputError
 from bellmanlab.model.numbers import Written, parse_number

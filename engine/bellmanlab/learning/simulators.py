@@ -7,7 +7,6 @@ from abc import ABC, abstractmethod
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from itertools import accumulate, cycle, pairwise, product
 from math import isfinite, prod
 from random import Random
@@ -15,6 +14,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from bellmanlab.arithmetic.programme import start_of
 from bellmanlab.errors import InputError, TooLargeError
 from bellmanlab.learning.recorded import Replay
 from bellmanlab.learning.results import Move
@@ -58,7 +58,7 @@ class ModelSimulator(Simulator):
         self._random = random.random
         self._exact = exact
         self._terminal = model.is_terminal.tolist()
-        start = model.start or dict.fromkeys(model.nonterminal, Fraction(1, len(model.nonterminal)))
+        start = start_of(model)
         self._starts = [model.index(state) for state, chance in start.items() if chance]
         self._start_cuts = thresholds(float(chance) for chance in start.values() if chance)
         self._tables: list[Any] = [None] * len(model.states)

@@ -9,8 +9,8 @@ from itertools import islice, repeat
 from random import Random
 from typing import Any, Generic, TypedDict, TypeVar
 
-from bellmanlab.analysis.arguments import check_flags, check_function
 from bellmanlab.analysis.features import read_weights
+from bellmanlab.arithmetic.arguments import check_flags, check_function
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.operator import Scalar, ValuesLike
 from bellmanlab.errors import InputError, TooLargeError

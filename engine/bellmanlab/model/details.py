@@ -44,10 +44,10 @@ def read_start(model: Layout, start: Any) -> dict[str, Fraction] | None:
 
 
 def _read_start(model: Layout, start: Any) -> tuple[dict[str, Fraction] | None, tuple[Text, ...]]:
+    if start is None:  # even if some state is called None
+        return None, ()
     if (index := model.find(start)) is not None:
         return {model.states[index]: Fraction(1)}, ()
-    if start is None:
-        return None, ()
     if hasattr(start, "items"):  # a mapping or a pandas Series
         return read_distribution({model.states[model.index(state)]: share for state, share in start.items()})
     if not isinstance(start, list) and not (isinstance(start, np.ndarray) and start.ndim == 1):

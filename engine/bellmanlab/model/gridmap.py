@@ -38,7 +38,7 @@ class GridMap:
         _check_map(self.rows)
         if not 0 <= self.slip <= 1:
             raise InputError(Text("The slip must be between 0 and 1."), Text("A probability lies between 0 and 1."))
-        if self.goal_rule not in GOAL_RULES:
+        if str(self.goal_rule) not in GOAL_RULES:
             cause = Text("“@rule” is not a goal rule.", rule=self.goal_rule)
             raise InputError(cause, choices(self.goal_rule, GOAL_RULES))
 

@@ -121,12 +121,12 @@ class Evaluation(Sweep):
         return product
 
 
-def evaluate_with(operator: Operator, policy: Policy, k: int = 0) -> Evaluation:
+def evaluate_with(operator: Operator, policy: Policy) -> Evaluation:
     """The policy's values in the operator's arithmetic, with no proof of their error."""
     if operator.discount < 1:
-        return Evaluation(operator, operator.policy_values(policy), k, policy=policy)
+        return Evaluation(operator, operator.policy_values(policy), policy=policy)
     held, endless = endless_states(operator, policy)
-    return Evaluation(operator, operator.policy_values(policy, zero=held), k, policy=policy, endless=endless)
+    return Evaluation(operator, operator.policy_values(policy, zero=held), policy=policy, endless=endless)
 
 
 def evaluate(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from bellmanlab.errors import InputError
+from bellmanlab.arithmetic.arguments import check_function
 
 Progress: TypeAlias = Callable[[float], object]
 
@@ -14,8 +14,7 @@ def no_progress(share: float) -> None:
 
 def rising(progress: Progress) -> Progress:
     """Passes on only the estimates that go up, since a solver may start again in another arithmetic."""
-    if not callable(progress):
-        raise InputError("`progress` must be a function.", "It is called with the share of the work that is done.")
+    check_function(progress, "progress")
     highest = -1.0
 
     def report(share: float) -> None:

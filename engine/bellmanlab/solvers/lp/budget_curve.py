@@ -1,13 +1,14 @@
 """J(B), the best reward for every size of one budget. Raising the price from 0 visits each corner in turn."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
 
-from bellmanlab.arithmetic.arguments import REQUIRED, require
+from bellmanlab.arithmetic.arguments import REQUIRED, check_function, require
 from bellmanlab.arithmetic.programme import Budget, Programme, StartLike, programme_of
 from bellmanlab.certificates.flow import check_programme
 from bellmanlab.model.columns import objects
@@ -86,7 +87,8 @@ def budget_curve(
         The `BudgetCurve`, which can be called with a budget.
     """
     require(name=name)
-    programme = programme_of(model, gamma, start, {name: 0})
+    check_function(progress, "progress")
+    programme = programme_of(model, gamma, start, {name if isinstance(name, Hashable) else str(name): 0})
     name, cost = programme.budgets[0].name, programme.budgets[0].cost
     free = best_everywhere(programme, programme.operator.rewards)
     stages: list[Stage] = []

@@ -21,6 +21,7 @@ from bellmanlab import (
     learning,
     solve,
 )
+from bellmanlab.arithmetic.programme import start_of
 from bellmanlab.labs import Text
 
 MAX_STATES = 10_000
@@ -133,9 +134,7 @@ class Experiment:
 
     def at_start(self, values: Mapping[str, Any]) -> Any:
         """The mean of the values over the states where episodes begin, or None if one of those has no value."""
-        model = self.model
-        start = model.start or dict.fromkeys(model.nonterminal, Fraction(1, len(model.nonterminal)))
-        pairs = [(chance, values[state]) for state, chance in start.items() if chance]
+        pairs = [(chance, values[state]) for state, chance in start_of(self.model).items() if chance]
         if any(value is None for _, value in pairs):
             return None
         terms = [chance * value for chance, value in pairs]
