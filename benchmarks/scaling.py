@@ -4,11 +4,25 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 
-from bellmanlab import MDP, budget_curve, scan_discounts, solve_budget, solve_lp, switch_points
+from bellmanlab import (
+    MDP,
+    best_epsilon_greedy,
+    budget_curve,
+    evaluate_average,
+    finite_horizon,
+    learning,
+    policy_loss,
+    return_variance,
+    scan_discounts,
+    solve,
+    solve_budget,
+    solve_lp,
+    switch_points,
+)
 from bellmanlab_site.output.build import build_site
 from benchmarks.browsing import Stage
 from benchmarks.building import write_lessons
-from benchmarks.engine_models import forest, random_exact
+from benchmarks.engine_models import forest, grid, random_exact, random_float
 from benchmarks.timing import Timed, duration, medians, print_table, timed
 
 GAMMA = Fraction(9, 10)
@@ -44,7 +58,39 @@ def solving(work: Callable[[MDP, str], object]) -> Callable[[Stage, int], Callab
     return lambda _, size: partial(once, size)
 
 
+def in_floats(work: Callable[[MDP], object]) -> Callable[[Stage, int], Callable[[], Timed]]:
+    def once(size: int) -> Timed:
+        return timed(partial(work, random_float(size, 7, "0.9")))
+
+    return lambda _, size: partial(once, size)
+
+
+def shortest_path(cells: int) -> Timed:
+    """Walls shut some cells in, and those are dead ends."""
+    return timed(partial(solve, grid(round(cells**0.5), "0.2", "1", walls=0.15, seed=7)))
+
+
+def two_features(state: str) -> tuple[int, int]:
+    return 1, int(state) % 7
+
+
+def gradient(model: MDP) -> object:
+    return learning.policy_gradient(model, None, "uniform")
+
+
+def fixed_point(model: MDP) -> object:
+    return learning.expected_update(model, None, "uniform", two_features, exact=False).fixed_point
+
+
 WORK = [
+    ("γ = 1 with dead ends, cells", 10_000, lambda _, size: partial(shortest_path, size)),
+    ("A model for each of 20 periods, states", 2000, in_floats(lambda model: finite_horizon([model] * 20))),
+    ("A policy's gain and bias, states", 2000, in_floats(lambda model: evaluate_average(model, "uniform"))),
+    ("Variance of the return, states", 2000, in_floats(lambda model: return_variance(model, None, "uniform"))),
+    ("Best ε-greedy policy, states", 2000, in_floats(lambda model: best_epsilon_greedy(model, None, "0.1"))),
+    ("A policy's loss, states", 2000, in_floats(lambda model: policy_loss(model, None, "uniform"))),
+    ("Linear TD's fixed point, states", 2000, in_floats(fixed_point)),
+    ("Policy gradient, states", 2000, in_floats(gradient)),
     ("Exact LP, states", 10, solving(lambda model, _: solve_lp(model, GAMMA))),
     ("Float LP, states", 100, solving(lambda model, _: solve_lp(model, GAMMA, exact=False))),
     ("Exact budget, states", 10, solving(lambda model, action: solve_budget(model, GAMMA, {action: 1}))),

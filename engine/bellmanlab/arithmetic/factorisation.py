@@ -165,6 +165,11 @@ def _iterative(system: _System) -> _Solver:
     return solve
 
 
+def _dot(one: Array, other: Array) -> np.float64:
+    """Not by BLAS, which shares a long product among threads: on a busy machine that takes many times as long."""
+    return np.float64(np.einsum("i,i", one, other))
+
+
 def _bicgstab(matrix: Sparse, right: Array, patience: int) -> Array | None:
     """Van der Vorst's BiCGSTAB, restarted from the true residual whenever it stalls or believes that it is done.
 
@@ -182,18 +187,18 @@ def _bicgstab(matrix: Sparse, right: Array, patience: int) -> Array | None:
                 residual = direction = right - matrix @ x
                 if np.abs(residual).max() <= goal:
                     return x
-            rho = shadow @ residual
+            rho = _dot(shadow, residual)
             moved = matrix @ direction
-            alpha = rho / (shadow @ moved)
+            alpha = rho / _dot(shadow, moved)
             half = residual - alpha * moved
             turned = matrix @ half
-            omega = (turned @ half) / (turned @ turned)
+            omega = _dot(turned, half) / _dot(turned, turned)
             if restart := not np.isfinite(alpha * omega) or not alpha * omega:
                 x = x + right - matrix @ x  # a plain sweep
                 continue
             x = x + alpha * direction + omega * half
             residual = half - omega * turned
-            direction = residual + (shadow @ residual) / rho * alpha / omega * (direction - omega * moved)
+            direction = residual + _dot(shadow, residual) / rho * alpha / omega * (direction - omega * moved)
             restart = (size := np.abs(residual).max()) <= goal / 2
             if size < smallest / 10:
                 smallest, progressed = size, step
