@@ -1,10 +1,12 @@
 """Markdown as people write it."""
 
 import re
+import time
 
 import pytest
 
 from bellmanlab_site.course.reader import CourseReader
+from bellmanlab_site.markdown.parser import parse
 from tests.support.courses import PIXEL, main_text, pages, unsealed
 
 CASES = [
@@ -88,6 +90,14 @@ def only_page(write_course, source, **files):
 def test_bars_in_maths_leave_table_cells_whole(write_course):
     page = only_page(write_course, "| a | b |\n|---|---|\n| $P(t|s)$ | $\\|V\\|$ and $||V||$ |\n| $2 | $4 |")
     assert re.findall("<td>(.*?)</td>", page) == ["⟦P(t|s)⟧", r"⟦\|V\|⟧ and ⟦||V||⟧", "$2", "$4"]
+
+
+@pytest.mark.parametrize("opener", [r"\(", r"\[", r"\\(", r"\begin{align}"])
+def test_thousands_of_openers_with_no_end_are_read_quickly(opener):
+    start = time.process_time()
+    tokens, _ = parse(f"So {opener} a " * 20_000 + "$x$", lambda *_: "")
+    assert time.process_time() - start < 10, "it takes minutes if each is searched to the end"
+    assert [each.content for each in tokens[1].children if each.type == "math"] == ["x"]
 
 
 def test_bars_in_code_do_too(write_course):

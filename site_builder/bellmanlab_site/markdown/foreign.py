@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from markdown_it.token import Token
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.markdown.maths import CODE_OR_DELIMITER, formula_at
+from bellmanlab_site.markdown.maths import CODE_OR_DELIMITER, Unclosed, formula_at
 
 _CLOSE = "and end it with a line of `:::`"
 # A pattern, whose markup it is, and the hint, in which `\1` is the pattern's group.
@@ -45,9 +45,10 @@ HTML_NAMES = re.compile(r"</?(?:Center|Font|Div|Table|Img|Br|Details|Summary|Spa
 def prose_of(source: str) -> str:
     """The source with the insides of its code, formulas and comments blanked out."""
     pieces, copied, position = [], 0, 0
+    unclosed: Unclosed = {}
     while next_up := CODE_OR_DELIMITER.search(source, position):
         position = next_up.end()
-        found = formula_at(source, next_up.start(), len(source)) if next_up["delimiter"] else next_up
+        found = formula_at(source, next_up.start(), len(source), unclosed) if next_up["delimiter"] else next_up
         if found and len(found[0]) > 2:
             pieces += [source[copied : found.start() + 1], re.sub(".", "_", found[0][1:-1])]
             position = found.end()

@@ -33,6 +33,12 @@ FORMULA = re.compile(
 )
 DISPLAYED = ("dollars", "brackets", "escaped_brackets", "environment")
 IN_LINE = ("parentheses", "escaped_parentheses", "dollar", "command")
+OPENER = re.compile(rf"(?P<plain>\\[(\[])|(?P<escaped>\\\\[(\[])|(?P<environment>\\begin\{{{_ENVIRONMENT}\*?\}})")
+# All that the search for an opener's end passes over.
+SEARCHED = {
+    kind: re.compile(rf"(?:{piece})*+", re.DOTALL)
+    for kind, piece in (("plain", rf"{_INLINE}|\$"), ("escaped", _INLINE), ("environment", _DISPLAY))
+}
 CODE_OR_DELIMITER = re.compile(
     r"^[ \t>]*```+[^`\n]*$|^[ \t>]*(?P<tildes>~~~++)[\w ]*\n.*?^[ \t>]*(?P=tildes)|<!--(?:(?!<!--).)*?-->"
     rf"|(?<!`)(?P<ticks>`+)(?!`)(?:[^`\n]++|`|\n(?!\n|{_FENCE}))+?(?<!`)(?P=ticks)(?!`)"
@@ -44,8 +50,23 @@ BLANK_LINE, HEADING = re.compile(r"\n[ \t>]*\n"), re.compile(r"\n#+ ")
 BRACKETED_WORDS = re.compile(r"\d+|[^\W\d_]{3,}(?:[ ,.]+\w+)*\.?")
 
 
-def formula_at(source: str, position: int, end: int) -> re.Match[str] | None:
+Unclosed = dict[tuple[str, str, int], range]  # for an opener, a source and its end: where that opener is never closed
+
+
+def match_formula(source: str, position: int, end: int, unclosed: Unclosed) -> re.Match[str] | None:
+    """A stretch that has no end for one opener has none for the next, and searching it again would take n² steps."""
+    if not (opener := OPENER.match(source, position, end)):
+        return FORMULA.match(source, position, end)
+    if position in unclosed.get(key := (opener[0], source, end), ()):
+        return None
     found = FORMULA.match(source, position, end)
+    if not found and (searched := SEARCHED[str(opener.lastgroup)].match(source, opener.end(), end)):
+        unclosed[key] = range(position, searched.end())
+    return found
+
+
+def formula_at(source: str, position: int, end: int, unclosed: Unclosed) -> re.Match[str] | None:
+    found = match_formula(source, position, end, unclosed)
     if found and found["dollar"]:
         before, after = source[max(position - 2, 0) : position], source[found.end() : found.end() + 2]
         return None if are_prices(before, found["dollar"], after) else found
@@ -56,12 +77,13 @@ def masked(source: str) -> str:
     """The source with bars in maths and code replaced, and a guard at the start of each further line of a formula."""
     source = source.replace(BAR, "").replace(GUARD, "")
     pieces, copied, position = [], 0, 0
+    unclosed: Unclosed = {}
     while next_up := CODE_OR_DELIMITER.search(source, position):
         position = next_up.end()
         if next_up["ticks"] and "\n" not in next_up[0]:
             pieces += [source[copied : next_up.start()], re.sub(r"(?<!\\)\|", BAR, next_up[0])]
             copied = position
-        found = formula_at(source, next_up.start(), len(source)) if next_up["delimiter"] else None
+        found = formula_at(source, next_up.start(), len(source), unclosed) if next_up["delimiter"] else None
         if not found or (found["dollar"] and "\n" in found[0]):
             continue
         formula = found[0].replace("|", BAR)
@@ -95,7 +117,9 @@ def unmask(state: StateCore) -> None:
 
 
 def formula(state: StateInline, silent: bool) -> bool:
-    if state.src[state.pos] not in "$\\" or not (found := formula_at(state.src, state.pos, state.posMax)):
+    if state.src[state.pos] not in "$\\":
+        return False
+    if not (found := formula_at(state.src, state.pos, state.posMax, state.env.setdefault("unclosed_maths", {}))):
         return False
     if not silent:
         kind = next(kind for kind in (*DISPLAYED, *IN_LINE) if found[kind])
