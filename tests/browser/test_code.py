@@ -37,6 +37,16 @@ def check(form, program):
     return form.get_attribute("data-state")
 
 
+def test_a_worksheet_has_the_starter_and_not_the_readers_program(visit, code_site):
+    with visit(code_site) as reader:
+        exercise = reader.open("en/exercises").page.locator("#total")
+        editor_in(exercise).fill(RIGHT)
+        assert "..." not in exercise.inner_text()
+        reader.page.emulate_media(media="print")
+        assert STARTER in exercise.inner_text()
+        assert "enumerate" not in exercise.inner_text()
+
+
 def test_live_cells(visit, code_site, edition):
     with visit(code_site, edition) as reader:
         page, fetched = reader.page, []
