@@ -237,3 +237,12 @@ def test_a_labs_translations_are_typeset_too(write_course):
 def test_a_module_may_share_its_name_with_a_function_of_the_engine(write_course):
     files = {"a.md": MODEL + "{py}`solve.X` {py}`solve(model).gamma`", "solve.py": "X = 12345"}
     assert "12345 4/5" in pages(write_course(files))["en/a"]
+
+
+@pytest.mark.parametrize("source", ["import bellmanlab.gone", "x = 1 / 0", "def f(:"])
+def test_a_module_that_cannot_be_imported_is_one_problem(write_course, source):
+    files = {"a.md": "{py}`mine.x`, {py}`mine.y` and {py}`other.z`", "mine.py": source, "other.py": "import mine"}
+    with pytest.raises(ExceptionGroup) as raised, CourseReader(write_course(files)) as reader:
+        reader.read()
+    [problem] = raised.value.exceptions
+    assert "mine.py:1: importing `mine`" in str(problem)

@@ -36,6 +36,10 @@ class CourseCode:
         """An exception from the author's code, placed at the last line of the course that it passed through."""
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
+        places = self._places(error)
+        # A module that cannot be imported is one problem, however many expressions use it.
+        if imported := [file for file, _, is_import in places if is_import]:
+            doing = f"importing `{imported[-1].removesuffix('.py').removesuffix('/__init__').replace('/', '.')}`"
         if isinstance(error, InputError):
             problem = InputError(f"{doing}: {error.cause}", error.hint or "Check its settings.")
         elif isinstance(error, ModuleNotFoundError):
@@ -45,13 +49,15 @@ class CourseCode:
             problem = InputError(f"{doing}: there is no module `{error.name}`", hint)
         else:
             problem = InputError(f"{doing} raised {type(error).__name__}: {error}", "Check the Python on this line.")
-        places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-        places += [(error.filename or "", error.lineno)] if isinstance(error, SyntaxError) else []
+        return problem.at(self.folder.shown(places[-1][0]), places[-1][1]) if places else problem
+
+    def _places(self, error: BaseException) -> list[tuple[str, int | None, bool]]:
+        """Each file and line of the course that an exception passed through, and whether that was on importing it."""
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [(frame.filename, frame.lineno, frame.name == "<module>") for frame in frames]
+        places += [(error.filename or "", error.lineno, True)] if isinstance(error, SyntaxError) else []
         own = {self.folder.root.resolve() / name: name for files in self.modules.values() for name in files}
-        for file, line in reversed(places):
-            if Path(file) in own:
-                return problem.at(self.folder.shown(own[Path(file)]), line)
-        return problem
+        return [(own[Path(file)], line, is_import) for file, line, is_import in places if Path(file) in own]
 
 
 def module_files(folder: CourseFolder) -> dict[str, list[str]]:
