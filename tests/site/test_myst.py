@@ -111,6 +111,28 @@ def test_what_is_not_shown_gets_a_note(write_course):
     assert re.search(r"a.md:1: note: https://example.org/x.png.*\n.*a.md:3: note: `<script>`.*\n.*run_cells", notes)
 
 
+@pytest.mark.parametrize(
+    ("address", "is_shown"),
+    [
+        ("https://raw.githubusercontent.com/me/notes/main/figures/a%20b.png", True),
+        ("https://raw.githubusercontent.com/me/notes/refs/heads/main/COURSE/figures/a%20b.png", True),
+        ("https://github.com/me/notes/blob/master/figures/a%20b.png?raw=true", True),
+        ("https://raw.githubusercontent.com/me/notes/main/other/figures/a%20b.png", False),
+        ("https://raw.githubusercontent.com/me/notes/main/figures/c.png", False),
+        ("https://example.org/me/notes/main/figures/a%20b.png", False),
+    ],
+)
+def test_an_image_on_github_is_shown_if_the_course_has_it(write_course, address, is_shown):
+    folder = write_course({"figures/a b.png": PIXEL})
+    (folder / "a.md").write_text(f"![x]({address.replace('COURSE', folder.name)})")
+    assert ("<img" in main_text(pages(folder)["en/a"])) == is_shown
+
+
+def test_the_note_on_a_long_address_keeps_its_files_name(write_course):
+    with CourseReader(write_course({"a.md": f"![x](https://example.org/{'long/' * 40}x.png)"})) as reader:
+        assert re.search(r"example.org/long.*….*/x.png is on", next(course_notes(reader.read())))
+
+
 SOLVED = "```{exercise}\n:label: x\nANSWER\nAsk.\n```\n\n```{solution} x\nSecret.\n```\n"
 
 

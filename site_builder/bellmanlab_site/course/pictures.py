@@ -4,7 +4,7 @@ import csv
 import re
 from io import BytesIO
 from pathlib import PurePosixPath
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 import imagesize
 from markdown_it.token import Token
@@ -19,6 +19,10 @@ from bellmanlab_site.markdown.parser import parse_line
 from bellmanlab_site.runtime.cache import digest
 
 REMOTE = re.compile(r"//|[a-z][a-z0-9+.-]+://|(?:mailto|tel|sms|doi|urn|geo|news|xmpp|magnet|data):", re.IGNORECASE)
+ON_GITHUB = re.compile(
+    r"https?://(?:raw\.githubusercontent\.com/[^/]+/[^/]+|github\.com/[^/]+/[^/]+/(?:blob|raw))"
+    r"(?:/refs/(?:heads|tags))?/[^/]+/(?P<path>[^?#]+)"
+)
 IMAGE_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
 NOT_IMAGES = (".pdf", ".eps", ".mp4", ".webm", ".mov", ".mp3", ".wav", ".ogg")
 LAYOUT = ("width", "height", "scale", "align", "class", "alt", "target", "name", "label", "loading")
@@ -36,6 +40,17 @@ def split_address(address: str) -> tuple[str, str, str]:
 
 def is_remote(address: str) -> bool:
     return bool(REMOTE.match(address.strip()))
+
+
+def own_copy(address: str, context: CompileContext) -> str | None:
+    """The course's file for an image that is named by its place in a GitHub repository, as notebooks for Colab must."""
+    found = ON_GITHUB.match(address)
+    parts = tuple(unquote(found["path"]).split("/")) if found else ()
+    if not parts or ".." in parts or not parts[-1].lower().endswith(IMAGE_SUFFIXES):
+        return None
+    root = context.code.folder.root.resolve().parts  # The course may be a folder inside the repository.
+    names = ("/".join(parts[depth:]) for depth in range(len(parts)) if not depth or root[-depth:] == parts[:depth])
+    return next((name for name in names if context.code.folder.has(context.find(f"/{name}"))), None)
 
 
 def attach(token: Token, path: str, context: CompileContext) -> None:
@@ -71,11 +86,15 @@ def read_image(token: Token, context: CompileContext, line: int) -> None:
     if address.startswith("data:image/") and not token.meta.get("embedded"):
         token.meta["size"] = size_attributes((0, 0), token.meta.get("wanted", {}))
         return
+    if copy := own_copy(address, context):
+        context.note(line, f"the course's own `{copy}` is shown in place of the image on GitHub.")
+        address = quote(f"/{copy}")
     if is_remote(address):
         token.type = "elsewhere"
         if re.match(r"(https?:)?//", address, re.IGNORECASE):
             token.meta["address"] = "https:" + address if address.startswith("//") else address
-        context.note(line, f"{address[:80]} is on another site, so it is linked to and not shown.")
+        shown = address if len(address) <= 100 else f"{address[:40]}…{address[-59:]}"
+        context.note(line, f"{shown} is on another site, so it is linked to and not shown.")
         return
     path = split_address(address)[0]
     if address.startswith("attachment:"):
