@@ -2,10 +2,13 @@
 
 import doctest
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from bellmanlab_site.cli.main import app
 from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.output.build import check_course
 from tests.support.courses import pages
@@ -53,3 +56,17 @@ def test_links_lead_somewhere(document):
 def test_the_readmes_example_runs(name):
     result = doctest.testfile(str(REPOSITORY / name), module_relative=False, encoding="utf-8")
     assert (result.failed, result.attempted) == (0, 3)
+
+
+def test_every_extra_that_is_advised_exists():
+    extras = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    files = [*DOCUMENTS, *(REPOSITORY / "site_builder").rglob("*.py")]
+    advice = r'pip install (?:-e )?"(?:bellmanlab|\.)\[(\w+)\]'
+    assert (
+        {"notebooks"} <= {name for file in files for name in re.findall(advice, file.read_text("utf-8"))} <= {*extras}
+    )
+
+
+def test_the_command_tells_the_changelogs_newest_version():
+    newest = re.search("^## (.+)", (REPOSITORY / "CHANGELOG.md").read_text(encoding="utf-8"), re.MULTILINE)[1]
+    assert CliRunner().invoke(app, ["--version"]).stdout == f"Bellman Lab {newest}\n"

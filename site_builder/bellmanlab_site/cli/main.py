@@ -2,9 +2,11 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
+from bellmanlab import __version__
 from bellmanlab_site.cli import site
 from bellmanlab_site.cli.report import keep_answers, report
 from bellmanlab_site.cli.solve import solve
@@ -14,8 +16,16 @@ for command in (site.new, site.serve, site.check, site.build, solve, report, kee
     app.command()(command)
 
 
+def show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        typer.echo(f"Bellman Lab {__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def main() -> None:
+def main(
+    version: Annotated[bool, typer.Option("--version", callback=show_version, help="Show the version.")] = False,
+) -> None:
     """Build interactive lessons on Markov decision processes, and solve models exactly."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # On Windows a redirected stream is not UTF-8 by default.
