@@ -1,5 +1,8 @@
 """Every mistake of an author ends in a message with its file, line and cause."""
 
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -246,3 +249,20 @@ def test_a_module_that_cannot_be_imported_is_one_problem(write_course, source):
         reader.read()
     [problem] = raised.value.exceptions
     assert "mine.py:1: importing `mine`" in str(problem)
+
+
+@pytest.mark.parametrize(
+    ("files", "told"),
+    [
+        ({"course.toml": "", "a.md": "$\\gama$"}, "a.md:1"),
+        ({"course.toml": "", "content/a.md": "$\\gama$"}, str(Path("content/a.md:1"))),
+        ({"a.md": "$\\gama$"}, "content: there is no such folder"),
+    ],
+)
+def test_the_course_that_is_meant_when_none_is_named(write_course, monkeypatch, files, told):
+    monkeypatch.chdir(write_course(files))
+    assert CliRunner().invoke(app, ["check"]).stderr.startswith(told)
+
+
+def test_help_shows_no_value_after_a_switch():
+    assert re.search(r"--scorm +Write only", CliRunner().invoke(app, ["build", "--help"]).stdout)

@@ -11,7 +11,8 @@ from bellmanlab_site.cli import site
 from bellmanlab_site.cli.report import keep_answers, report
 from bellmanlab_site.cli.solve import solve
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+# Rich's help writes `<bool>` after a switch, as though it took a value.
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, add_completion=False, pretty_exceptions_enable=False)
 for command in (site.new, site.serve, site.check, site.build, solve, report, keep_answers, site.catalogue):
     app.command()(command)
 

@@ -8,6 +8,7 @@ import typer
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.cli.failure import plain_errors
+from bellmanlab_site.cli.site import CourseArgument
 
 
 def read_deadline(text: str) -> datetime:
@@ -43,7 +44,7 @@ def report(
         str, typer.Option(metavar="NAME", help="Of file names and tables that are not UTF-8, like gbk.")
     ] = "utf-8",
 ) -> None:
-    """Mark a class's records: write the marks, a report on what was misunderstood, and each student's feedback."""
+    """Mark a class's records. This writes the marks, a report on what was misunderstood, and each student's feedback."""
     from bellmanlab.display import printable
     from bellmanlab_site.report.write import write_report
 
@@ -67,12 +68,12 @@ def report(
 
 
 def keep_answers(
-    course: Annotated[Path, typer.Argument(metavar="[COURSE]", help="The course's folder.")] = Path("content"),
+    course: CourseArgument,
     source: Annotated[
         Path | None, typer.Option("--from", metavar="DIR", help="The course as it was when they were given.")
     ] = None,
 ) -> None:
-    """Make answers in records of format 1 count even after their questions are reworded. Run it once."""
+    """Keep old answers through a rewording. Run it once, for records of format 1."""
     from bellmanlab_site.course.format_1 import KEPT_FILE, kept_file, parse_kept
     from bellmanlab_site.course.reader import CourseReader
 

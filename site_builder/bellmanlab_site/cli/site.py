@@ -12,7 +12,21 @@ from bellmanlab_site.cli.failure import plain_errors
 if TYPE_CHECKING:
     from bellmanlab_site.course.course import Course
 
-CourseArgument = Annotated[Path, typer.Argument(metavar="[COURSE]", help="The course's folder.")]
+
+def usual_course() -> Path:
+    """Reading a course runs its Python, so this folder is taken for one only if it says that it is."""
+    return Path() if Path("course.toml").is_file() and not Path("content").is_dir() else Path("content")
+
+
+CourseArgument = Annotated[
+    Path,
+    typer.Argument(
+        default_factory=usual_course,
+        show_default=False,
+        metavar="COURSE",
+        help="The course's folder. By default content, or else here if there is a course.toml.",
+    ),
+]
 Teacher = Annotated[bool, typer.Option("--teacher", help="The teacher's edition: gates open, with keys and solutions.")]
 
 
@@ -25,7 +39,7 @@ def print_notes(course: "Course") -> None:
 
 
 def build(
-    course: CourseArgument = Path("content"),
+    course: CourseArgument,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="DIR", help="By default dist, or dist-teacher.")
     ] = None,
@@ -53,7 +67,7 @@ def build(
         print(f"Open {offline} in a browser ({offline.stat().st_size / 1e6:.1f} MB){onward}")
 
 
-def check(course: CourseArgument = Path("content")) -> None:
+def check(course: CourseArgument) -> None:
     """Report everything that is wrong with a course. This runs the course's Python."""
     from bellmanlab_site.output.build import check_course
 
@@ -65,7 +79,7 @@ def check(course: CourseArgument = Path("content")) -> None:
 
 
 def serve(
-    course: CourseArgument = Path("content"),
+    course: CourseArgument,
     port: Annotated[int, typer.Option(min=0, max=65535, help="If it is taken, a free one is used.")] = 8000,
     teacher: Teacher = False,
 ) -> None:
@@ -77,7 +91,7 @@ def serve(
 
 
 def new(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
-    """Start a small working course, with a model, a prediction, a lab and an exercise."""
+    """Start a small working course. It has a model, a prediction, a lab and an exercise."""
     from bellmanlab_site.cli.scaffold import write_starter
 
     with plain_errors():
@@ -90,7 +104,7 @@ def catalogue(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="A new file, such as locales/fr.toml.")
     ] = None,
 ) -> None:
-    """Write the interface's English, to be translated as locales/LANG.toml in a course."""
+    """Write the interface's English. Translate it as locales/LANG.toml in a course."""
     from bellmanlab_site.course.catalogues import blank_catalogue
 
     with plain_errors():
