@@ -44,7 +44,7 @@ def report(
         str, typer.Option(metavar="NAME", help="Of file names and tables that are not UTF-8, like gbk.")
     ] = "utf-8",
 ) -> None:
-    """Mark a class's records. This writes the marks, a report on what was misunderstood, and each student's feedback."""
+    """Mark a class's records. Write the marks, a report on what was misunderstood, and each student's feedback."""
     from bellmanlab.display import printable
     from bellmanlab_site.report.write import write_report
 
