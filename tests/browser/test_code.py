@@ -45,6 +45,7 @@ def test_a_worksheet_has_the_starter_and_not_the_readers_program(visit, code_sit
         reader.page.emulate_media(media="print")
         assert STARTER in exercise.inner_text()
         assert "enumerate" not in exercise.inner_text()
+        assert exercise.locator(".answer").bounding_box()["height"] > 200, "there is room to write a program"
 
 
 def test_live_cells(visit, code_site, edition):
