@@ -1,5 +1,8 @@
 """Every mistake of an author ends in a message with its file, line and cause."""
 
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -237,3 +240,29 @@ def test_a_labs_translations_are_typeset_too(write_course):
 def test_a_module_may_share_its_name_with_a_function_of_the_engine(write_course):
     files = {"a.md": MODEL + "{py}`solve.X` {py}`solve(model).gamma`", "solve.py": "X = 12345"}
     assert "12345 4/5" in pages(write_course(files))["en/a"]
+
+
+@pytest.mark.parametrize("source", ["import bellmanlab.gone", "x = 1 / 0", "def f(:"])
+def test_a_module_that_cannot_be_imported_is_one_problem(write_course, source):
+    files = {"a.md": "{py}`mine.x`, {py}`mine.y` and {py}`other.z`", "mine.py": source, "other.py": "import mine"}
+    with pytest.raises(ExceptionGroup) as raised, CourseReader(write_course(files)) as reader:
+        reader.read()
+    [problem] = raised.value.exceptions
+    assert "mine.py:1: importing `mine`" in str(problem)
+
+
+@pytest.mark.parametrize(
+    ("files", "told"),
+    [
+        ({"course.toml": "", "a.md": "$\\gama$"}, "a.md:1"),
+        ({"course.toml": "", "content/a.md": "$\\gama$"}, str(Path("content/a.md:1"))),
+        ({"a.md": "$\\gama$"}, "content: there is no such folder"),
+    ],
+)
+def test_the_course_that_is_meant_when_none_is_named(write_course, monkeypatch, files, told):
+    monkeypatch.chdir(write_course(files))
+    assert CliRunner().invoke(app, ["check"]).stderr.startswith(told)
+
+
+def test_help_shows_no_value_after_a_switch():
+    assert re.search(r"--scorm +Write only", CliRunner().invoke(app, ["build", "--help"]).stdout)

@@ -2,20 +2,31 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
+from bellmanlab import __version__
 from bellmanlab_site.cli import site
 from bellmanlab_site.cli.report import keep_answers, report
 from bellmanlab_site.cli.solve import solve
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+# Rich's help writes `<bool>` after a switch, as though it took a value.
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, add_completion=False, pretty_exceptions_enable=False)
 for command in (site.new, site.serve, site.check, site.build, solve, report, keep_answers, site.catalogue):
     app.command()(command)
 
 
+def show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        typer.echo(f"Bellman Lab {__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def main() -> None:
+def main(
+    version: Annotated[bool, typer.Option("--version", callback=show_version, help="Show the version.")] = False,
+) -> None:
     """Build interactive lessons on Markov decision processes, and solve models exactly."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # On Windows a redirected stream is not UTF-8 by default.
