@@ -24,6 +24,7 @@ from bellmanlab_site.runtime.packs import compress
 from bellmanlab_site.runtime.typesetter import Formula
 
 ANNOTATION = re.compile(r"<annotation .*?</annotation>|</?semantics>| xmlns=\"[^\"]*MathML\"", re.DOTALL)
+OUTER_ROW = re.compile(r"^(<math[^>]*>)<mrow>(.*)</mrow>(?=</math>$)", re.DOTALL)  # <math> is a row itself
 
 Data = dict[str, Any]
 
@@ -49,6 +50,7 @@ class Writer:
         html = self.lesson.typeset.result()[formula]["html"]
         if self.target.kind == "unscripted":  # MathML alone is a tenth of the size, and this copy is not compressed.
             html = ANNOTATION.sub("", html[html.index("<math") : html.index("</math>") + len("</math>")])
+            html = OUTER_ROW.sub(r"\1\2", html)
         return Markup(html)
 
     def rich(self, runs: Rich) -> Markup:
