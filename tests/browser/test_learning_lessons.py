@@ -23,8 +23,8 @@ def test_td_is_stepped_by_hand_once_the_prediction_is_made(reader):
     expect(reader.page.locator("pre", has_text="values[next_state]").first).to_contain_text("step_size(state)")
     reader.predict("first-episode")
     figure = figure_with(reader, "You are the coin")
-    for _ in range(3):
-        figure.get_by_role("button", name="Right →").click()
+    # Quicker than the engine can answer: each press must still build on the last.
+    figure.get_by_role("button", name="Right →").evaluate("button => [1, 2, 3].forEach(() => button.click())")
     expect(figure).to_contain_text("Episode 2: the walker is at C.")
 
 

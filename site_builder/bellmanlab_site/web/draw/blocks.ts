@@ -2,8 +2,9 @@
 
 import { element } from "../page/dom.ts";
 import { drawBoard } from "./board.ts";
+import { drawButtons } from "./buttons.ts";
 import { drawChart, drawDiagram } from "./chart.ts";
-import { drawButtons, drawChecks, drawDigits, drawFacts, drawNote } from "./simple.ts";
+import { drawChecks, drawDigits, drawFacts, drawNote } from "./simple.ts";
 import { type Block, STILL, type Surface } from "./surface.ts";
 import { drawTable } from "./table.ts";
 

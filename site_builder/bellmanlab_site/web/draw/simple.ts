@@ -1,4 +1,4 @@
-// Blocks made of words, single figures and buttons.
+// Blocks made of words and single figures.
 
 import { button, element } from "../page/dom.ts";
 import { t } from "../page/page.ts";
@@ -9,14 +9,6 @@ export interface Cell {
   text: Rich;
   tone?: string;
   tap?: number;
-}
-
-interface Button {
-  label: Rich;
-  settings: Record<string, string>;
-  enabled: boolean;
-  repeat: boolean;
-  primary: boolean;
 }
 
 export function drawCell({ text, tone, tap }: Cell, surface: Surface): Node {
@@ -50,22 +42,4 @@ export function drawChecks({ checks }: { checks: { label: Rich; passed: boolean;
     )
   );
   return element("ul", { class: "checks" }, ...items);
-}
-
-export function drawButtons({ buttons }: { buttons: Button[] }, surface: Surface): HTMLElement {
-  const drawn = buttons.map(({ label, settings, enabled, repeat, primary }, place) => {
-    const key = `button-${place}-${Object.keys(settings)}`;
-    const playing = repeat && enabled && surface.playing() === key;
-    const step = () => surface.press(settings, repeat ? key : undefined);
-    // Not `disabled`, which would drop the keyboard's place when the last step is taken.
-    return button(playing ? t("Pause") : rich(label), () => playing ? surface.press({}) : enabled && step(), {
-      class: primary && "primary",
-      "aria-disabled": !enabled && "true",
-      "aria-pressed": repeat && String(playing),
-      "data-repeat": repeat,
-      "data-key": key,
-      onrepeat: step,
-    });
-  });
-  return element("div", { class: "buttons" }, ...drawn);
 }

@@ -9,6 +9,8 @@ export type Held = Record<number, ([number, number] | null)[]>;
 /** A focusable element keeps the focus across redraws by its `data-key`. */
 export interface Surface {
   tap(number: number, source: HTMLElement): void;
+  /** Do this once the view that the last tap or press has led to is drawn. */
+  inTurn(act: () => unknown): void;
   /** Change settings. `playing` names the repeating button that is to go on pressing itself. */
   press(settings: Settings, playing?: string): void;
   /** Change settings by a handle. Without `held`, the reader has let go. */
@@ -25,6 +27,7 @@ const ignore = () => undefined;
 /** For blocks that take no input. */
 export const STILL: Surface = {
   tap: ignore,
+  inTurn: ignore,
   press: ignore,
   move: ignore,
   setting: ignore,

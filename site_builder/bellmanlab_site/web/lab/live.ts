@@ -42,7 +42,7 @@ export abstract class Live {
   #viewAsked = "";
   /** Whether there is work to take up when it comes on screen. */
   #due = false;
-  #taps = Promise.resolve();
+  #turns = Promise.resolve();
   #refreshed = Promise.resolve();
 
   constructor(readonly holder: HTMLElement, view: HTMLElement, status: HTMLElement) {
@@ -194,8 +194,8 @@ export abstract class Live {
 
   #surface(): Surface {
     return {
-      // One at a time, each on the view that the last has led to, so that no quick step of a walk is lost.
-      tap: (tap, source) => this.#taps = this.#taps.then(() => this.#refreshed).then(() => this.#tap(tap, source)),
+      tap: (tap, source) => this.#inTurn(() => this.#refreshed.then(() => this.#tap(tap, source))),
+      inTurn: (act) => this.#inTurn(act),
       press: (settings, playing) => this.change(settings, playing),
       move: (settings, held) => {
         const isNew = Object.entries(settings).some(([name, text]) => this.settings[name] !== text);
@@ -207,6 +207,11 @@ export abstract class Live {
       setPage: (table, number) => (this.pages[table] = number, this.refresh()),
       download: (format, table) => this.download(format, table),
     };
+  }
+
+  /** One at a time, each on the view that the last has led to, so that no quick step of a walk is lost. */
+  #inTurn(act: () => unknown): void {
+    this.#turns = this.#turns.then(act).then(() => this.#refreshed);
   }
 
   async #tap(tap: number, source: HTMLElement): Promise<void> {
