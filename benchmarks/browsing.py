@@ -22,7 +22,7 @@ from benchmarks.timing import Timed
 from tests.support.chromium import launch
 from tests.support.reader import Reader
 
-LESSONS = ["gridworld", "bellman", "algorithms"]
+LESSONS = ["gridworld", "bellman", "algorithms", "longrun", "samples", "control", "approximation"]
 # The frame after `ready` has been set is the one that paints the result.
 NOTE_READY = """new MutationObserver(() => {
   if (document.querySelector("bl-lab[state=ready]"))

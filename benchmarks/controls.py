@@ -65,7 +65,7 @@ def percentile(times: list[float]) -> float:
 
 
 def rows(stage: Stage, start: float) -> Iterator[list[object]]:
-    cases = [(lesson, settings, "") for lesson in LESSONS for settings in ("defaults", "largest")]
+    cases = [(lesson, settings, "") for lesson in LESSONS[:3] for settings in ("defaults", "largest")]
     for lesson, settings, query in [*cases, ("gridworld", "largest, on a 12×12 board", LARGEST_BOARD)]:
         with stage.cold_page(viewport={"width": 1280, "height": 900}) as page:
             page.goto(f"{stage.site.as_uri()}/offline.html#/en/{lesson}{query}")

@@ -80,7 +80,7 @@ def main(stage: Stage) -> None:
         sent = sum(size for _, size in log)
         sizes = [("Sent before the first result", sent), ("offline.html", (stage.site / "offline.html").stat().st_size)]
         print_table(["Size", "MB"], [(name, f"{size / 1e6:.2f}") for name, size in sizes])
-        first_results(stage, "First result", baseline.as_uri(), pages, 1, 5)
+        first_results(stage, "First result", baseline.as_uri(), pages, 1, 3)
         start, onward = medians(
             partial(stage.first_result, baseline.as_uri()), partial(next_lesson, stage, base), repeats=5, patience=600
         )
