@@ -34,7 +34,7 @@ ROUND_SLIDERS_TO_THEIR_ENDS = """names => names.forEach(name => {
   const slider = document.querySelector(`bl-lab .control:has([name="${name}"]) [type=range]`);
   if (slider) slider.value = slider.max, slider.dispatchEvent(new Event("input"));
 })"""
-# Each move is to a new place, so no kept run is used. The clock stops after the browser has laid out the new picture.
+# Only the last few runs are kept, so nearly every move computes. The clock stops after the browser has laid out the new picture.
 WATCH_DRAG = """figure => {
   window.dragTimes = [];
   let began;
@@ -78,11 +78,13 @@ def rows(stage: Stage, start: float) -> Iterator[list[object]]:
 
 
 def drag_times(page: Page, figure: Locator) -> list[float]:
-    """Drag a figure's first handle along the diagonal of its plot, and time each move that changes a setting."""
+    """Drag a figure's first handle along both diagonals of its plot, and time each move that changes a setting."""
     figure.evaluate(WATCH_DRAG)
     page.mouse.move(*centre(figure.locator("[data-handle]").first))
     page.mouse.down()
-    for across, up in [spot(figure, share, share) for share in (0.05 + 0.9 * k / MOVES for k in range(MOVES))]:
+    shares = [0.05 + 0.9 * k / MOVES for k in range(MOVES)]
+    diagonals = [(share, share) for share in shares] + [(1 - share, share) for share in shares]
+    for across, up in [spot(figure, *place) for place in diagonals]:
         page.mouse.move(across, up)
         page.wait_for_function("figure => figure.getAttribute('state') !== 'busy'", arg=figure.element_handle())
     page.mouse.up()

@@ -162,17 +162,17 @@ def constant_step(
     step: Annotated[Fraction, Number(Text(r"Step size $\alpha$"), "0.01", "0.8", step="0.01")] = Fraction(1, 10),
     seed: Seed = 1,
 ) -> Iterator[Block]:
-    square = variance(model, "C")
+    square, episodes = variance(model, "C"), MOST // 2  # They are learned anew at each move of the drag.
 
     def edge(step: Fraction) -> float:
         return HALF + sqrt(step / (2 - step) * square)
 
-    band = Band(Text("One standard deviation"), [(k, 1 - edge(step), edge(step)) for k in (1, MOST)], style=0)
-    constant = Line(Text(r"$\alpha = @a$", a=float(step)), running_means(model, seed, MOST, step, every=4), style=0)
-    average = Line(Text(r"$\alpha = 1/n$"), averages(model, seed, 1)[0][::4], style=1)
-    handle = Handle(Text(r"$\alpha$"), x=MOST - 20, y=Drag("step", at=edge), style=0)
+    band = Band(Text("One standard deviation"), [(k, 1 - edge(step), edge(step)) for k in (1, episodes)], style=0)
+    constant = Line(Text(r"$\alpha = @a$", a=float(step)), running_means(model, seed, episodes, step, every=2), style=0)
+    average = Line(Text(r"$\alpha = 1/n$"), averages(model, seed, 1)[0][:episodes:2], style=1)
+    handle = Handle(Text(r"$\alpha$"), x=episodes - 10, y=Drag("step", at=edge), style=0)
     marks: list[Mark] = [band, constant, average, Rule(y=HALF), handle]
-    yield Chart(marks, Axis(Text("Episodes"), ends=(0, MOST)), Axis(Text("Estimate at C"), ends=(0, 1)))
+    yield Chart(marks, Axis(Text("Episodes"), ends=(0, episodes)), Axis(Text("Estimate at C"), ends=(0, 1)))
     yield Facts(
         [
             (Text("Variance in the long run"), resting_variance(model, step)),

@@ -69,6 +69,25 @@ def test_a_long_run_is_drawn_as_it_goes_and_can_be_stopped(reader):
     expect(ready(figure).locator(".lab-note")).to_have_text("7")
 
 
+def test_a_run_waits_while_another_figure_is_dragged(visit, figures_site):
+    with visit(figures_site, viewport={"width": 1280, "height": 3000}) as reader:
+        running, mouse = figure_of(reader.open("en/figures"), "frames"), reader.page.mouse
+        count, dragged = running.locator(".lab-note"), figure_of(reader, "line")
+        running.locator("[name=to]").fill("1000000000")
+        expect(count).to_have_text(re.compile(r"\d{3}"))
+        mouse.move(*centre(dragged.locator("[data-handle]")))
+        mouse.down()
+        seen = set()
+        for share, text in ((0.25, "1/4"), (0.5, "1/2"), (0.75, "3/4")):
+            mouse.move(*spot(dragged, share, 0.5))
+            expect(dragged.locator("[data-handle]")).to_have_attribute("aria-valuetext", text)
+            expect(dragged).to_have_attribute("state", "ready")
+            seen.add(count.inner_text())
+        mouse.up()
+        (waited,) = seen
+        expect(count).not_to_have_text(waited)
+
+
 def test_a_gated_figure_opens_with_its_prediction_and_takes_its_premise(reader):
     figure = reader.page.locator("#gated")
     figure.scroll_into_view_if_needed()

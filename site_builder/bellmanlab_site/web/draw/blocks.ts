@@ -13,7 +13,9 @@ export type { Block } from "./surface.ts";
 /** `old` is what was drawn for the block of this kind in this place, which a drawer may change and return. */
 type Drawer = (block: never, surface: Surface, old?: HTMLElement) => HTMLElement;
 
-const kinds = new WeakMap<Element, string>();
+const shown = new WeakMap<Element, Block>();
+/** These are slow to lay out, and depend on their data alone. */
+const KEPT_IF_UNCHANGED = ["board", "table"];
 
 /** Make these the children, without moving any that is one already: that would cost it the focus and the pointer. */
 function arrange(holder: HTMLElement, children: HTMLElement[]): void {
@@ -52,11 +54,13 @@ const DRAWERS: Record<string, Drawer> = {
 export function drawInto(holder: HTMLElement, blocks: Block[], surface: Surface): void {
   const spare = [...holder.children] as HTMLElement[];
   const drawn = blocks.map((block) => {
-    const place = spare.findIndex((each) => kinds.get(each) === block.kind);
+    const place = spare.findIndex((each) => shown.get(each)?.kind === block.kind);
     const [old] = place < 0 ? [] : spare.splice(place, 1);
+    const mayStay = old && KEPT_IF_UNCHANGED.includes(block.kind);
+    if (mayStay && JSON.stringify(shown.get(old)) === JSON.stringify(block)) return old;
     const made = DRAWERS[block.kind](block as never, surface, old);
     if (old?.style.minHeight) made.style.minHeight = old.style.minHeight;
-    kinds.set(made, block.kind);
+    shown.set(made, block);
     return made;
   });
   arrange(holder, drawn);

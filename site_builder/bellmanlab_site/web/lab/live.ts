@@ -20,6 +20,17 @@ const MARGIN = "200px";
 
 export const lives = new WeakMap<HTMLElement, Live>();
 
+/** There is one engine, so while a chart or slider is held, the runs of other figures wait. */
+let grip: { live: Live; released: Promise<unknown> } | undefined;
+
+function takeGrip(live: Live, { target, button }: PointerEvent): void {
+  if (button || !(target as Element).closest(".plot, [type=range]")) return;
+  const released = new Promise((resolve) => {
+    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, resolve, { once: true, capture: true });
+  });
+  grip = { live, released: released.then(() => grip = undefined) };
+}
+
 export abstract class Live {
   settings: Settings = {};
   protected spec!: LabSpec;
@@ -54,6 +65,7 @@ export abstract class Live {
       if (this.onScreen) this.appear();
     }, { root: document, rootMargin: MARGIN });
     watcher.observe(holder);
+    holder.addEventListener("pointerdown", (event) => takeGrip(this, event), { capture: true });
     onRetry(() => this.refresh());
     const { engine } = page.host;
     page.signal.addEventListener("abort", () => (this.locked = true, watcher.disconnect(), engine.withdraw(this)));
@@ -161,12 +173,14 @@ export abstract class Live {
   #goOn({ frames }: ViewReply): void {
     this.status.show();
     this.controls!.placeProblems([]);
+    const { revision } = this;
     if (frames && !frames.finished && !this.#stopped) {
-      this.refresh();
+      const resume = () => void (revision === this.revision && this.refresh());
+      if (grip && grip.live !== this) grip.released.then(resume);
+      else resume();
       return;
     }
     this.setState("ready");
-    const { revision } = this;
     const next = this.pane.holder.querySelector("[data-repeat][aria-pressed=true]:not([aria-disabled=true])");
     this.#due = Boolean(next) && this.waitsForScreen && !this.onScreen;
     if (!next || this.#due) return;

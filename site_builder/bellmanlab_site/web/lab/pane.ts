@@ -29,6 +29,7 @@ export class Pane {
       words.forEach((each, place) => each.style.minHeight = `${heights[place]}px`);
     }
     if (holder.dataset.shown !== view) fill(holder);
+    holder.querySelector(".explained")?.classList.remove("explained");
     drawInto(holder, blocks, this.surface);
     holder.dataset.shown = view;
     holder.querySelectorAll(".scroller").forEach((box, place) => scrolled[place] && (box.scrollLeft = scrolled[place]));
