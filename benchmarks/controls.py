@@ -34,7 +34,7 @@ ROUND_SLIDERS_TO_THEIR_ENDS = """names => names.forEach(name => {
   const slider = document.querySelector(`bl-lab .control:has([name="${name}"]) [type=range]`);
   if (slider) slider.value = slider.max, slider.dispatchEvent(new Event("input"));
 })"""
-# Only the last few runs are kept, so nearly every move computes. The clock stops after the browser has laid out the new picture.
+# Few runs are kept, so nearly every move computes. The clock stops after the browser has laid out the new picture.
 WATCH_DRAG = """figure => {
   window.dragTimes = [];
   let began;
