@@ -49,6 +49,10 @@ export class Engine extends EventTarget {
     addEventListener("pageshow", ({ persisted }) => persisted && this.status === "booting" && this.boot());
   }
 
+  get isBusy(): boolean {
+    return this.status === "booting" || Boolean(this.#running) || this.#queue.length > 0;
+  }
+
   boot(): void {
     if (this.#worker) return;
     const launched = this.#worker = this.launch();

@@ -60,18 +60,16 @@ export function boot({ engine }: Host): Promise<unknown> {
   return new Promise((resolve) => (engine.addEventListener("begun", resolve), setTimeout(resolve, 700)));
 }
 
-const FIRST_VIEW_MS = 800;
+const LOOK_AGAIN_MS = 800;
 
 /** Hand the page to the app. A returning reader may be waiting for a result, so that comes before the text off screen. */
 export function start(host: Host): void {
   const { engine, store } = host;
   const isAwaited = engine.status !== "idle" && store.keys("bellmanlab/").length > 0;
-  const viewed = new Promise((resolve) => {
-    const booted = () => setTimeout(resolve, FIRST_VIEW_MS);
-    if (engine.status === "booting") engine.addEventListener("status", booted, { once: true });
-    else booted();
-  });
-  resumeLayout(isAwaited ? viewed : undefined);
+  const untilIdle = async () => {
+    do await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_MS)); while (engine.isBusy);
+  };
+  resumeLayout(isAwaited ? untilIdle() : undefined);
   startPage(host);
 }
 
