@@ -3,16 +3,15 @@
 import csv
 import io
 import json
-import math
-from collections.abc import Iterable, Mapping, Set
-from fractions import Fraction
+from collections.abc import Iterable, Mapping
 
 from bellmanlab.labs.definition import Run
 from bellmanlab.labs.display import Display, authored, native
-from bellmanlab.labs.numerals import Real, exact_text
+from bellmanlab.labs.numerals import Real
 from bellmanlab.labs.views.block import Block, Cell, NotApplicable, Tabular
 from bellmanlab.labs.views.table import Table
 from bellmanlab.model.numbers import decimal_text
+from bellmanlab.solvers.records import json_data
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -22,26 +21,18 @@ def bare(content: object) -> object:
     return None if isinstance(value, NotApplicable) else value
 
 
+def simplified(content: object) -> object:
+    """Return a lab's own value, such as a table or a sentence, as plain data in English."""
+    value = bare(content)
+    if isinstance(value, Table):
+        columns = [Display().plain(column) for column in value.columns]
+        return {"caption": Display().plain(authored(value.caption)), "columns": columns, "rows": list(value.rows)}
+    return value if value is None or isinstance(value, Real | Iterable) else Display().plain(value)
+
+
 def exact_data(content: object) -> object:
     """Fractions become "p/q". Names stay as the model spells them, whatever the reader's language."""
-    match value := bare(content):
-        case None | bool() | int() | str():
-            return value
-        case Fraction():
-            return exact_text(value)
-        case float():
-            return value if math.isfinite(value) else str(value)
-        case Table():
-            columns = [Display().plain(column) for column in value.columns]
-            caption = Display().plain(authored(value.caption))
-            return {"caption": caption, "columns": columns, "rows": exact_data(list(value.rows))}
-        case Mapping():
-            return {str(key): exact_data(item) for key, item in value.items()}
-        case Set():
-            return [exact_data(item) for item in sorted(value, key=str)]
-        case Iterable():
-            return [exact_data(item) for item in value]
-    return Display().plain(value)
+    return json_data(content, simplified)
 
 
 def tables_of(blocks: Iterable[Block]) -> list[Tabular]:

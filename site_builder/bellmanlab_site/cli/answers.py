@@ -11,7 +11,7 @@ from bellmanlab.arithmetic.work import QUICK_WORK, Work
 from bellmanlab.errors import TooLargeError
 from bellmanlab.solvers.horizon import check_length
 from bellmanlab.solvers.progress import Progress
-from bellmanlab.solvers.records import EVERY_ANSWER, Record, average_record, fields, solution_record
+from bellmanlab.solvers.records import EVERY_ANSWER, Record, average_record, fields, json_data, solution_record
 from bellmanlab.solvers.solution import Tabular
 
 VALUE_ROUNDS = 10
@@ -29,10 +29,8 @@ class Answer:
         return "\n\n".join(result.table(None).text() for result in self.results)
 
     def json(self, model: MDP) -> str:
-        from bellmanlab.labs.downloads import exact_data  # which takes a while to import, and tables do not need
-
         record = {**self.record, "notes": [*map(str, model.notes), *self.notes]}
-        return json.dumps(exact_data(record), indent=2, ensure_ascii=False, allow_nan=False)
+        return json.dumps(json_data(record), indent=2, ensure_ascii=False, allow_nan=False)
 
 
 @dataclass(frozen=True)
