@@ -18,7 +18,7 @@ from bellmanlab.labs.frames import Frame
 from bellmanlab.labs.numerals import Real, exact_text
 from bellmanlab.labs.progress import report as report_progress
 from bellmanlab.labs.views.block import Block, Cell, Change, NotApplicable, Tapped, Tone
-from bellmanlab.labs.views.board import ROLES, Board, BoardPicture
+from bellmanlab.labs.views.board import ROLES, Board
 from bellmanlab.labs.views.chart import Chart
 from bellmanlab.labs.views.diagram import Diagram, chances
 from bellmanlab.labs.views.marks import (
@@ -43,7 +43,7 @@ from bellmanlab.labs.working import explain_q, q_formula
 from bellmanlab.text import Text
 
 __all__ = [
-    "DIRECTIONS", "MAX_SETTING_DIGITS", "ROLES", "Arrow", "Axis", "Band", "Bars", "Block", "Board", "BoardPicture",
+    "DIRECTIONS", "MAX_SETTING_DIGITS", "ROLES", "Arrow", "Axis", "Band", "Bars", "Block", "Board",
     "Bracketed", "Button", "Buttons", "Cell", "Change", "Chart", "Check", "Checks", "Choice", "Control", "Diagram",
     "Discount", "Drag", "Exact", "Facts", "FieldError", "Frame", "Handle", "Hidden", "Joined", "Lab", "Label", "Line",
     "Mark", "NotApplicable", "Note", "Number", "PerState", "Points", "Preset", "Real", "Region", "Rounded", "Rows",

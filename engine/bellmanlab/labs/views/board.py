@@ -230,6 +230,3 @@ class Board(Block):
                 for place, action in enumerate(actions)
             ]
         }
-
-
-BoardPicture = Board  # its name where it stands in a lesson's text
