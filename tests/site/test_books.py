@@ -9,7 +9,7 @@ from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.output.pages import pages_of
 from bellmanlab_site.output.resources import attachments, search_indexes
 from bellmanlab_site.output.target import Target
-from tests.support.courses import PIXEL, pages, problems_of
+from tests.support.courses import PIXEL, main_text, pages, problems_of
 
 LESSONS = {"intro.md": "# Intro", "one/z.md": "# Z", "one/a.md": "# A", "two/b.md": "# B", "keys/b.md": "# Secret"}
 CONTENTS = {
@@ -134,3 +134,23 @@ def test_a_reference_into_a_draft_fails_the_check_as_it_would_the_build(write_co
     with pytest.raises(ExceptionGroup) as raised:
         read(write_course(WITH_DRAFT | {"a.md": "{ref}`key`"}), drafts=True)
     assert "`key` is in a draft" in str(raised.value.exceptions[0])
+
+
+def test_a_listed_lesson_may_have_a_folder_with_its_own_python(write_course):
+    lab = "from bellmanlab.labs import Note, lab\n@lab\ndef shown():\n    return Note('Drawn')"
+    built = pages(
+        write_course(
+            {
+                "course.toml": 'lessons = ["a", "b", "c/c"]',
+                "a/a.en.md": "[One](b.md) [Two](../b/b.md) {py}`a.numbers.N`\n\n:::{explore} shown\n:::",
+                "a/__init__.py": "",
+                "a/numbers.py": "N = 6 * 7",
+                "a/figures.py": lab,
+                "b/b.md": "B",
+                "c/c.md": "C",
+            }
+        )
+    )
+    assert {"en/a", "en/b", "en/c/c"} <= built.keys()
+    text = main_text(built["en/a"])
+    assert (text.count('href="../en/b.html"'), "42" in text, "Drawn" in text) == (2, True, True)

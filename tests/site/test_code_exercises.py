@@ -6,7 +6,7 @@ import json
 import pytest
 
 from bellmanlab_site.course.browser import browser_files
-from bellmanlab_site.course.kinds.program_report import mark_programs
+from bellmanlab_site.course.questions.kinds.program_report import mark_programs
 from bellmanlab_site.course.reader import CourseReader
 from tests.support.code_course import HEAD, HOMEWORK, RIGHT, TYPICAL, cell, exercise
 

@@ -4,7 +4,6 @@ import ast
 import builtins
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from importlib import import_module
 from typing import Any
 
 import bellmanlab
@@ -36,7 +35,9 @@ def evaluate(
     for package in (labs, bellmanlab):
         scope |= {name: getattr(package, name) for name in used.intersection(package.__all__)}
     # A course's `lab.py` or `value_iteration.py` is meant where a dot follows the name.
-    owners = (node.value for node in ast.walk(ast.parse(source.strip())) if isinstance(node, ast.Attribute))
-    dotted = {owner.id for owner in owners if isinstance(owner, ast.Name)}
-    scope |= {name: import_module(name) for name in used.intersection(modules) if name in dotted or name not in scope}
+    attributes = [node for node in ast.walk(ast.parse(source.strip())) if isinstance(node, ast.Attribute)]
+    dotted = [(node.value.id, node.attr) for node in attributes if isinstance(node.value, ast.Name)]
+    for name in sorted(used.intersection(modules)):
+        if (members := [member for owner, member in dotted if owner == name]) or name not in scope:
+            scope[name] = __import__(name, fromlist=members)  # This also imports the members that are modules.
     return eval(source.strip(), scope | {"model": model, "Fraction": Fraction, **names})

@@ -74,7 +74,7 @@ def keep_answers(
     ] = None,
 ) -> None:
     """Keep old answers through a rewording. Run it once, for records of format 1."""
-    from bellmanlab_site.course.format_1 import KEPT_FILE, kept_file, parse_kept
+    from bellmanlab_site.course.questions.format_1 import KEPT_FILE, kept_file, parse_kept
     from bellmanlab_site.course.reader import CourseReader
 
     with plain_errors():

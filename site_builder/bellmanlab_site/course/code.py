@@ -143,10 +143,12 @@ def import_course_module(code: CourseCode, module: str, names: list[str]) -> Non
         if not may_define_lab:
             return
         loaded = importlib.import_module(module)
+        inner = [name for name in names if "/" in name and b"@lab" in files[name]]
+        parts = [importlib.import_module(name[:-3].removesuffix("/__init__").replace("/", ".")) for name in inner]
     except (Exception, SystemExit) as error:
         code.problems.append(code.blame(error, f"importing `{module}`").at(code.folder.shown(names[0]), 1))
         return
-    for name, found in vars(loaded).items():
-        if isinstance(found, Lab) and getattr(sys.modules[code.labs.setdefault(name, module)], name) is not found:
+    for home, name, found in [(each.__name__, *pair) for each in (*parts, loaded) for pair in vars(each).items()]:
+        if isinstance(found, Lab) and getattr(sys.modules[code.labs.setdefault(name, home)], name) is not found:
             cause = f"`{code.labs[name]}` has a lab called `{name}` too"
             code.problems.append(InputError(cause, "Rename one.", path=code.folder.shown(names[0]), line=1))

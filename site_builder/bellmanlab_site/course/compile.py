@@ -9,17 +9,17 @@ from markdown_it.token import Token
 
 from bellmanlab.errors import InputError, NoModelError
 from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.book.front_matter import KEYS, FrontMatter, read_front_matter
+from bellmanlab_site.course.book.notebook import FRONT_MATTER, read_notebook
+from bellmanlab_site.course.book.tex import define, macro_bodies
 from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.directives.gated import check_gates
+from bellmanlab_site.course.directives.listings import excerpt, prepare_cells
+from bellmanlab_site.course.directives.pictures import read_picture
 from bellmanlab_site.course.folder import MAX_FILE_BYTES
-from bellmanlab_site.course.front_matter import KEYS, FrontMatter, read_front_matter
-from bellmanlab_site.course.gated import check_gates
 from bellmanlab_site.course.lesson import Inclusion, Section
-from bellmanlab_site.course.listings import excerpt, prepare_cells
 from bellmanlab_site.course.model_source import read_model_source
-from bellmanlab_site.course.notebook import FRONT_MATTER, read_notebook
-from bellmanlab_site.course.pictures import read_picture
-from bellmanlab_site.course.tex import define, macro_bodies
-from bellmanlab_site.course.unmarked import gather_solutions
+from bellmanlab_site.course.questions.unmarked import gather_solutions
 from bellmanlab_site.course.walk import shows_nothing
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse, parse_title, plain_text

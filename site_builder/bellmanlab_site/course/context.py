@@ -14,14 +14,14 @@ from bellmanlab.labs.display import Display
 from bellmanlab.labs.request import Request
 from bellmanlab.questions.expressions import evaluate, names_in
 from bellmanlab_site.course.anchors import Anchor, Tokens
+from bellmanlab_site.course.book.notebook import Notebook, Output
+from bellmanlab_site.course.book.tex import Macros
 from bellmanlab_site.course.catalogues import Catalogue
 from bellmanlab_site.course.code import CourseCode, named_files
 from bellmanlab_site.course.folder import nearest
 from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.normal_form import normalised
-from bellmanlab_site.course.notebook import Notebook, Output
 from bellmanlab_site.course.settings import Settings
-from bellmanlab_site.course.tex import Macros
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse_line
 from bellmanlab_site.runtime.typesetter import Formula

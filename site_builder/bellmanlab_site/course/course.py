@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
-from bellmanlab_site.course.bibliography import Work
+from bellmanlab_site.course.book.bibliography import Work
+from bellmanlab_site.course.book.names import HOME, PROGRESS, STUDIO
 from bellmanlab_site.course.catalogues import Catalogue
 from bellmanlab_site.course.code import CourseCode
-from bellmanlab_site.course.lesson import HOME, PROGRESS, STUDIO, Lesson
+from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.settings import Part, Settings, in_language
 
 OWN_NUMBER = re.compile(r"[\d.]+[.:]? |第.{1,5}[章课讲节]|(?:chapter|lecture|lesson|week) \d", re.IGNORECASE)
@@ -21,6 +22,7 @@ class Course:
     catalogues: dict[str, Catalogue]  # by language, the default one first
     translations: dict[str, dict[str, Lesson]]  # name -> language -> lesson, in course order
     unpublished: frozenset[str] = frozenset()  # the names of drafts, and of files that no table of contents lists
+    in_folders: dict[str, str] = field(default_factory=dict)  # as in `Layout`
     notes: list[str] = field(default_factory=list)
 
     @property

@@ -9,13 +9,12 @@ from markdown_it.token import Token
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.anchors import Anchor, Tokens
-from bellmanlab_site.course.bibliography import Work
+from bellmanlab_site.course.book.bibliography import Work
 from bellmanlab_site.course.widgets.labs import LabUse
 from bellmanlab_site.course.widgets.questions import Exercise, Prediction, Question
 from bellmanlab_site.runtime.typesetter import Formula, Typeset
 
 Widget = TypeVar("Widget")
-HOME, STUDIO, PROGRESS = "index", "studio", "my-progress"
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from typing import Any, Self
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.agreement import disagreements
-from bellmanlab_site.course.book import Layout, lay_out, name_of
+from bellmanlab_site.course.book.layout import Layout, lay_out, name_of
+from bellmanlab_site.course.book.names import PROGRESS, STUDIO, natural, split_name
 from bellmanlab_site.course.catalogues import Catalogue, read_catalogue
 from bellmanlab_site.course.code import CourseCode, course_code
 from bellmanlab_site.course.compile import compile_lesson
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.folder import CourseFolder, nearest
-from bellmanlab_site.course.lesson import PROGRESS, STUDIO, Lesson
-from bellmanlab_site.course.names import natural, split_name
+from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.notes import unlisted_notes
 from bellmanlab_site.course.references import resolve_links
 from bellmanlab_site.course.settings import SETTINGS_FILE, Settings, line_with, read_settings
@@ -115,6 +115,7 @@ class CourseReader:
             {language: self._catalogues.get(language, {}) for language in languages or [settings.language]},
             {name: translations[name] for name in order if name in translations},
             frozenset(unpublished),
+            layout.in_folders,
             unlisted_notes([file for file in layout.unlisted if file not in included], self.folder),
         )
 
@@ -123,6 +124,7 @@ class CourseReader:
 
     def _compile(self, file: str, layout: Layout, code: CourseCode) -> Lesson:
         settings, (name, language) = layout.settings, split_name(file.rpartition(".")[0], self.folder)
+        name = layout.in_folders.get(name, name)
         lesson = Lesson(name, language or settings.language, self.folder.shown(file), file)
         context = CompileContext(lesson, code, {}, self._known, walk, settings, layout.files, self.drafts)
         with context.noting(1):

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.anchors import Anchor
+from bellmanlab_site.course.book.names import split_name
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.folder import nearest
 from bellmanlab_site.course.lesson import Lesson, Link
-from bellmanlab_site.course.names import split_name
 
 PAGE_SUFFIX = re.compile(r"\.(md|ipynb|html)$", re.IGNORECASE)
 
@@ -61,6 +61,7 @@ class Resolver:
         for stale in ("page", "anchor", "lesson"):  # `serve` resolves a link again after each edit
             meta.pop(stale, None)
         pages = [split_name(PAGE_SUFFIX.sub("", place), course.code.folder) for place in link.places]
+        pages = [(course.in_folders.get(name, name), language) for name, language in pages]
         for name, own_language in pages:
             language = own_language or source.language
             if name in course.own_pages and not link.anchor and language in course.catalogues:

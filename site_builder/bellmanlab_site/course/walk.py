@@ -7,33 +7,23 @@ from itertools import count
 from markdown_it.token import Token
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.course import (
-    citations,
-    formulas,
-    gated,
-    listings,
-    pictures,
-    questions,
-    shown,
-    source,
-    statements,
-    unmarked,
-)
 from bellmanlab_site.course.anchors import Anchor, Tokens
-from bellmanlab_site.course.citations import read_mention
+from bellmanlab_site.course.book.names import slug
 from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.directives import citations, formulas, gated, listings, pictures, shown, source, statements
+from bellmanlab_site.course.directives.citations import read_mention
+from bellmanlab_site.course.directives.formulas import read_math
+from bellmanlab_site.course.directives.listings import read_image_or_output
+from bellmanlab_site.course.directives.roles import read_footnote, read_link, read_role
 from bellmanlab_site.course.folder import nearest
-from bellmanlab_site.course.formulas import read_math
 from bellmanlab_site.course.lesson import Section
-from bellmanlab_site.course.listings import read_image_or_output
-from bellmanlab_site.course.names import slug
-from bellmanlab_site.course.roles import read_footnote, read_link, read_role
+from bellmanlab_site.course.questions import predictions, unmarked
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.foreign import foreign_directive
 from bellmanlab_site.markdown.parser import inline_tokens, parse_line, plain_text, stray_syntax
 
-# Each module's DIRECTIVES maps a name to the function that reads it. `unmarked` hands marked exercises to `questions`.
-MODULES = (questions, unmarked, gated, shown, source, statements, pictures, listings, formulas, citations)
+# Each module's DIRECTIVES maps a name to the function that reads it. `unmarked` hands on the exercises that are marked.
+MODULES = (predictions, unmarked, gated, shown, source, statements, pictures, listings, formulas, citations)
 DIRECTIVES: dict[str, Callable[[Directive, CompileContext], object]] = {
     name: reader for module in MODULES for name, reader in module.DIRECTIVES.items()
 }

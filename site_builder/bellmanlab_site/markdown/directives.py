@@ -4,6 +4,7 @@ A fence that does not pair up is an error, so that gated text is never left in t
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from textwrap import dedent
 from typing import Any
@@ -50,6 +51,14 @@ class Directive:
     def words_of(self, option: str) -> list[str]:
         """An option that is a list, such as `:class: tip dropdown` or `:tags: [hide-input]`."""
         return re.findall(r"[\w-]+", self.options.get(option, ""))
+
+
+def directives_in(tokens: list[Token]) -> Iterator[Directive]:
+    """Yield every directive among these tokens or inside them, in order."""
+    for token in tokens:
+        if token.type == "directive":
+            yield token.meta["directive"]
+            yield from directives_in(token.meta["directive"].body)
 
 
 def text_of(state: StateBlock, line: int) -> str:

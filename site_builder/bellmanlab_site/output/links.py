@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from bellmanlab_site.course.anchors import without_links
-from bellmanlab_site.course.bibliography import Work
+from bellmanlab_site.course.book.bibliography import Work
 
 Writer = Any  # The page's writer, which imports the renderer, and so this module.
 

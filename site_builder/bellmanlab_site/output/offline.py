@@ -10,8 +10,8 @@ from functools import cache
 
 from markupsafe import Markup
 
+from bellmanlab_site.course.book.names import HOME, PROGRESS, STUDIO
 from bellmanlab_site.course.course import Course
-from bellmanlab_site.course.lesson import HOME, PROGRESS, STUDIO
 from bellmanlab_site.course.settings import Settings
 from bellmanlab_site.output.pages import pages_of
 from bellmanlab_site.output.resources import attachments, notices, search_indexes

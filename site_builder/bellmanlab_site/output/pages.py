@@ -8,8 +8,9 @@ from functools import cache
 from markupsafe import Markup
 
 from bellmanlab_site.course.anchors import Tokens, without_links
+from bellmanlab_site.course.book.names import HOME, PROGRESS, STUDIO
 from bellmanlab_site.course.course import Course
-from bellmanlab_site.course.lesson import HOME, PROGRESS, STUDIO, Lesson
+from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.settings import Part, in_language
 from bellmanlab_site.output.target import Target
 from bellmanlab_site.output.templates import TEMPLATES

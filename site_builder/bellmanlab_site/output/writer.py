@@ -13,8 +13,8 @@ from bellmanlab.labs.display import Rich
 from bellmanlab.text import BLANK
 from bellmanlab_site.course.anchors import Anchor, Tokens
 from bellmanlab_site.course.course import Course
-from bellmanlab_site.course.format_1 import earlier_wordings
 from bellmanlab_site.course.lesson import Lesson
+from bellmanlab_site.course.questions.format_1 import earlier_wordings
 from bellmanlab_site.course.widgets.questions import Exercise, Prediction, Question
 from bellmanlab_site.markdown.parser import PARSER
 from bellmanlab_site.output.renderer import RENDERER

@@ -9,8 +9,8 @@ from typing import Literal
 
 from bellmanlab.questions.verdict import UNSURE, Verdict
 from bellmanlab_site.course.course import Course
-from bellmanlab_site.course.kinds.free_text import FreeText
-from bellmanlab_site.course.question_reader import KINDS
+from bellmanlab_site.course.questions.kinds.free_text import FreeText
+from bellmanlab_site.course.questions.reader import KINDS
 from bellmanlab_site.course.widgets.questions import Question
 from bellmanlab_site.report.matching import Item
 from bellmanlab_site.report.records import Entry

@@ -7,9 +7,9 @@ from bellmanlab.questions.identity import Identity
 from bellmanlab.questions.verdict import UNSURE
 from bellmanlab_site.course.anchors import Anchor
 from bellmanlab_site.course.course import Course
-from bellmanlab_site.course.format_1 import earlier_wordings
-from bellmanlab_site.course.kinds.choice import Choice
 from bellmanlab_site.course.lesson import Lesson
+from bellmanlab_site.course.questions.format_1 import earlier_wordings
+from bellmanlab_site.course.questions.kinds.choice import Choice
 from bellmanlab_site.course.widgets.questions import Exercise, Question
 from bellmanlab_site.report.records import Entry
 

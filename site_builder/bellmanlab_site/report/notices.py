@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bellmanlab.labs.display import Joined
 from bellmanlab.questions.variants import own_variant
 from bellmanlab.text import Text
-from bellmanlab_site.course.kinds.free_text import FreeText
+from bellmanlab_site.course.questions.kinds.free_text import FreeText
 from bellmanlab_site.report.class_list import ClassList
 from bellmanlab_site.report.marking import Answer, Reason, Script
 from bellmanlab_site.report.records import Skipped

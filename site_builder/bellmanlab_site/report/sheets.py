@@ -8,7 +8,7 @@ from functools import cache
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.downloads import spreadsheet_csv
 from bellmanlab.text import Text
-from bellmanlab_site.course.kinds.choice import Choice
+from bellmanlab_site.course.questions.kinds.choice import Choice
 from bellmanlab_site.course.widgets.questions import Question
 from bellmanlab_site.markdown.parser import plain_text
 from bellmanlab_site.report.class_list import ClassList

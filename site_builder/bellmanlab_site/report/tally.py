@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bellmanlab.questions.verdict import Result
-from bellmanlab_site.course.kinds.choice import Choice
+from bellmanlab_site.course.questions.kinds.choice import Choice
 from bellmanlab_site.report.marking import Answer, Script
 from bellmanlab_site.report.matching import Item
 

@@ -29,7 +29,7 @@ class LabUse:
     def browser_needs(self) -> BrowserNeeds:
         if not (module := self.spec["module"]):
             return BrowserNeeds()
-        return BrowserNeeds([Rehearsal(request, self.anchor.line) for request in self.requests], [module])
+        return BrowserNeeds([Rehearsal(request, self.anchor.line) for request in self.requests], [module.split(".")[0]])
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""The directives that ask questions. A prediction is read here, and an exercise in `exercises.py`."""
+"""The `predict` directive."""
 
 import json
 from fractions import Fraction
@@ -7,10 +7,9 @@ from bellmanlab.errors import InputError
 from bellmanlab.questions.verdict import UNSURE
 from bellmanlab.worker.dispatch import perform
 from bellmanlab_site.course.context import CompileContext
-from bellmanlab_site.course.exercises import read_exercise
-from bellmanlab_site.course.kinds.kind import Source
-from bellmanlab_site.course.question_context import QuestionContext
-from bellmanlab_site.course.question_reader import check_options, points_of, read_question, required_id
+from bellmanlab_site.course.questions.context import QuestionContext
+from bellmanlab_site.course.questions.kinds.kind import Source
+from bellmanlab_site.course.questions.reader import check_options, points_of, read_question, required_id
 from bellmanlab_site.course.widgets.questions import Prediction
 from bellmanlab_site.markdown.directives import Directive
 
@@ -42,4 +41,4 @@ def read_prediction(directive: Directive, outer: CompileContext) -> Prediction:
     return prediction
 
 
-DIRECTIVES = {"predict": read_prediction, "exercise": read_exercise}
+DIRECTIVES = {"predict": read_prediction}

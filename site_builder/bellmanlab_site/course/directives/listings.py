@@ -8,15 +8,14 @@ from markdown_it.token import Token
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.anchors import Tokens
-from bellmanlab_site.course.cells import read_live_cell
 from bellmanlab_site.course.context import CompileContext
-from bellmanlab_site.course.kernel import run_cells
+from bellmanlab_site.course.directives.cells import read_live_cell
+from bellmanlab_site.course.directives.kernel import run_cells
+from bellmanlab_site.course.directives.outputs import glued_output, output_tokens, rich_output
+from bellmanlab_site.course.directives.pictures import captioned, read_image
 from bellmanlab_site.course.lesson import Link
-from bellmanlab_site.course.outputs import glued_output, output_tokens, rich_output
-from bellmanlab_site.course.pictures import captioned, read_image
-from bellmanlab_site.course.unmarked import directives_in
 from bellmanlab_site.course.widgets.text import Captioned, Cell, Passage
-from bellmanlab_site.markdown.directives import Directive, flattened
+from bellmanlab_site.markdown.directives import Directive, directives_in, flattened
 from bellmanlab_site.markdown.parser import parse_line
 from bellmanlab_site.markdown.yaml import at
 

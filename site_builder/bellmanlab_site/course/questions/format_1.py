@@ -20,8 +20,8 @@ from bellmanlab.questions.values import Truth
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.course import Course
-from bellmanlab_site.course.kinds.choice import Choice
-from bellmanlab_site.course.kinds.typed import Typed
+from bellmanlab_site.course.questions.kinds.choice import Choice
+from bellmanlab_site.course.questions.kinds.typed import Typed
 from bellmanlab_site.course.widgets.questions import Question
 from bellmanlab_site.runtime.cache import digest
 

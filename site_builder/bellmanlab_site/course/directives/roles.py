@@ -7,14 +7,14 @@ from urllib.parse import parse_qs
 from markdown_it.token import Token
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.course.citations import read_citation
 from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.directives.citations import read_citation
+from bellmanlab_site.course.directives.formulas import read_math
+from bellmanlab_site.course.directives.inline import written
+from bellmanlab_site.course.directives.listings import read_glued_value
+from bellmanlab_site.course.directives.pictures import attach, is_remote, split_address
 from bellmanlab_site.course.folder import nearest
-from bellmanlab_site.course.formulas import read_math
-from bellmanlab_site.course.inline import written
 from bellmanlab_site.course.lesson import Link
-from bellmanlab_site.course.listings import read_glued_value
-from bellmanlab_site.course.pictures import attach, is_remote, split_address
 from bellmanlab_site.markdown.parser import parse_title
 
 REFERENCES = ("ref", "eq", "numref", "prf:ref", "any", "term", "math:numref", "std:ref")

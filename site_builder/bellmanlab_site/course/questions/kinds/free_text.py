@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from bellmanlab.errors import InputError
 from bellmanlab.questions.identity import identify
 from bellmanlab.questions.verdict import Verdict
-from bellmanlab_site.course.kinds.kind import Kind, Source
-from bellmanlab_site.course.question_context import QuestionContext
+from bellmanlab_site.course.questions.context import QuestionContext
+from bellmanlab_site.course.questions.kinds.kind import Kind, Source
 from bellmanlab_site.course.widgets.questions import Question
 
 

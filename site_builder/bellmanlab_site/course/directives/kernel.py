@@ -7,8 +7,8 @@ import subprocess
 import sys
 
 from bellmanlab.errors import InputError
+from bellmanlab_site.course.book.notebook import Output
 from bellmanlab_site.course.context import CompileContext
-from bellmanlab_site.course.notebook import Output
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.runtime.cache import Files, cached, digest
 

@@ -9,11 +9,10 @@ from typing import Any
 from urllib.parse import unquote
 
 from bellmanlab.errors import InputError
+from bellmanlab_site.course.book.names import HOME, natural, split_name
+from bellmanlab_site.course.book.tex import macro_bodies
 from bellmanlab_site.course.folder import CourseFolder, nearest
-from bellmanlab_site.course.lesson import HOME
-from bellmanlab_site.course.names import natural, split_name
 from bellmanlab_site.course.settings import Part, Settings, line_with
-from bellmanlab_site.course.tex import macro_bodies
 from bellmanlab_site.markdown.yaml import at, phrases, read_yaml
 
 SUFFIXES = (".md", ".ipynb")
@@ -130,6 +129,7 @@ def listed_names(contents: Contents, known: list[str], folder: CourseFolder, pro
 class Layout:
     settings: Settings  # the course's own, with what the book adds
     files: list[str]  # the lessons
+    in_folders: dict[str, str]  # `NAME/NAME` -> `NAME`, for each lesson that has a folder of its own
     unlisted: list[str]  # files that could be lessons, and are not
 
 
@@ -138,13 +138,17 @@ def lay_out(folder: CourseFolder, settings: Settings, problems: list[InputError]
 
     With a table of contents, they are the files that it or course.toml lists. Without one, they are those in the top
     folder and those that course.toml lists; or, if the top folder has none, those in all its subfolders.
+    Where course.toml lists `NAME` and no file has that name, the lesson is the file `NAME` in the folder `NAME`.
     """
     names = {file: name_of(file, folder) for file in folder.walk(SUFFIXES)}
+    in_folders = {f"{name}/{posixpath.basename(name)}": name for name in set(settings.listed) - set(names.values())}
+    in_folders = {inner: name for inner, name in sorted(in_folders.items()) if inner not in settings.listed}
+    names = {file: in_folders.get(name, name) for file, name in names.items()}
     twins = {file[:-3] + ".ipynb" for file in names if file.endswith(".md")}  # as Jupytext pairs them
     contents, own = read_contents(folder), settings.model_dump(exclude_unset=True)
     added = book_settings(folder) if contents or folder.has("myst.yml") else {}
     if contents:
-        parts = listed_names(contents, list(dict.fromkeys(names.values())), folder, problems)
+        parts = listed_names(contents, [*dict.fromkeys(names.values()), *in_folders], folder, problems)
         added |= {"studio": False, **({} if settings.listed else {"parts": parts})}
         if contents.file.endswith(".yml"):  # Its first page is the book's front page.
             added["unnumbered"] = [name for part in parts for name in part.lessons][:1]
@@ -162,4 +166,4 @@ def lay_out(folder: CourseFolder, settings: Settings, problems: list[InputError]
         problems.append(InputError("a setting here has the wrong form", hint, path=folder.shown(file), line=1))
     files = [file for file, name in names.items() if name in listed and file not in twins]
     rest = (file for file in names.keys() - set(files) if not NEVER_LESSONS.fullmatch(file))
-    return Layout(settings, files, sorted(set(rest) - {contents.file if contents else ""}))
+    return Layout(settings, files, in_folders, sorted(set(rest) - {contents.file if contents else ""}))

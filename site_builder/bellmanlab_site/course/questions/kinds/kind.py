@@ -8,8 +8,8 @@ from bellmanlab.questions.verdict import Verdict
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import Lesson
-from bellmanlab_site.course.options import split_options
-from bellmanlab_site.course.question_context import QuestionContext
+from bellmanlab_site.course.questions.context import QuestionContext
+from bellmanlab_site.course.questions.options import split_options
 from bellmanlab_site.course.widgets.questions import Option, Question
 from bellmanlab_site.markdown.directives import Directive
 

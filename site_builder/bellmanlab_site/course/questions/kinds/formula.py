@@ -9,10 +9,10 @@ from bellmanlab.questions.formula import as_formula, mark_formula
 from bellmanlab.questions.identity import identify
 from bellmanlab.questions.rational import GAMMA, RationalFunction
 from bellmanlab.questions.verdict import Verdict
-from bellmanlab_site.course.inline import register_formulas
-from bellmanlab_site.course.kinds.kind import Kind, Source
+from bellmanlab_site.course.directives.inline import register_formulas
 from bellmanlab_site.course.normal_form import normalised
-from bellmanlab_site.course.question_context import QuestionContext
+from bellmanlab_site.course.questions.context import QuestionContext
+from bellmanlab_site.course.questions.kinds.kind import Kind, Source
 from bellmanlab_site.course.widgets.questions import Question
 
 

@@ -14,13 +14,13 @@ from bellmanlab.questions.expressions import names_in
 from bellmanlab.questions.identity import identify
 from bellmanlab.worker.dispatch import perform
 from bellmanlab_site.course.anchors import Tokens
-from bellmanlab_site.course.cells import MAX_SOURCE, read_seconds
-from bellmanlab_site.course.kinds.kind import Kind, Source
-from bellmanlab_site.course.kinds.program_proof import Listing, Proof
-from bellmanlab_site.course.kinds.program_report import mark_programs
+from bellmanlab_site.course.directives.cells import MAX_SOURCE, read_seconds
 from bellmanlab_site.course.needs import BrowserNeeds, CodeNeeds, Uses
 from bellmanlab_site.course.normal_form import normalised
-from bellmanlab_site.course.question_context import QuestionContext
+from bellmanlab_site.course.questions.context import QuestionContext
+from bellmanlab_site.course.questions.kinds.kind import Kind, Source
+from bellmanlab_site.course.questions.kinds.program_proof import Listing, Proof
+from bellmanlab_site.course.questions.kinds.program_report import mark_programs
 from bellmanlab_site.course.widgets.questions import Option, Question
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse_line

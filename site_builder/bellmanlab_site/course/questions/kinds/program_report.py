@@ -6,8 +6,8 @@ from bellmanlab.errors import InputError
 from bellmanlab.questions.verdict import Verdict
 from bellmanlab_site.course.browser import marking_pieces
 from bellmanlab_site.course.course import Course
-from bellmanlab_site.course.kinds.kind import Batch
 from bellmanlab_site.course.needs import Reply
+from bellmanlab_site.course.questions.kinds.kind import Batch
 from bellmanlab_site.runtime.rehearsal import ask_browsers_python
 
 

@@ -6,9 +6,9 @@ from itertools import groupby
 from markdown_it.token import Token
 
 from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.book.notebook import Output, image_bytes
 from bellmanlab_site.course.context import CompileContext
-from bellmanlab_site.course.notebook import Output, image_bytes
-from bellmanlab_site.course.pictures import block_of
+from bellmanlab_site.course.directives.pictures import block_of
 from bellmanlab_site.markdown.balance import balanced, close_from
 from bellmanlab_site.markdown.html import literal_tokens
 from bellmanlab_site.markdown.maths import FORMULA

@@ -11,8 +11,8 @@ from bellmanlab.labs.coverage import covering_requests
 from bellmanlab.labs.operations import LabRequest
 from bellmanlab.worker.dispatch import perform
 from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.directives.inline import register_formulas
 from bellmanlab_site.course.folder import nearest
-from bellmanlab_site.course.inline import register_formulas
 from bellmanlab_site.course.widgets.labs import Explore, LabUse
 from bellmanlab_site.markdown.directives import Directive
 

@@ -6,11 +6,7 @@ from markdown_it.token import Token
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.anchors import Anchor
-from bellmanlab_site.course.context import CompileContext
-from bellmanlab_site.course.folder import nearest
-from bellmanlab_site.course.inline import with_figures
-from bellmanlab_site.course.lesson import Link
-from bellmanlab_site.course.tex import (
+from bellmanlab_site.course.book.tex import (
     for_katex,
     group_at,
     rows_of,
@@ -18,6 +14,10 @@ from bellmanlab_site.course.tex import (
     with_definitions,
     without_comments,
 )
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.directives.inline import with_figures
+from bellmanlab_site.course.folder import nearest
+from bellmanlab_site.course.lesson import Link
 from bellmanlab_site.course.widgets.text import Passage
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.tex_text import tex_as_words

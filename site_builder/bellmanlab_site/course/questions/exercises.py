@@ -13,13 +13,13 @@ from bellmanlab.questions.variants import checked_variants
 from bellmanlab.text import Text
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.context import CompileContext
-from bellmanlab_site.course.gated import awaited
-from bellmanlab_site.course.kinds.kind import Source
+from bellmanlab_site.course.directives.gated import awaited
 from bellmanlab_site.course.lesson import Section
 from bellmanlab_site.course.normal_form import normalised
-from bellmanlab_site.course.options import refuse_mistyped_keys
-from bellmanlab_site.course.question_context import QuestionContext
-from bellmanlab_site.course.question_reader import KINDS, check_options, kind_of, points_of, read_question, required_id
+from bellmanlab_site.course.questions.context import QuestionContext
+from bellmanlab_site.course.questions.kinds.kind import Source
+from bellmanlab_site.course.questions.options import refuse_mistyped_keys
+from bellmanlab_site.course.questions.reader import KINDS, check_options, kind_of, points_of, read_question, required_id
 from bellmanlab_site.course.widgets.questions import Exercise, Question, Variant
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse_line

@@ -9,9 +9,9 @@ from bellmanlab.labs.display import authored
 from bellmanlab.labs.operations import LabRequest, menus
 from bellmanlab.worker.dispatch import perform
 from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.directives.inline import register_formulas, written
+from bellmanlab_site.course.directives.lab_checks import bound, check_premises, check_settings
 from bellmanlab_site.course.folder import nearest
-from bellmanlab_site.course.inline import register_formulas, written
-from bellmanlab_site.course.lab_checks import bound, check_premises, check_settings
 from bellmanlab_site.course.widgets.labs import Explore, LabUse, Reveal
 from bellmanlab_site.markdown.directives import Directive
 

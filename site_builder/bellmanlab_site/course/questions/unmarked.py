@@ -1,27 +1,17 @@
 """Exercises as Jupyter Book writes them: with no answer to check, and with a solution that stands apart."""
 
-from collections.abc import Iterator
-
 from markdown_it.token import Token
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.course import questions
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.directives.statements import read_statement
 from bellmanlab_site.course.lesson import Link
-from bellmanlab_site.course.statements import read_statement
+from bellmanlab_site.course.questions import exercises
 from bellmanlab_site.course.widgets.text import Statement
-from bellmanlab_site.markdown.directives import Directive
+from bellmanlab_site.markdown.directives import Directive, directives_in
 
 LOOKS = {"class", "nonumber", "enumerated", "name", "open"}  # options that only Jupyter Book's exercises have
-
-
-def directives_in(tokens: Tokens) -> Iterator[Directive]:
-    """Every directive among these tokens or inside them, in order."""
-    for token in tokens:
-        if token.type == "directive":
-            yield token.meta["directive"]
-            yield from directives_in(token.meta["directive"].body)
 
 
 def children_of(directive: Directive) -> list[Directive]:
@@ -41,9 +31,9 @@ def is_marked(exercise: Directive) -> bool:
 def gather_solutions(tokens: Tokens, context: CompileContext) -> None:
     """Move a solution into its exercise if a mere fold would give something away: a key, or a prediction's answer."""
     directives = list(directives_in(tokens))
-    exercises = [each for each in directives if each.name == "exercise"]
-    by_name = {each.label or each.argument: each for each in exercises}
-    nested = {id(child) for each in exercises for child in children_of(each)}
+    asked = [each for each in directives if each.name == "exercise"]
+    by_name = {each.label or each.argument: each for each in asked}
+    nested = {id(child) for each in asked for child in children_of(each)}
     must_wait = context.lesson.hand_in or any(each.name == "predict" for each in directives)
     for solution in directives:
         exercise = (
@@ -68,7 +58,7 @@ def read_exercise(directive: Directive, context: CompileContext) -> object:
         directive.options["label"] = directive.label
     for each in (directive, *(child for child in children_of(directive) if child.name in ("hint", "solution"))):
         each.options = {name: value for name, value in each.options.items() if name not in LOOKS}
-    return questions.DIRECTIVES["exercise"](directive, context)
+    return exercises.read_exercise(directive, context)
 
 
 def read_solution(directive: Directive, context: CompileContext) -> Statement | None:

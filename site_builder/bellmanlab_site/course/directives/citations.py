@@ -6,7 +6,7 @@ from typing import Any
 from markdown_it.token import Token
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.course.bibliography import entries_in, work_of
+from bellmanlab_site.course.book.bibliography import entries_in, work_of
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.folder import nearest
 from bellmanlab_site.course.widgets.text import Bibliography

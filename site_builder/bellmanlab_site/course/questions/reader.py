@@ -7,13 +7,13 @@ from pkgutil import iter_modules
 
 from bellmanlab.errors import InputError
 from bellmanlab.model.numbers import parse_number
-from bellmanlab_site.course import kinds
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.context import CompileContext
-from bellmanlab_site.course.format_1 import kept_wordings, wording_of
-from bellmanlab_site.course.kinds import choice, typed
-from bellmanlab_site.course.kinds.kind import Kind, Source
-from bellmanlab_site.course.question_context import QuestionContext
+from bellmanlab_site.course.questions import kinds
+from bellmanlab_site.course.questions.context import QuestionContext
+from bellmanlab_site.course.questions.format_1 import kept_wordings, wording_of
+from bellmanlab_site.course.questions.kinds import choice, typed
+from bellmanlab_site.course.questions.kinds.kind import Kind, Source
 from bellmanlab_site.course.widgets.questions import Question
 from bellmanlab_site.markdown.directives import Directive
 

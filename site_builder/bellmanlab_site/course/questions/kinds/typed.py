@@ -10,11 +10,11 @@ from bellmanlab.questions.identity import identify
 from bellmanlab.questions.typed import TypedKey, as_typed, items_of
 from bellmanlab.questions.values import canonical
 from bellmanlab.questions.verdict import UNSURE, Verdict
-from bellmanlab_site.course.inline import written
-from bellmanlab_site.course.kinds.choice import EXACTLY, rounding_in
-from bellmanlab_site.course.kinds.kind import Kind, Source
+from bellmanlab_site.course.directives.inline import written
 from bellmanlab_site.course.normal_form import normalised
-from bellmanlab_site.course.question_context import QuestionContext
+from bellmanlab_site.course.questions.context import QuestionContext
+from bellmanlab_site.course.questions.kinds.choice import EXACTLY, rounding_in
+from bellmanlab_site.course.questions.kinds.kind import Kind, Source
 from bellmanlab_site.course.widgets.questions import Option, Question
 from bellmanlab_site.markdown.directives import Directive
 

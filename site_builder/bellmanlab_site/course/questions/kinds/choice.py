@@ -12,10 +12,10 @@ from bellmanlab.questions.identity import identify
 from bellmanlab.questions.values import canonical, matching
 from bellmanlab.questions.verdict import Verdict
 from bellmanlab_site.course.anchors import Tokens
-from bellmanlab_site.course.inline import written
-from bellmanlab_site.course.kinds.kind import Kind, Source
+from bellmanlab_site.course.directives.inline import written
 from bellmanlab_site.course.normal_form import normalised
-from bellmanlab_site.course.question_context import QuestionContext
+from bellmanlab_site.course.questions.context import QuestionContext
+from bellmanlab_site.course.questions.kinds.kind import Kind, Source
 from bellmanlab_site.course.widgets.questions import Option, Question
 from bellmanlab_site.markdown.parser import plain_text
 

@@ -8,7 +8,7 @@ from bellmanlab.errors import InputError
 from bellmanlab.labs import Block, Diagram, Joined, Table, Text
 from bellmanlab.labs.views.block import Data, Serialiser
 from bellmanlab_site.course.context import CompileContext
-from bellmanlab_site.course.inline import register_formulas
+from bellmanlab_site.course.directives.inline import register_formulas
 from bellmanlab_site.course.widgets.labs import Shown
 from bellmanlab_site.markdown.directives import Directive
 

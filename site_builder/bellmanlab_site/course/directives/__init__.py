@@ -1,0 +1,1 @@
+"""The readers of directives and roles, but for those that ask questions."""
