@@ -3,8 +3,9 @@
 import katex from "katex";
 import { element } from "../page/dom.ts";
 import { page } from "../page/page.ts";
+import type { Rich } from "./markup.ts";
 
-export type Rich = (string | { tex: string; display: boolean })[];
+export type { Rich };
 
 /** After a formula, this must not start a line of its own. */
 const CLOSING_PUNCTUATION = /^[,.;:!?)，。；：！？、）”]*/;

@@ -1,6 +1,6 @@
 // The page now on screen: what the build wrote about it, and its ways to the engine and the reader's record.
 
-import type { Rich } from "../draw/rich.ts";
+import type { Rich } from "../draw/markup.ts";
 import type { ReaderRecord } from "../record/record.ts";
 import type { Host } from "../shell/host.ts";
 
