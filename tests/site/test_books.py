@@ -153,4 +153,4 @@ def test_a_listed_lesson_may_have_a_folder_with_its_own_python(write_course):
     )
     assert {"en/a", "en/b", "en/c/c"} <= built.keys()
     text = main_text(built["en/a"])
-    assert (text.count('href="../en/b.html"'), "42" in text, "Drawn" in text) == (2, True, True)
+    assert (text.count('<a href="../en/b.html">'), "42" in text, "Drawn" in text) == (2, True, True)
