@@ -76,6 +76,18 @@ def test_an_endless_model_is_refused_early(start, step, limit):
     assert next(calls) < 6000
 
 
+def test_beliefs_whose_fractions_keep_growing_are_refused_early():
+    calls = itertools.count()
+
+    def listen(belief, _):
+        heard = (17 * belief + 3 * (1 - belief)) / 20
+        return [(17 * belief / 20 / heard, heard, next(calls)), (3 * belief / 20 / (1 - heard), 1 - heard, 0)]
+
+    with pytest.raises(TooLargeError, match="may have no end"):
+        from_functions(Fraction(1, 2), lambda _: ["listen"], listen)
+    assert next(calls) < 6000
+
+
 @pytest.mark.parametrize(
     ("actions", "outcomes", "message"),
     [

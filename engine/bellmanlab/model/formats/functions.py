@@ -15,6 +15,7 @@ from bellmanlab.model.numbers import parse_number
 MAX_STATES = 1_000_000
 MAX_BRANCHES = 1_000_000  # actions of one state, or outcomes of one action
 MAX_BYTES_A_STATE = 1000  # on average, at `max_states`; a state that keeps growing, like a history, passes it early
+MAX_FRACTION_BITS = 3000  # of a denominator in a state, at the default `max_states`; arithmetic slows as its square
 
 
 def from_functions(
@@ -57,13 +58,11 @@ def from_functions(
     for state in shares:
         builder.meet(state)
     for count, state in enumerate(builder.met):  # which grows as new states are met
-        if len(builder.met) > max_states or (
-            count % 256 == 0 and count * _size(state) > MAX_BYTES_A_STATE * max_states
-        ):
+        if len(builder.met) > max_states or (count % 256 == 0 and _has_outgrown(state, count, max_states)):
             raise TooLargeError(
                 f"The model is still growing after {len(builder.met):,} states, and may have no end.",
-                "Put a bound on whatever keeps growing, such as a count or a history. If the model is really this "
-                "large, raise `max_states`.",
+                "Put a bound on whatever keeps growing, such as a count, a history or a fraction's digits. If the "
+                "model is really this large, raise `max_states`.",
             )
         available = actions(state)
         available = [] if available is None else _listed(available, "actions", state)
@@ -121,16 +120,18 @@ def _hashable(key: Any) -> Any:
     return key
 
 
-def _size(state: object) -> int:
-    """Roughly the bytes that a state takes up. Small parts are shared between states, and not counted."""
-    size, parts = 0, [state]
+def _has_outgrown(state: object, count: int, max_states: float) -> bool:
+    """Return whether the state takes too much memory or arithmetic, for one that was met after `count` others."""
+    size, bits, parts = 0, 0, [state]
     while parts:
         part = parts.pop()
-        size += max(sys.getsizeof(part) - 32, 0)
+        size += max(sys.getsizeof(part) - 32, 0)  # Small parts are shared between states, and not counted.
         if isinstance(part, tuple | frozenset):
             parts += part
         elif isinstance(part, Fraction):
             parts += part.as_integer_ratio()
+            bits = max(bits, part.denominator.bit_length())
         elif hasattr(part, "__dataclass_fields__"):
             parts += [getattr(part, name, None) for name in part.__dataclass_fields__]
-    return size
+    too_long = count > 0 and bits > MAX_FRACTION_BITS * max(1, max_states / MAX_STATES)
+    return too_long or count * size > MAX_BYTES_A_STATE * max_states
