@@ -17,6 +17,8 @@ from bellmanlab.labs.display import Bracketed, Exact, Joined, Rounded
 from bellmanlab.labs.frames import Frame
 from bellmanlab.labs.numerals import Real, exact_text
 from bellmanlab.labs.progress import report as report_progress
+from bellmanlab.labs.sampling import Seed, many_runs, sample_note
+from bellmanlab.labs.solutions import optimum
 from bellmanlab.labs.views.block import Block, Cell, Change, NotApplicable, Tapped, Tone
 from bellmanlab.labs.views.board import ROLES, Board
 from bellmanlab.labs.views.chart import Chart
@@ -47,6 +49,7 @@ __all__ = [
     "Bracketed", "Button", "Buttons", "Cell", "Change", "Chart", "Check", "Checks", "Choice", "Control", "Diagram",
     "Discount", "Drag", "Exact", "Facts", "FieldError", "Frame", "Handle", "Hidden", "Joined", "Lab", "Label", "Line",
     "Mark", "NotApplicable", "Note", "Number", "PerState", "Points", "Preset", "Real", "Region", "Rounded", "Rows",
-    "Rule", "Run", "Series", "SideBySide", "Switch", "Table", "Tapped", "Text", "Tone", "View", "Words",
-    "chances", "exact_text", "explain_q", "grid_of", "lab", "q_formula", "report_progress",
+    "Rule", "Run", "Seed", "Series", "SideBySide", "Switch", "Table", "Tapped", "Text", "Tone", "View", "Words",
+    "chances", "exact_text", "explain_q", "grid_of", "lab", "many_runs", "optimum", "q_formula", "report_progress",
+    "sample_note",
 ]  # fmt: skip

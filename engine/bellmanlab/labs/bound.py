@@ -1,34 +1,22 @@
 """A lab set up on one model: its fields, and the run that given settings make."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from fractions import Fraction
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any
 
-from bellmanlab.errors import InputError, no_model
-from bellmanlab.labs.controls import Choice, Control, FieldError, Number, PerState, Switch, Words, setting_text
+from bellmanlab.errors import InputError
+from bellmanlab.labs.controls import FieldError, Number, setting_text
 from bellmanlab.labs.definition import Lab, Preset, Run, View
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.frames import Playback
+from bellmanlab.labs.signature import Signature
 from bellmanlab.labs.stops import Slider
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import parse_number
 
 KEPT_RUNS = 4  # several figures on the screen may share a lab
-
-
-@dataclass(frozen=True)
-class Field:
-    parameter: str
-    key: str | None  # within a PerState parameter
-    control: Control
-    default: str
-
-    @property
-    def name(self) -> str:
-        return self.parameter if self.key is None else f"{self.parameter}.{self.key}"
 
 
 @dataclass
@@ -39,69 +27,19 @@ class KeptRun:
     playbacks: dict[str, Playback] = field(default_factory=dict)
 
 
-def implied_control(name: str, annotation: Any, default: Any) -> Control:
-    """The control for a parameter that is annotated with a plain type."""
-    if annotation in (Fraction, int, float):
-        if name == "gamma":
-            return Number("", 0, 1)
-        reach = 4 * parse_number(0 if default is inspect.Parameter.empty else default) or Fraction(10)
-        return Number(slider=(reach if reach < 0 else 0, abs(reach)))
-    if get_origin(annotation) is Literal and all(isinstance(option, str) for option in get_args(annotation)):
-        return Choice(options=get_args(annotation))
-    if annotation in (bool, str):
-        return Switch() if annotation is bool else Words()
-    raise InputError(
-        f"the lab's parameter `{name}` has no type that makes a control",
-        "Annotate it as Fraction, int, float, bool, str or a Literal of strings.",
-    )
-
-
 class BoundLab:
     """A lab with its model. It keeps its last few runs, so that a tap or a turned page computes nothing again."""
 
     def __init__(self, lab: Lab, model: MDP | None) -> None:
         self.lab = lab
         self.model = model
-        self._parameters = inspect.signature(lab.function).parameters
-        if "model" in self._parameters and model is None:
-            raise no_model()
-        self._groups: list[str] = []
-        self.fields = list(self._read_fields())
+        self._signature = Signature(lab.function, model)
+        self.fields = self._signature.fields
         self._runs: dict[tuple[str, ...], KeptRun] = {}
-
-    def _read_fields(self) -> Iterator[Field]:
-        annotations = get_type_hints(self.lab.function, include_extras=True)
-        for name, parameter in self._parameters.items():
-            if name == "model":
-                continue
-            kind: Any = annotations.get(name)
-            if get_origin(kind) is Annotated:
-                kind, control = get_args(kind)[:2]
-                if not isinstance(control, Control | PerState):
-                    hint = 'Write it like `Annotated[int, Number("Label", 0, 10)]`.'
-                    raise InputError(f"the lab's parameter `{name}` is not annotated with a control", hint)
-            else:
-                control = implied_control(name, kind, parameter.default)
-            if isinstance(control, PerState):
-                self._groups.append(name)
-                for key, member in control.controls(self.model).items() if self.model else ():
-                    yield self._field(parameter, key, member)
-            else:
-                yield self._field(
-                    parameter, None, replace(control, kind=kind) if isinstance(control, Number) else control
-                )
-
-    def _field(self, parameter: inspect.Parameter, key: str | None, control: Control) -> Field:
-        default = (self.model and control.default(self.model)) if callable(control.default) else control.default
-        default = parameter.default if default is None else default
-        if default is inspect.Parameter.empty:
-            raise InputError(f"the lab's parameter `{parameter.name}` has no default", "Give it one with `= value`.")
-        label = control.label or parameter.name.replace("_", " ").capitalize()
-        return Field(parameter.name, key, replace(control, label=label), setting_text(default))
 
     @property
     def setting_names(self) -> set[str]:
-        return {each.name for each in self.fields} | set(self._groups)
+        return {each.name for each in self.fields} | set(self._signature.groups)
 
     def expanded(self, settings: Mapping[str, object]) -> dict[str, str]:
         """The text of each field that the settings name, by its own name or by its group's."""
@@ -127,7 +65,7 @@ class BoundLab:
     def arguments(self, settings: Mapping[str, object]) -> dict[str, Any]:
         """Parse every field, and raise all the bad entries together."""
         texts = self.completed(settings)
-        arguments: dict[str, Any] = {group: {} for group in self._groups}
+        arguments: dict[str, Any] = {group: {} for group in self._signature.groups}
         errors = []
         for each in self.fields:
             try:
@@ -197,8 +135,7 @@ class BoundLab:
         return self._runs[key]
 
     def _call(self, texts: Mapping[str, str]) -> Run:
-        model = {"model": self.model} if "model" in self._parameters else {}
-        call: Callable[[], Any] = partial(self.lab.function, **model, **self.arguments(texts))
+        call: Callable[[], Any] = partial(self._signature.call, self.arguments(texts))
         result = call()
         if inspect.isgenerator(result):  # Nothing has run yet, and it may yield frames for a long time.
             return Run({"result": View(self.lab.title, call)})

@@ -91,6 +91,8 @@ def lab(
 ) -> Lab | Callable[[LabFunction], Lab]:
     """Make a lab of a function. A parameter named `model` receives the page's model; every other one is a control.
 
+    A parameter whose type is a dataclass stands for that class's fields, and receives an instance of it.
+
     Args:
         function: Returns a block, several blocks or a `Run`, or yields `Frame`s.
         title: The lab's heading. By default, the function's name.

@@ -1,4 +1,4 @@
-"""Controls, computations and whole views that several labs share. A course's own labs may use them too.
+"""Controls, computations and whole views that several labs share. Those in `labs.helpers` are public.
 
 A lab that is built from them follows three conventions:
 

@@ -78,7 +78,8 @@ def studio(
         "scan": (Text("Discount scan"), methods.scan_view, ["gamma"]),
     }
     views = {name: View(title, partial(draw, settings), controls=used) for name, (title, draw, used) in table.items()}
-    views |= learning_views(Experiment(model, gamma, **learn), prefix="learn.", group=Text("Learning from samples"))
+    experiment = Experiment(model=model, gamma=gamma, **learn)
+    views |= learning_views(experiment, prefix="learn.", group=Text("Learning from samples"))
 
     def record() -> Mapping[str, object]:
         from .record import run_record

@@ -6,9 +6,23 @@ from fractions import Fraction
 from typing import Any
 
 from bellmanlab import MDP, Policy, policy_loss
-from bellmanlab.labs import Axis, Block, Board, Chart, Diagram, Facts, Frame, NotApplicable, Note, Rounded, Rule, Text
+from bellmanlab.labs import (
+    Axis,
+    Block,
+    Board,
+    Chart,
+    Diagram,
+    Facts,
+    Frame,
+    NotApplicable,
+    Note,
+    Rounded,
+    Rule,
+    Text,
+    sample_note,
+)
 from bellmanlab.labs.parts.learning.controls import NAMES
-from bellmanlab.labs.parts.learning.curves import Curves, median, one_run_note
+from bellmanlab.labs.parts.learning.curves import Curves, median
 from bellmanlab.labs.parts.learning.estimating import episode_axis
 from bellmanlab.labs.parts.learning.experiment import Experiment
 from bellmanlab.labs.parts.no_result import attempt, why_not
@@ -123,7 +137,7 @@ def learned_view(experiment: Experiment) -> Iterator[Frame]:
                     (Text("Loss"), optimum if isinstance(optimum, NotApplicable) else _loss(experiment, policy)),
                 ]
             )
-        yield one_run_note(experiment.seed)
+        yield sample_note(experiment.seed)
 
     for episodes in zip(*map(experiment.run, experiment.learners), strict=True):
         newest.update(zip(experiment.learners, episodes, strict=True))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bellmanlab import InputError
-from bellmanlab.labs import Band, Block, Frame, Line, Mark, Note, Text
+from bellmanlab.labs import Band, Block, Frame, Line, Mark, Note, Text, sample_note
 from bellmanlab.labs.parts.learning.controls import NAMES
 from bellmanlab.labs.parts.learning.experiment import Experiment
 
@@ -23,10 +23,6 @@ def quantile(numbers: Sequence[float], share: float) -> float:
 
 def median(numbers: Sequence[float]) -> float:
     return quantile(numbers, 0.5)
-
-
-def one_run_note(seed: int) -> Note:
-    return Note(Text("A sample: one run, with seed @seed.", seed=seed), "quiet")
 
 
 @dataclass
@@ -122,7 +118,7 @@ class Curves:
         """Says that the curves are samples, and which."""
         seed = self.experiment.seed
         if self.runs == 1:
-            return one_run_note(seed)
+            return sample_note(seed)
         words = Text(
             "Samples: @runs runs, with seeds from @seed. A band holds the middle 80% of the runs.",
             runs=self.runs,

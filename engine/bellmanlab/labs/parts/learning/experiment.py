@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from typing import Any
@@ -23,36 +22,15 @@ from bellmanlab import (
 )
 from bellmanlab.arithmetic.programme import start_of
 from bellmanlab.labs import Text
+from bellmanlab.labs.parts.learning.controls import Settings
 
 MAX_STATES = 10_000
 MAX_EXACT_STATES = 64  # beyond it, the true values come from floats
 MAX_SLIPPING_OUTCOMES = 2_000_000  # in the model that gives the best ε-greedy policy
 
 
-@dataclass(frozen=True)
-class Experiment:
-    """Its fields after `gamma` are the values of `CONTROLS`."""
-
-    model: MDP
-    gamma: Fraction
-    stepped: str
-    predictor: str
-    other_predictor: str
-    learner: str
-    other_learner: str
-    n: int
-    trace_decay: Fraction
-    policy: str
-    epsilon: Fraction
-    fade: bool
-    schedule: str
-    step_size: Fraction
-    episodes: int
-    runs: int
-    initial: Fraction
-    max_steps: int
-    seed: int
-    moves: str
+class Experiment(Settings):
+    """The settings, with the runs and the exact answers that follow from them."""
 
     @cached_property
     def has_choices(self) -> bool:

@@ -16,8 +16,9 @@ from bellmanlab.labs import (
     Rounded,
     Table,
     Text,
+    sample_note,
 )
-from bellmanlab.labs.parts.learning.curves import mean, one_run_note
+from bellmanlab.labs.parts.learning.curves import mean
 from bellmanlab.labs.parts.learning.experiment import Experiment
 from bellmanlab.labs.parts.no_result import attempt, why_not
 from bellmanlab.learning import Moment
@@ -79,7 +80,7 @@ def step_view(experiment: Experiment, prefix: str = "") -> list[Block]:
         Button(Text("Skip ahead"), {name: ends[-1]}, now < MAX_MOVES),
         Button(Text("Start again"), {name: 0}, now > 0),
     ]
-    seed = one_run_note(experiment.seed)
+    seed = sample_note(experiment.seed)
     return [Buttons(buttons), *(_move(experiment, recorder) if now else _start(experiment, recorder)), seed]
 
 
