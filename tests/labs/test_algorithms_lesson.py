@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from bellmanlab import evaluation_sweeps, load
-from content import algorithms_figures as lesson
+from content.algorithms import numbers as lesson
 from tests.engine.support import FIGURES, REPO, figures, plain
 
 MODEL = load(REPO / "seeds/camp-mine.toml")

@@ -9,7 +9,7 @@ import pytest
 from bellmanlab import load
 from bellmanlab.questions.expressions import evaluate
 from tests.engine.support import FIGURES, plain
-from tests.support.lessons import CONTENT, LESSONS, modules_of, pieces_of
+from tests.support.lessons import LESSONS, package_of, pieces_of
 
 
 def known(name):
@@ -103,19 +103,14 @@ def algorithms():
     }
 
 
-@pytest.fixture(autouse=True)
-def course_modules(monkeypatch):
-    monkeypatch.syspath_prepend(CONTENT)
-
-
 def keys_of(lesson, variant=0):
     """Every answer, by its question's id. An exercise with fewer variants gives its last."""
-    model, modules, keys = load(LESSONS[lesson]), modules_of(lesson), {}
+    model, package, keys = load(LESSONS[lesson]), {lesson: package_of(lesson)}, {}
     for piece in pieces_of(lesson, "en"):
-        variants = evaluate(piece.option("variants") or "[{}]", model, modules)
+        variants = evaluate(piece.option("variants") or "[{}]", model, names=package)
         names = variants[min(variant, len(variants) - 1)]
         for part, source in re.findall(r"(?m)(?:^:::\{part\} (.*)\n)?^:answer: (.*)", "\n".join(piece.lines)):
-            value = evaluate(source, model, modules, names)
+            value = evaluate(source, model, names=package | names)
             keys[f"{piece.argument}.{part}".rstrip(".")] = value if isinstance(value, set) else listed(plain(value))
     return keys
 
@@ -145,6 +140,5 @@ def test_variants_worked_by_hand():
 
 def test_the_in_place_mistake_is_what_a_student_gets():
     """From the V₁ of the first exercise, in the order s0, s1, …"""
-    source = "gridworld_figures.in_place_after_one(model).values"
-    values = evaluate(source, load("gridworld"), ["gridworld_figures"])
+    values = package_of("gridworld").numbers.in_place_after_one(load("gridworld")).values
     assert [values[state] for state in ("s0", "s4", "s5")] == list(map(Fraction, ("-1.9", "-1.158625", "1.5389640625")))

@@ -2,30 +2,19 @@
 
 import json
 from fractions import Fraction
-from importlib import import_module
 
 import pytest
 
-from bellmanlab.labs import Lab, Number
+from bellmanlab.labs import Number
 from bellmanlab.labs.operations import LabRequest
 from bellmanlab.worker.dispatch import perform
 from tests.support.labs import starter
-from tests.support.lessons import CONTENT, LESSONS, modules_of, pieces_of
-
-
-@pytest.fixture(autouse=True)
-def course_modules(monkeypatch):
-    monkeypatch.syspath_prepend(CONTENT)
+from tests.support.lessons import LESSONS, labs_of, pieces_of
 
 
 def request_for(figure, settings=()):
-    lesson, module = next(
-        (lesson, module)
-        for lesson in LESSONS
-        for module in modules_of(lesson)
-        if isinstance(getattr(import_module(module), figure, None), Lab)
-    )
-    model = starter(LESSONS[lesson])
+    [lesson] = (each for each in LESSONS if figure in labs_of(each))
+    module, model = labs_of(lesson)[figure].function.__module__, starter(LESSONS[lesson])
     return {"operation": "lab.view", "lab": figure, "module": module, "model": model, "settings": dict(settings)}
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from bellmanlab_site.course.catalogues import has_words, read_catalogue
 from bellmanlab_site.course.folder import CourseFolder
-from tests.support.lessons import CONTENT, LESSONS, pieces_of
+from tests.support.lessons import CONTENT, LESSONS, pieces_of, source_of
 
 ACTIVITIES = ("explore", "predict", "lab", "exercise")
 
@@ -64,13 +64,13 @@ def test_the_lab_comes_last_and_waits_for_every_prediction(pieces):
 @pytest.mark.parametrize("language", ["en", "zh"])
 @pytest.mark.parametrize("lesson", RELEASED_ANCHORS)
 def test_released_links_keep_their_anchors(lesson, language):
-    source = (CONTENT / f"{lesson}.{language}.md").read_text("utf-8")
+    source = source_of(lesson, language)
     anchors = re.findall(r"(?:\{#|^:label: |\$\$ \()([\w-]+)", source, re.M)
     assert set(RELEASED_ANCHORS[lesson].split()) - set(anchors) == set()
 
 
 def test_the_figures_speak_chinese():
-    files = [file for lesson in LESSONS for file in CONTENT.glob(f"{lesson}_*.py")]
+    files = [file for lesson in LESSONS for file in CONTENT.glob(f"{lesson}/*.py")]
     calls = [node for file in files for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Call)]
     templates = {call.args[0].value for call in calls if ast.unparse(call.func) == "Text"}
     assert len(templates) > 100

@@ -1,54 +1,35 @@
 """The numbers that lessons 5 to 7 show, and their figures at the ends of each control's range."""
 
 import json
-import sys
 from fractions import Fraction
 from functools import partial
-from importlib import import_module
-from pathlib import Path
 
 import pytest
 
 from bellmanlab import load
-from bellmanlab.labs import Lab, Number
+from bellmanlab.labs import Number
 from bellmanlab.labs.bound import BoundLab
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.frames import Playback
 from bellmanlab.labs.views.block import Serialiser
 from tests.learning.support import EXPECT
+from tests.support.lessons import labs_of, package_of
 
-CONTENT = Path(__file__).parents[2] / "content"
-MODELS = {
-    "samples_explore": "random-walk",
-    "samples_td": "random-walk",
-    "control_explore": "cliff",
-    "control_traps": "cliff",
-    "approximation_lab": "camp-mine",
-}
-
-
-@pytest.fixture(autouse=True)
-def course_modules(monkeypatch):
-    monkeypatch.syspath_prepend(CONTENT)
-    before = set(sys.modules)
-    yield
-    for name in set(sys.modules) - before:
-        if (CONTENT / f"{name}.py").exists():
-            del sys.modules[name]
+MODELS = {"samples": "random-walk", "control": "cliff", "approximation": "camp-mine"}
 
 
 def test_the_best_of_worthless_actions():
-    figures, expect = import_module("control_figures"), EXPECT["max-bias"]
+    figures, expect = package_of("control").numbers, EXPECT["max-bias"]
     assert {n: str(figures.best_of(int(n))) for n in expect["expected_max"]} == expect["expected_max"]
     assert {str(figures.best_of(n, afresh=True)) for n in (1, 2, 10)} == {expect["double_estimate"]}
 
 
 def test_a_limit_taken_for_an_ending():
-    assert import_module("control_figures").cut_as_end(5) == Fraction(25, 7)
+    assert package_of("control").numbers.cut_as_end(5) == Fraction(25, 7)
 
 
 def test_the_figures_of_approximation():
-    figures = import_module("approximation_figures")
+    figures = package_of("approximation").numbers
     assert str(figures.threshold(load("camp-mine"))) == EXPECT["camp-linear-off-policy"]["diverges_above"]
     assert f"{figures.baird_eigenvalue():.6f}" == EXPECT["baird"]["least_eigenvalue_of_A"]
     assert str(figures.corridor_value(Fraction(19, 20))) == EXPECT["corridor"]["at_19/20"]
@@ -58,7 +39,7 @@ def test_the_figures_of_approximation():
 @pytest.mark.parametrize("module", MODELS)
 def test_figures_draw_at_the_ends_of_their_controls(module):
     model = load(MODELS[module])
-    labs = [BoundLab(each, model) for each in vars(import_module(module)).values() if isinstance(each, Lab)]
+    labs = [BoundLab(each, model) for each in labs_of(module).values()]
     assert labs
     for lab in labs:
         numbers = [field for field in lab.fields if isinstance(field.control, Number) and field.name != "seed"]

@@ -18,7 +18,7 @@ CONTENT = Path(__file__).parent.parent.parent / "content"
 ATTEMPTS = {file.stem.replace("_", "-"): file for file in sorted(Path(__file__).with_name("attempts").glob("*.py"))}
 EXERCISES = {
     found[2]: "".join(f"---\n{line}\n---\n" for line in re.findall(r"(?m)^model: .*", text)) + found[0]
-    for text in (lesson.read_text("utf-8") for lesson in CONTENT.glob("*.en.md"))
+    for text in (lesson.read_text("utf-8") for lesson in CONTENT.rglob("*.en.md"))
     for found in re.finditer(r"(?ms)^(:{4,})\{exercise\} (\S+)\n.*?^\1$", text)
     if "\n:function:" in found[0]
 }
@@ -45,7 +45,11 @@ def test_every_code_exercise_has_attempts():
 
 @pytest.mark.parametrize("name", ATTEMPTS)
 def test_right_programs_pass_and_wrong_ones_fail(write_course, name):
-    files = {file.name: file.read_bytes() for file in CONTENT.glob("*.py") if file.stem in EXERCISES[name]}
+    files = {
+        f"{file.parent.name}/{file.name}": file.read_bytes()
+        for file in CONTENT.glob("*/*.py")
+        if f"{file.parent.name}." in EXERCISES[name]
+    }
     statement = re.sub(r"\[([^]\n]*)\]\([^)\n]*(?:#|\.md)[^)\n]*\)|\{(?:ref|eq)\}", r"\1", EXERCISES[name])  # no links
     with CourseReader(write_course({"a.md": statement, **files})) as reader:
         [lesson] = reader.read().lessons

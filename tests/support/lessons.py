@@ -2,7 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
+from importlib import import_module
+from inspect import ismodule
 
+from bellmanlab.labs import Lab
 from tests.engine.support import REPO
 
 CONTENT = REPO / "content"
@@ -30,8 +33,12 @@ class Piece:
         return len(re.findall(r"[A-Za-z0-9'-]+", text)) + len(re.findall(r"[一-鿿]", text)) / CHARACTERS_IN_A_WORD
 
 
+def source_of(lesson, language):
+    return (CONTENT / lesson / f"{lesson}.{language}.md").read_text("utf-8")
+
+
 def pieces_of(lesson, language):
-    body = (CONTENT / f"{lesson}.{language}.md").read_text("utf-8").split("---\n", 2)[2]
+    body = source_of(lesson, language).split("---\n", 2)[2]
     pieces, fence = [Piece("text")], None
     for line in body.splitlines():
         if line == fence:
@@ -47,5 +54,14 @@ def pieces_of(lesson, language):
     return [piece for piece in pieces if piece.kind != "text" or piece.words]
 
 
-def modules_of(lesson):
-    return [file.stem for file in sorted(CONTENT.glob(f"{lesson}_*.py"))]
+def package_of(lesson):
+    """It is imported as `content.LESSON`, so that it cannot be taken for a module of another test's course."""
+    for file in (CONTENT / lesson).glob("[!_]*.py"):
+        import_module(f"content.{lesson}.{file.stem}")
+    return import_module(f"content.{lesson}")
+
+
+def labs_of(lesson):
+    """The lesson's own labs, by name."""
+    modules = (each for each in vars(package_of(lesson)).values() if ismodule(each))
+    return {name: each for module in modules for name, each in vars(module).items() if isinstance(each, Lab)}

@@ -1,0 +1,128 @@
+"""The numbers in the lesson on control."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from bellmanlab import (
+    MDP,
+    BestEpsilonGreedy,
+    bellman_step,
+    best_epsilon_greedy,
+    epsilon_greedy_policy,
+    evaluate,
+    evaluation_sweeps,
+)
+from bellmanlab.labs import optimum
+from bellmanlab.learning import ControlEpisode, Replay
+
+START = "s0"
+HALF, TENTH = Fraction(1, 2), Fraction(1, 10)
+Learner = Callable[..., Iterable[ControlEpisode]]
+
+CAMP = MDP.from_outcomes(
+    [
+        ("camp", "gather", "camp", 1, 1),
+        ("camp", "travel", "mine", 1, -2),
+        ("mine", "harvest", "camp", "2/5", 4),
+        ("mine", "harvest", "mine", "3/5", 4),
+        ("mine", "return", "camp", 1, 2),
+    ],
+    gamma="4/5",
+    start="camp",
+)
+GATHER = {"camp": "gather", "mine": "harvest"}
+
+
+@lru_cache(maxsize=64)
+def best(model: MDP, epsilon: Fraction = TENTH, exact: bool = True) -> BestEpsilonGreedy:
+    return best_epsilon_greedy(model, None, epsilon, exact=exact)
+
+
+@lru_cache(maxsize=64)
+def on_optimum(model: MDP, epsilon: Fraction = TENTH, exact: bool = True) -> Any:
+    """What the start is worth to an agent that is ε-greedy for Q*."""
+    return evaluate(model, None, epsilon_greedy_policy(model, optimum(model).q, epsilon), exact=exact).values[START]
+
+
+def moves(model: MDP, policy: Mapping[str, str]) -> Fraction:
+    """The length of a route that never falls."""
+    return -Fraction(evaluate(model, None, policy).values[START])
+
+
+def winner(sarsa: Fraction, q_learning: Fraction) -> str:
+    return "sarsa" if sarsa > q_learning else "q_learning" if q_learning > sarsa else "neither"
+
+
+def chances(q: Sequence[Fraction | int], epsilon: Fraction) -> list[Fraction]:
+    """Of each action under ε-greedy."""
+    model = MDP.from_outcomes([("s", action, "end", 1, 0) for action in range(len(q))], ["end"])
+    shares = epsilon_greedy_policy(model, {"s": dict(enumerate(q))}, epsilon).probabilities("s")
+    return [shares.get(action, Fraction(0)) for action in range(len(q))]
+
+
+def updated(
+    learner: Learner, old: Fraction | int, reward: int, ahead: Sequence[Fraction | int], step: Fraction = HALF
+) -> Fraction:
+    """Q(s, a) after one move at γ = 1/2 and ε = 1/5, when the next state's second action is taken next.
+
+    With no values `ahead`, the move ends the episode. With a step of 1, the result is the target.
+    """
+    # An estimate's first update has a step of 1, which sets it to the figure given.
+    setting: list[Any] = [
+        [("s", "a", old, "end")],
+        *([("t", action, value, "end")] for action, value in enumerate(ahead)),
+    ]
+    episode: Any = [("s", "a", reward, "t"), ("t", 1, 0, "end")] if ahead else [("s", "a", reward, "end")]
+    replay = Replay([*setting, episode])
+    *_, last = learner(replay, HALF, epsilon="1/5", step_size=lambda n: 1 if n == 1 else step, exact=True)
+    return Fraction(last.q["s"]["a"])
+
+
+def value_at(state: str, outcomes: Iterable[Sequence[Any]], gamma: Fraction | int = 1) -> Fraction:
+    """In a process with one action, whose outcomes are `(state, next_state, chance, reward)`."""
+    model = MDP.from_outcomes([(here, "go", *rest) for here, *rest in outcomes], ["end"])
+    return Fraction(evaluate(model, gamma, None).values[state])
+
+
+def stuck(win: Fraction) -> Fraction:
+    """The chance that a greedy learner is paid by the safe machine before it is paid by the risky one."""
+    return value_at("tie", [("tie", "end", HALF, 1), ("tie", "end", win / 2, 0), ("tie", "tie", (1 - win) / 2, 0)])
+
+
+@lru_cache(maxsize=64)
+def best_of(n: int, afresh: bool = False) -> Fraction:
+    """Look through n tosses for a +1, and be paid the best toss, or else a fresh toss of the same coin."""
+    found: list[tuple[str, int]] = [("again", 0)] * 2 if afresh else [("end", 1), ("end", -1)]
+    outcomes: list[Sequence[Any]] = [("again", "end", HALF, 1), ("again", "end", HALF, -1)]
+    for k in range(n):
+        after, reward = found[1] if k == n - 1 else (str(k + 1), 0)
+        outcomes += [(str(k), found[0][0], HALF, found[0][1]), (str(k), after, HALF, reward)]
+    return value_at("0", outcomes)
+
+
+@lru_cache(maxsize=128)
+def cut_as_end(limit: int, gamma: Fraction = Fraction(9, 10)) -> Fraction:
+    """A state that pays 1 for ever, as it looks to a learner for which one move in `limit` ends the episode."""
+    return value_at("s", [("s", "s", 1 - Fraction(1, limit), 1), ("s", "end", Fraction(1, limit), 1)], gamma)
+
+
+def endless(gamma: Fraction = Fraction(9, 10)) -> Fraction:
+    return Fraction(evaluate(MDP.from_outcomes([("s", "go", "s", 1, 1)]), gamma, None).values["s"])
+
+
+@lru_cache(maxsize=16)
+def ledge(cost: int) -> MDP:
+    return MDP.from_outcomes([("s", "finish", "end", 1, -1), ("s", "slip", "s", 1, -cost)], ["end"], gamma=1)
+
+
+def changes(values: Any, policy: Mapping[str, str]) -> tuple[Any, Any]:
+    """The largest entry of TV − V and the least of T^π V − V, at the camp and the mine."""
+    own = next(evaluation_sweeps(CAMP, None, policy, initial=values))
+    return max(bellman_step(CAMP, None, values).d.values()), min(own.d.values())
+
+
+def loss_bound(values: Any, policy: Mapping[str, str]) -> Any:
+    largest, least = changes(values, policy)
+    return (largest - least) / (1 - CAMP.discount())

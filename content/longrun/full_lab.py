@@ -1,0 +1,110 @@
+"""The full lab of the lesson on the long run: its five models, each under every method."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Annotated
+
+from bellmanlab import MDP, markov_chain, solve
+from bellmanlab.labs import (
+    Axis,
+    Bars,
+    Block,
+    Chart,
+    Choice,
+    Diagram,
+    Note,
+    Number,
+    Preset,
+    Run,
+    Table,
+    Text,
+    View,
+    lab,
+)
+
+from .figures import BIAS, GAIN, SHARE, Stay, bracket_chart, bracket_marks, bracket_note
+from .numbers import DAY_AND_NIGHT, best, door, fork, queue, rounds
+
+EXAMPLES = {
+    "camp": Text("Camp and mine"),
+    "night": Text("Day and night"),
+    "fork": Text("The fork"),
+    "door": Text("The door"),
+    "queue": Text("The queue"),
+}
+PRESETS = [
+    Preset(Text("A closing bracket"), {"example": "camp"}, view="bracket"),
+    Preset(Text("An endless swing"), {"example": "night"}, view="bracket"),
+    Preset(Text("Two gains"), {"example": "fork"}, view="bracket"),
+    Preset(Text("Not patient enough"), {"example": "fork", "gamma": "0.99"}, view="discount"),
+    Preset(Text("A hasty shopkeeper"), {"example": "queue", "gamma": "0.8"}, view="discount"),
+    Preset(Text("The queue's days"), {"example": "queue"}, view="shares"),
+]
+
+
+def optimum_view(model: MDP) -> Iterator[Block]:
+    solution = best(model)
+    yield Note(Text("This policy has the best gain and, among those, the best bias. The engine has checked both."))
+    yield Diagram(model, chosen=solution.policy)
+    rows = [(state, solution.policy[state], solution.gain[state], solution.bias[state]) for state in model.states]
+    yield Table([Text("State"), Text("Action"), GAIN, BIAS], rows)
+
+
+def shares_view(model: MDP) -> Iterator[Block]:
+    distributions = markov_chain(model, best(model).policy).stationary
+    yield Note(
+        Text("Stationary distributions of the best policy, one for each closed class: @n.", n=len(distributions))
+    )
+    for nu in distributions:
+        bars = Bars(SHARE, [(state, nu.get(state, 0)) for state in model.states])
+        yield Chart([bars], Text("State"), Axis(SHARE, ends=(0, 1)))
+
+
+def bracket_view(model: MDP, last: int, stay: Fraction) -> Iterator[Block]:
+    steps = rounds(model, last, stay)
+    yield bracket_note(steps[-1].low, steps[-1].high)
+    yield bracket_chart(bracket_marks(steps))
+
+
+def discount_view(model: MDP, gamma: Fraction) -> Iterator[Block]:
+    patient, hasty = best(model), solve(model, gamma)
+    if all(patient.policy[state] in hasty.optimal_actions[state] for state in model.states):
+        yield Note(Text("At this discount the long run's policy is optimal too."), "good")
+    else:
+        yield Note(Text("At this discount another policy is better."))
+    rows = [
+        (
+            s,
+            hasty.optimal_actions[s],
+            (1 - gamma) * v,
+            patient.gain[s],
+            v - patient.gain[s] / (1 - gamma),
+            patient.bias[s],
+        )
+        for s, v in hasty.values.items()
+    ]
+    heads = [Text(r"$(1-\gamma)V^*$"), Text("$g$"), Text(r"$V^* - \frac{g}{1-\gamma}$"), Text("$h$")]
+    yield Table([Text("State"), Text("Action"), *heads], rows)
+
+
+@lab(title=Text("The long run"), presets=PRESETS)
+def longrun(
+    model: MDP,
+    example: Annotated[str, Choice(Text("Model"), EXAMPLES)] = "camp",
+    last: Annotated[int, Number(Text("Rounds"), 1, 100)] = 12,
+    stay: Stay = Fraction(0),
+    gamma: Annotated[Fraction, Number(Text(r"Discount $\gamma$"), 0, "0.9999", slider=(0, "0.999"))] = Fraction(4, 5),
+) -> Run:
+    chosen = {"camp": model, "night": DAY_AND_NIGHT, "fork": fork(), "door": door(), "queue": queue()}[example]
+    return Run(
+        {
+            "optimum": View(Text("Gain and bias"), lambda: optimum_view(chosen), controls=["example"]),
+            "shares": View(SHARE, lambda: shares_view(chosen), controls=["example"]),
+            "bracket": View(
+                Text("The bracket"), lambda: bracket_view(chosen, last, stay), controls=["example", "last", "stay"]
+            ),
+            "discount": View(
+                Text("Towards a discount of 1"), lambda: discount_view(chosen, gamma), controls=["example", "gamma"]
+            ),
+        }
+    )
