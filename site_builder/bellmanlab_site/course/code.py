@@ -15,7 +15,8 @@ from bellmanlab.errors import InputError
 from bellmanlab.labs import Lab
 from bellmanlab_site.course.folder import CourseFolder
 from bellmanlab_site.course.settings import SETTINGS_FILE, line_with
-from bellmanlab_site.runtime.cache import Files, cached, digest, write_tree
+from bellmanlab_site.digest import digest
+from bellmanlab_site.runtime.cache import Files, cached, write_tree
 from bellmanlab_site.runtime.core import unzipped
 from bellmanlab_site.runtime.packs import WHEEL_PLATFORM
 from bellmanlab_site.runtime.wheels import download_with_dependencies

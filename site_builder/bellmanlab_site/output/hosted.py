@@ -6,12 +6,13 @@ from functools import cache, partial
 
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.settings import Settings
+from bellmanlab_site.digest import digest
 from bellmanlab_site.output.offline import offline_file
 from bellmanlab_site.output.pages import Page, pages_of
 from bellmanlab_site.output.resources import attachments, notices, search_indexes
 from bellmanlab_site.output.target import Target
 from bellmanlab_site.output.templates import TEMPLATES
-from bellmanlab_site.runtime.cache import Files, digest
+from bellmanlab_site.runtime.cache import Files
 from bellmanlab_site.runtime.core import core_files, stock_files
 from bellmanlab_site.runtime.web import web_files
 

@@ -12,9 +12,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from bellmanlab.errors import InputError
+from bellmanlab_site.digest import digest
 from bellmanlab_site.output.folders import keep_apart
 from bellmanlab_site.output.manifest import Owned, is_inside, manifest_path, read_manifest
-from bellmanlab_site.runtime.cache import cache_folder, digest, write_tree
+from bellmanlab_site.runtime.cache import cache_folder, write_tree
 
 STAGING = ".bellmanlab-staging"
 

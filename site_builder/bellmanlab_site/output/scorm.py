@@ -5,11 +5,12 @@ import zipfile
 
 from bellmanlab.errors import TooLargeError
 from bellmanlab_site.course.course import Course
+from bellmanlab_site.digest import digest
 from bellmanlab_site.output.offline import offline_file
 from bellmanlab_site.output.target import Target
 from bellmanlab_site.output.templates import TEMPLATES, compact_json
 from bellmanlab_site.output.writer import Writer
-from bellmanlab_site.runtime.cache import Files, digest
+from bellmanlab_site.runtime.cache import Files
 
 LONGEST_TITLE = 200  # by the schema
 MAX_QUESTIONS = 280  # whose verdicts fit in the 4,096 characters that a platform keeps

@@ -1,6 +1,5 @@
 """The user's cache. An entry is a zip, whose checksums tell a damaged one, which is then made again."""
 
-import hashlib
 import os
 import zipfile
 import zlib
@@ -20,18 +19,6 @@ def cache_folder(name: str) -> Path:
     folder = Path(os.environ.get("BELLMANLAB_CACHE") or user_cache_path("bellmanlab")).resolve() / name
     folder.mkdir(parents=True, exist_ok=True)
     return folder
-
-
-def digest(*parts: bytes | str) -> str:
-    """Readers' stored answers and links to headings hold these, so the recipe must never change."""
-    total = hashlib.sha256()
-    for part in parts:
-        total.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
-    return total.hexdigest()[:16]
-
-
-def digest_files(files: Mapping[str, bytes]) -> str:
-    return digest(*(part for name in sorted(files) for part in (name, files[name])))
 
 
 def read_tree(folder: Path, pattern: str = "*") -> Files:

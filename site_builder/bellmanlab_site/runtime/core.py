@@ -12,7 +12,8 @@ from tempfile import TemporaryDirectory
 import bellmanlab
 from bellmanlab.labs import builtin
 from bellmanlab.model.starters import starter_paths
-from bellmanlab_site.runtime.cache import Files, cached, digest, digest_files, read_tree, read_zip, write_tree
+from bellmanlab_site.digest import digest, digest_files
+from bellmanlab_site.runtime.cache import Files, cached, read_tree, read_zip, write_tree
 from bellmanlab_site.runtime.packs import LIBRARY, compress, pack
 from bellmanlab_site.runtime.tools import PROJECT, WEB, deno, npm_packages, package_folder
 from bellmanlab_site.runtime.wheels import download_wheel

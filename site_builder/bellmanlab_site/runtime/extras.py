@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.runtime.cache import Files, cached, digest_files
+from bellmanlab_site.digest import digest_files
+from bellmanlab_site.runtime.cache import Files, cached
 from bellmanlab_site.runtime.core import CORE_MODULES, core_files, stock_files, unzipped
 from bellmanlab_site.runtime.library import rest_of_library
 from bellmanlab_site.runtime.packs import SITE_PACKAGES, pack

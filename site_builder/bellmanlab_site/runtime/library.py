@@ -5,7 +5,8 @@ import lzma
 import sys
 from pathlib import Path
 
-from bellmanlab_site.runtime.cache import Files, cached, digest, digest_files
+from bellmanlab_site.digest import digest, digest_files
+from bellmanlab_site.runtime.cache import Files, cached
 from bellmanlab_site.runtime.core import compiled, core_files, numpy_files, recipe, stock_files, unzipped
 from bellmanlab_site.runtime.packs import LIBRARY, joined
 

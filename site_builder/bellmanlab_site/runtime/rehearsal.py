@@ -13,7 +13,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.runtime.cache import Files, cached, digest_files
+from bellmanlab_site.digest import digest_files
+from bellmanlab_site.runtime.cache import Files, cached
 from bellmanlab_site.runtime.core import core_files, pyodide_as_functions, stock_files
 from bellmanlab_site.runtime.packs import joined
 from bellmanlab_site.runtime.tools import find_deno_bin

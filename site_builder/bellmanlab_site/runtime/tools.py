@@ -16,7 +16,8 @@ from urllib.request import url2pathname
 from filelock import FileLock
 
 from bellmanlab.errors import DownloadError, InputError
-from bellmanlab_site.runtime.cache import Files, cache_folder, digest_files, read_tree, read_zip
+from bellmanlab_site.digest import digest_files
+from bellmanlab_site.runtime.cache import Files, cache_folder, read_tree, read_zip
 
 WEB = Path(__file__).parent.parent / "web"
 PROJECT = ["--config", str(WEB / "deno.json"), "--frozen"]

@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple, Self
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.runtime.cache import Files, cached, digest
+from bellmanlab_site.digest import digest
+from bellmanlab_site.runtime.cache import Files, cached
 from bellmanlab_site.runtime.tools import deno_environment, find_deno_bin
 from bellmanlab_site.runtime.web import web_files
 

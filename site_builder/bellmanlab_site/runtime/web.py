@@ -5,7 +5,8 @@ import re
 from functools import cache
 from pathlib import Path
 
-from bellmanlab_site.runtime.cache import Files, cached, digest_files, read_tree
+from bellmanlab_site.digest import digest_files
+from bellmanlab_site.runtime.cache import Files, cached, read_tree
 from bellmanlab_site.runtime.tools import PROJECT, WEB, deno, npm_packages, package_folder
 
 # name -> (entry point, format). A script that runs in the middle of parsing cannot be a module.

@@ -5,7 +5,7 @@ import unicodedata
 
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.folder import CourseFolder
-from bellmanlab_site.runtime.cache import digest
+from bellmanlab_site.digest import digest
 
 HOME, STUDIO, PROGRESS = "index", "studio", "my-progress"  # the site's own pages
 LANGUAGE = re.compile(r"[a-z]{2}(-[A-Za-z0-9]{2,8})*|[a-z]{2}_[A-Z]{2}")

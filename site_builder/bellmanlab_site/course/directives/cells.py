@@ -6,8 +6,8 @@ from textwrap import dedent
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.widgets.code import LiveCell
+from bellmanlab_site.digest import digest
 from bellmanlab_site.markdown.directives import Directive
-from bellmanlab_site.runtime.cache import digest
 
 CELL_SECONDS, MAX_SECONDS = 10, 300
 MAX_SOURCE = 20_000  # characters; the editor takes no more

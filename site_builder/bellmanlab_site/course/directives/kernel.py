@@ -9,8 +9,9 @@ import sys
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.book.notebook import Output
 from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.digest import digest
 from bellmanlab_site.markdown.directives import Directive
-from bellmanlab_site.runtime.cache import Files, cached, digest
+from bellmanlab_site.runtime.cache import Files, cached
 
 CACHED_LESSONS = 2000
 QUOTED = re.compile(r"""["']([^"'\n]{1,200})["']""")

@@ -14,9 +14,9 @@ from bellmanlab.errors import InputError
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.widgets.text import Captioned
+from bellmanlab_site.digest import digest
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse_line
-from bellmanlab_site.runtime.cache import digest
 
 REMOTE = re.compile(r"//|[a-z][a-z0-9+.-]+://|(?:mailto|tel|sms|doi|urn|geo|news|xmpp|magnet|data):", re.IGNORECASE)
 ON_GITHUB = re.compile(

@@ -23,7 +23,7 @@ from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.questions.kinds.choice import Choice
 from bellmanlab_site.course.questions.kinds.typed import Typed
 from bellmanlab_site.course.widgets.questions import Question
-from bellmanlab_site.runtime.cache import digest
+from bellmanlab_site.digest import digest
 
 KEPT_FILE = "answers-1.json"
 Kept = dict[str, dict[str, dict[str, Identity]]]  # lesson -> question -> wording -> what was asked
