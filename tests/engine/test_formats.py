@@ -230,9 +230,9 @@ def storm_model(file, question, numbers=stormpy.Rational):
 )
 def test_storms_models_have_storms_values(file, question, options):
     built, answer = storm_model(file, question)
-    values, sign = solve(from_storm(built, **options), 1, exact=True).values, -1 if "minimise" in options else 1
+    values = solve(from_storm(built, **options), 1, exact=True).values
     states = range(built.nr_states)
-    assert [sign * values[s] for s in states] == [Fraction(str(answer.get_value(s))) for s in states]
+    assert [values[s] for s in states] == [Fraction(str(answer.get_value(s))) for s in states]
 
 
 def test_storm_in_floats_and_its_mistakes():

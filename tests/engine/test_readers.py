@@ -189,7 +189,7 @@ def test_other_cells_settle_what_a_comma_means():
         ("hall,leave,hall", "hall,leave,", 3, 3, "next state is missing"),
         ("outside,,,,", "outside\nhall", 6, 1, "declared terminal, but has actions"),
         ("hall,rest", '"hall,rest', 2, None, "does not end"),
-        ("reward", "cost", 1, None, "“reward” is missing"),
+        ("reward", "profit", 1, None, "“reward” is missing"),
         ("reward", "reward,Reward", 1, None, "appears twice"),
         (HEADER, "", 1, None, "no header"),
         (CLEAN, "", 1, None, "no header"),

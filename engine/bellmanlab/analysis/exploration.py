@@ -52,7 +52,7 @@ def epsilon_greedy_policy(model: MDP, q: Mapping[Any, Mapping[Any, Written]], ep
     check_model(model)
     best = model.is_terminal[model.row_state]
     for state in model.nonterminal:
-        best[[model.row(state, action) for action in _best_actions(q, state)]] = True
+        best[[model.row(state, action) for action in _best_actions(model, q, state)]] = True
     return _exploring(model, best, share(epsilon, "epsilon"))
 
 
@@ -84,7 +84,7 @@ def best_epsilon_greedy(
 
 
 def policy_loss(model: MDP, gamma: Written | None, policy: PolicyLike, *, optimum: Solution | None = None) -> ByState:
-    """V* − V^π: how much a policy gives away.
+    """V* − V^π, or V^π − V* for costs: how much a policy gives away.
 
     Args:
         model: The MDP.
@@ -97,25 +97,25 @@ def policy_loss(model: MDP, gamma: Written | None, policy: PolicyLike, *, optimu
         its total never settles.
     """
     best = solve(model, gamma) if optimum is None else optimum
-    discount = check_model(model).discount(gamma)
-    if not isinstance(best, Solution) or (best.model.states, best.gamma) != (model.states, discount):
+    wanted = check_model(model).states, model.minimise, model.discount(gamma)
+    if not isinstance(best, Solution) or (best.model.states, best.model.minimise, best.gamma) != wanted:
         raise InputError("`optimum` is not a solution of this model at this discount.", "Give `solve(model, gamma)`.")
     value = evaluate(model, gamma, policy, exact=best.exact)
-    loss = best.values.array - value.v
+    loss = model.oriented(best.values.array - value.v)
     if not best.exact:
         loss = np.maximum(loss, 0.0)
     if value.endless:
         loss = loss.astype(object)
         for state, endless in value.endless.items():
-            hopeless = best.values[state] == -math.inf  # no policy does better
+            hopeless = best.values[state] == model.worst_value  # no policy does better
             loss[model.index(state)] = 0 if hopeless else math.inf if endless.trend == "loses" else None
     return ByState(model, loss)
 
 
-def _best_actions(q: Mapping[Any, Mapping[Any, Written]], state: Any) -> list[Any]:
+def _best_actions(model: MDP, q: Mapping[Any, Mapping[Any, Written]], state: Any) -> list[Any]:
     try:
         values = {action: parse_number(each) if isinstance(each, str) else each for action, each in q[state].items()}
-        top = max(values.values())
+        top = max(values.values(), key=model.oriented)
     except (LookupError, AttributeError, TypeError, ValueError):
         hint = "Give `q[state][action]`, such as a solution's or a learner's `q`."
         raise InputError(f"`q` does not give a number for the actions of “{state}”.", hint) from None

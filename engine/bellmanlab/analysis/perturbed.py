@@ -136,7 +136,7 @@ def perturbed_limit(model: MDP, gamma: Written | None = None, errors: Sequence[V
         for action in model.actions(state) or ["stay"]
         for target, chance, reward in ([(state, 1, 0)] if state in model.terminal else model.outcomes(state, action))
     ]
-    values = solve(MDP.from_outcomes(outcomes), origin.operator.discount, exact=True).values
+    values = solve(MDP.from_outcomes(outcomes, minimise=model.minimise), origin.operator.discount, exact=True).values
     return [
         Step(origin.operator, origin.operator.vector(values[f"{phase} {state}"] for state in model.states), phase)
         for phase in range(len(period))

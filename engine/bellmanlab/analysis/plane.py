@@ -19,7 +19,7 @@ Pair = tuple[Fraction, Fraction]
 
 @dataclass(frozen=True)
 class HalfPlane:
-    """normal · V ≥ reward, for one row of the model."""
+    """normal · V ≥ reward, for one row of the model. For a row with a cost it is normal · V ≤ cost, times −1."""
 
     state: str
     action: str
@@ -64,26 +64,31 @@ class Face:
 
 @dataclass(frozen=True)
 class Plane:
-    """The value programme min μᵀV: the `weights` μ, a half-plane for each action, and where their lines cross."""
+    """The value programme min μᵀV: the `weights` μ, a half-plane for each action, and where their lines cross.
+
+    For a model that minimises it is max μᵀV, and the feasible points lie below V*.
+    """
 
     weights: Pair
     half_planes: tuple[HalfPlane, ...]
     crossings: tuple[Crossing, ...]
+    minimise: bool = False
 
     @property
     def vertices(self) -> list[Pair]:
-        """The feasible crossings, each point once, lowest first."""
-        return sorted({crossing.point for crossing in self.crossings if crossing.point and crossing.feasible})
+        """The feasible crossings, each point once, nearest to V* first."""
+        points = {crossing.point for crossing in self.crossings if crossing.point and crossing.feasible}
+        return sorted(points, reverse=self.minimise)
 
     @property
     def face(self) -> Face | None:
         """None if there is no vertex, as at γ = 1 when all the lines are parallel."""
         if not (vertices := self.vertices):
             return None
-        least = min(dot(self.weights, vertex) for vertex in vertices)
+        least, away = dot(self.weights, vertices[0]), Fraction(-1 if self.minimise else 1)
         best = [vertex for vertex in vertices if dot(self.weights, vertex) == least]
-        # Feasible points lie above V*, so the face can only run along the axis of a state with no weight.
-        direction = Fraction(self.weights[0] == 0), Fraction(self.weights[1] == 0)
+        # Feasible points lie to one side of V*, so the face can only run along the axis of a state with no weight.
+        direction = away * (self.weights[0] == 0), away * (self.weights[1] == 0)
         if any(direction) and all(dot(half.normal, direction) >= 0 for half in self.half_planes):
             return Face(least, best[0], None, direction)
         return Face(least, best[0], best[-1], None)
@@ -110,12 +115,17 @@ def value_plane(model: MDP, gamma: Written | None = None, start: StartLike = Non
         raise InputError(Text("The value plane needs two states, with at most @count actions in all.", count=MAX_LINES))
     operator = bellman_operator(model, gamma)
     mu, zero = operator.vector(start_of(model, start)), Fraction(0)
+    sign = model.oriented(1)
     halves = tuple(
-        HalfPlane(*model.label(row), (column.get(0, zero), column.get(1, zero)), operator.rewards[row])
+        HalfPlane(
+            *model.label(row), (sign * column.get(0, zero), sign * column.get(1, zero)), sign * operator.rewards[row]
+        )
         for row, column in enumerate(flow_columns(Programme(operator, mu, ())))
     )
     weights = mu[0], mu[1]
-    return Plane(weights, halves, tuple(_crossing(pair, halves, weights) for pair in combinations(halves, 2)))
+    return Plane(
+        weights, halves, tuple(_crossing(pair, halves, weights) for pair in combinations(halves, 2)), model.minimise
+    )
 
 
 def _crossing(lines: tuple[HalfPlane, HalfPlane], halves: tuple[HalfPlane, ...], weights: Pair) -> Crossing:

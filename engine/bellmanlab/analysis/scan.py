@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from bellmanlab.arithmetic.arguments import check_function
+from bellmanlab.arithmetic.direction import maximises
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.errors import InputError, TooLargeError
@@ -54,6 +55,7 @@ class DiscountScan:
     changes: tuple[PolicyChange, ...]
 
 
+@maximises("values")
 def scan_discounts(
     model: MDP, resolution: Written = "1e-7", *, report: Callable[[float], object] = lambda share: None
 ) -> DiscountScan:

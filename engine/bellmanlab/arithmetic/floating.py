@@ -56,8 +56,8 @@ class FloatOperator(Operator):
     def expected(self, v: Array) -> Array:
         return self.transitions @ v
 
-    def best(self, q: Array) -> Array:
-        return reduce(np.maximum, (q[slot] for slot in self._slots)) if self._slots else super().best(q)
+    def _largest(self, q: Array) -> Array:
+        return reduce(np.maximum, (q[slot] for slot in self._slots)) if self._slots else super()._largest(q)
 
     def best_rows(self, q: Array, turn: int) -> tuple[Array, Array]:
         """Each state's largest Q and a row that attains it. Among equals, the choice moves on with each `turn`."""

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import repeat
@@ -27,10 +28,18 @@ LinearSolver: TypeAlias = Callable[[Array], Array]  # from a right side to the s
 INFINITIES = {"-inf": -inf, "inf": inf}  # as JSON has them
 
 
+@dataclass(frozen=True)
+class NegatedValues:
+    """A caller's values, in any form, whose sign is to be changed once they have been read."""
+
+    given: ValuesLike
+
+
 class Operator(ABC):
     """A model's Bellman operator T, at one discount and in one arithmetic. Make one with `bellman_operator`.
 
     In its methods `v` is an array over the model's states, and `q` an array over its rows (state-action pairs).
+    For a model that minimises they hold costs, and the best Q is the least.
     """
 
     exact: bool
@@ -79,7 +88,7 @@ class Operator(ABC):
         """The solution of V = r_π + γ P_π V, with V held at 0 in the states that `zero` marks."""
 
     def split_infinite(self, v: Array) -> tuple[Array, Array]:
-        """V with 0 in place of −∞, and the mask of where that was."""
+        """V with 0 in place of an infinity, and the mask of where that was."""
         if not self.exact:
             infinite = np.isinf(v)
         else:  # Among fractions only an infinity is a float, and types are much quicker to compare than fractions.
@@ -87,14 +96,17 @@ class Operator(ABC):
         return (np.where(infinite, self.number(0), v) if infinite.any() else v), infinite
 
     def extended_lookahead(self, v: Array) -> Array:
-        """`lookahead` for values that may be −∞. An action that risks such a state is worth −∞ too."""
+        """`lookahead` for values that may be those of dead ends. An action that risks one has that value too."""
         finite, infinite = self.split_infinite(v)
         q = self.lookahead(finite)
-        q[rows_into(self.model, infinite)] = -inf
+        q[rows_into(self.model, infinite)] = self.model.worst_value
         return q
 
     def best(self, q: Array) -> Array:
-        """max over a of Q(s, a)."""
+        """Return each state's best Q: the largest or, for costs, the least."""
+        return self.model.oriented(self._largest(self.model.oriented(q)))
+
+    def _largest(self, q: Array) -> Array:
         return np.maximum.reduceat(q, self.model.first_row[:-1])
 
     def backup(self, v: Array) -> Array:
@@ -102,12 +114,13 @@ class Operator(ABC):
         return self.best(self.lookahead(v))
 
     def ties(self, q: Array, margin: Scalar = None, best: Array | None = None) -> Array:
-        """The mask of the rows that attain their state's maximum, within the margin. Pass `best` if it is at hand."""
+        """The mask of the rows that attain their state's best Q, within the margin. Pass `best` if it is at hand."""
         best = self.best(q) if best is None else best
         margin = self.tie_margin(best) if margin is None else margin
         if not margin:  # Long fractions are much quicker to tell apart than to put in order.
             return np.asarray(q == np.repeat(best, self.model.row_counts))
-        return np.asarray(q >= np.repeat(best - margin, self.model.row_counts))
+        oriented = self.model.oriented
+        return np.asarray(oriented(q) >= np.repeat(oriented(best) - margin, self.model.row_counts))
 
     def first_of(self, marked: Array) -> Array:
         """Each state's first marked row. Every state must have one."""
@@ -134,7 +147,8 @@ class Operator(ABC):
         values, first_row = v.tolist(), self.model.first_row.tolist()
         for state in order:
             if policy is None:
-                values[state] = max(self._row_value(row, values) for row in range(*first_row[state : state + 2]))
+                q = (self._row_value(row, values) for row in range(*first_row[state : state + 2]))
+                values[state] = max(q, key=self.model.oriented)
             else:
                 used = slice(*policy.first[state : state + 2])
                 chances = [1] if policy.chances is None else self.chances(policy)[used].tolist()
@@ -142,8 +156,10 @@ class Operator(ABC):
                 values[state] = sum(chance * self._row_value(row, values) for chance, row in pairs)
         return np.array(values, dtype=self.dtype)
 
-    def vector(self, values: ValuesLike = None, *, allow_infinite: bool = False) -> Array:
+    def vector(self, values: ValuesLike | NegatedValues = None, *, allow_infinite: bool = False) -> Array:
         """An array over states from values by name (0 if left out), values in order, or one value for all."""
+        if isinstance(values, NegatedValues):
+            return 0 - self.vector(values.given, allow_infinite=allow_infinite)
 
         def number(value: Written) -> Scalar:
             if allow_infinite and isinstance(value, str | float | np.floating) and str(value) in INFINITIES:

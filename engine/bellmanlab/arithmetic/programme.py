@@ -191,7 +191,9 @@ def _require_losing_loops(programme: Programme) -> None:
         raise InputError(cause, hint)
     repeatable, _ = end_components(model, acting)
     free, _ = end_components(model, repeatable & (operator.rewards == 0))
-    profitable = np.logical_or.reduce([operator.rewards > 0, *(budget.cost < 0 for budget in programme.budgets)])
+    profitable = np.logical_or.reduce(
+        [model.oriented(operator.rewards) > 0, *(budget.cost < 0 for budget in programme.budgets)]
+    )
     if (doubtful := free | (repeatable & profitable)).any():
         state, action = model.label(int(doubtful.argmax()))
         cause = Text(
@@ -199,4 +201,4 @@ def _require_losing_loops(programme: Programme) -> None:
             action=action,
             state=state,
         )
-        raise InputError(cause, hint)
+        raise InputError(model.worded(cause), hint)

@@ -15,6 +15,7 @@ import numpy as np
 
 from bellmanlab.arithmetic.chain import Chain
 from bellmanlab.arithmetic.choice import bellman_operator
+from bellmanlab.arithmetic.direction import maximises
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import EPSILON, FloatOperator, largest
 from bellmanlab.arithmetic.operator import ValuesLike
@@ -31,6 +32,7 @@ from bellmanlab.model.views import ActionSets
 from bellmanlab.text import Text
 
 
+@maximises("gain", "bias")
 def check_average(
     model: MDP,
     gain: ValuesLike,

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bellmanlab.arithmetic.arguments import REQUIRED, require
+from bellmanlab.arithmetic.direction import maximises
 from bellmanlab.arithmetic.floating import EPSILON, FloatOperator, largest
 from bellmanlab.arithmetic.operator import Scalar, ValuesLike
 from bellmanlab.arithmetic.programme import FlowLike, Programme, StartLike, budget_name, programme_of
@@ -48,13 +49,14 @@ class FlowCertificate(Certificate):
 
     @property
     def gap(self) -> Scalar:
-        """The bound less the reward."""
-        return self.bound - self.reward
+        """The bound less the reward, or the cost less the bound."""
+        return self.slacks.model.oriented(self.bound - self.reward)
 
     def __getitem__(self, name: str) -> Condition:
         return self.every_state if name == self.every_state.name else super().__getitem__(name)
 
 
+@maximises("values", "reward", "bound")
 def check_flow(
     model: MDP,
     gamma: Written | None = None,

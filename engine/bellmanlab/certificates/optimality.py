@@ -12,6 +12,7 @@ import numpy as np
 
 from bellmanlab.arithmetic.arguments import REQUIRED, check_flags, require
 from bellmanlab.arithmetic.choice import bellman_operator
+from bellmanlab.arithmetic.direction import maximises
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator, largest
 from bellmanlab.arithmetic.operator import ValuesLike
@@ -47,6 +48,7 @@ class Optimality(Certificate):
     optimal_actions: ActionSets
 
 
+@maximises("values")
 def check_optimal(
     model: MDP,
     gamma: Written | None = None,

@@ -129,6 +129,10 @@ class Column:
     def take(self, places: Array) -> "Column":
         return Column(self.floats[places])
 
+    def negated(self) -> "Column":
+        """Return the column with the sign of every number changed."""
+        return Column(0 - self.floats)
+
     def over_common_denominators(self, first: Array) -> tuple[Array, Array]:
         """Numerators over one denominator for each run: 64-bit where that leaves room for sums, or else objects."""
         palette, codes = self.coded
@@ -173,6 +177,9 @@ class _Exact(Column):
     def take(self, places: Array) -> Column:
         return _Exact(self.coded[0], self.coded[1][places])
 
+    def negated(self) -> Column:
+        return _Exact([-number for number in self.coded[0]], self.coded[1])
+
     def inexact_runs(self, first: Array) -> Array:
         numerators, denominators = self.over_common_denominators(first)
         return np.flatnonzero(np.add.reduceat(numerators, first[:-1]) != denominators)
@@ -215,6 +222,9 @@ class _Selection(Column):
     def take(self, places: Array) -> Column:
         return _Selection(self.source, self.places[places])
 
+    def negated(self) -> Column:
+        return _Selection(self.source.negated(), self.places)
+
 
 class Repeated(_Selection):
     """One number of `source` for each run, such as a reward that all of an action's outcomes share."""
@@ -225,6 +235,9 @@ class Repeated(_Selection):
     @cached_property
     def places(self) -> Array:  # type: ignore[override]
         return np.repeat(np.arange(len(self.first) - 1), np.diff(self.first))
+
+    def negated(self) -> Column:
+        return Repeated(self.source.negated(), self.first)
 
 
 class Scaled(Column):

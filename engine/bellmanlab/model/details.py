@@ -13,7 +13,7 @@ from bellmanlab.model.names import choices, unknown_state
 from bellmanlab.model.numbers import Written, parse_discount, parse_number
 from bellmanlab.text import Text
 
-DETAILS = "title", "gamma", "start", "costs", "names"  # in the order of reading, since names may refer to costs
+DETAILS = "title", "minimise", "gamma", "start", "costs", "names"  # in the order of reading: names may refer to costs
 
 
 def read_details(model: Layout, costs: Collection[str], details: Mapping[str, Any]) -> dict[str, Any]:
@@ -25,6 +25,8 @@ def read_details(model: Layout, costs: Collection[str], details: Mapping[str, An
     if "title" in details:
         title = details["title"]
         read["title"] = _texts({"en": title} if isinstance(title, str) else title, "title")
+    if "minimise" in details:
+        read["minimise"] = read_direction(details["minimise"])
     if "gamma" in details:
         read["gamma"] = None if details["gamma"] is None else parse_discount(details["gamma"])
     if "start" in details:
@@ -36,6 +38,13 @@ def read_details(model: Layout, costs: Collection[str], details: Mapping[str, An
     if "names" in details:
         read["names"] = _read_names([*model.states, *model.action_names, *costs], details["names"])
     return read
+
+
+def read_direction(minimise: object) -> bool:
+    """Return whether a model minimises. Anything but True and False is refused, since the text "false" is true."""
+    if not isinstance(minimise, bool | np.bool_):
+        raise InputError(Text("“minimise” must be true or false."), Text("Write it without quotes."))
+    return bool(minimise)
 
 
 def read_start(model: Layout, start: Any) -> dict[str, Fraction] | None:

@@ -4,18 +4,22 @@ from collections.abc import Hashable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array, Column, Repeated, objects
 from bellmanlab.model.names import as_key, choices, unknown_action, unknown_state
+from bellmanlab.model.wording import for_costs
 from bellmanlab.text import Text
+
+Amounts = TypeVar("Amounts")  # a number, an array or a formula
 
 NO_ACTION = -1
 RARELY_PAID = 50  # outcomes for each that pays, as where only a goal does
 FIELDS = ("state", "action", "next_state", "probability", "reward")
+COST_FIELDS = (*FIELDS[:-1], "cost")
 END = "end"  # the terminal state that some readers add
 
 
@@ -23,6 +27,19 @@ class Outcome(NamedTuple):
     next_state: str
     probability: Fraction
     reward: Fraction
+
+
+class CostOutcome(Outcome):
+    """An outcome of a model that minimises. Its last part is a cost."""
+
+    __slots__ = ()
+
+    @property
+    def cost(self) -> Fraction:
+        return self[2]
+
+    def __repr__(self) -> str:
+        return f"Outcome(next_state={self.next_state!r}, probability={self.probability!r}, cost={self.cost!r})"
 
 
 class IntegerRows(NamedTuple):
@@ -56,6 +73,8 @@ class Layout:
 
     Every state and action has a *name*, which is text. One that the caller gave as another value, such as a tuple, also
     has that value as its *key*. Either finds it.
+
+    In a model that minimises, `reward` and all that follows from it hold the costs, with their own signs.
     """
 
     states: tuple[str, ...]
@@ -70,6 +89,7 @@ class Layout:
     own_states: tuple[Any, ...] | None = None  # the keys, unless they are the names
     own_actions: tuple[Any, ...] | None = None
     notes: tuple[Text, ...] = ()  # warnings from reading the model
+    minimise: bool = False
 
     def __post_init__(self) -> None:
         # SciPy's sparse products take these arrays without a copy only as 32-bit integers.
@@ -138,7 +158,8 @@ class Layout:
         merged: dict[tuple[int, Fraction], Fraction] = {}
         for target, chance, reward in zip(self.next_state[begin:end].tolist(), *numbers, strict=True):
             merged[target, reward] = merged.get((target, reward), 0) + chance
-        return tuple(Outcome(self.states[target], chance, reward) for (target, reward), chance in merged.items())
+        kind = CostOutcome if self.minimise else Outcome
+        return tuple(kind(self.states[target], chance, reward) for (target, reward), chance in merged.items())
 
     def next_states(self, state: Hashable, action: Hashable) -> dict[str, Fraction]:
         """The probability of each state that may follow the action."""
@@ -148,8 +169,29 @@ class Layout:
         return chances
 
     def expected_reward(self, state: Hashable, action: Hashable) -> Fraction:
-        """The mean reward of the action."""
+        """Return the mean reward of the action or, in a model that minimises, its mean cost."""
         return sum((chance * reward for _, chance, reward in self.outcomes(state, action)), Fraction(0))
+
+    expected_cost = expected_reward
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        """The headings of the model's table. The last is "reward" or "cost"."""
+        return COST_FIELDS if self.minimise else FIELDS
+
+    def oriented(self, amounts: Amounts) -> Amounts:
+        """Return the amounts with the sign that makes more better. Doing this twice gives them back."""
+        negatable: Any = amounts
+        return 0 - negatable if self.minimise else amounts  # Unlike negation, this never gives −0.0.
+
+    @property
+    def worst_value(self) -> float:
+        """The value of a dead end: −∞, or ∞ in a model that minimises."""
+        return self.oriented(-np.inf)
+
+    def worded(self, text: Text) -> Text:
+        """Return a sentence about rewards as it reads for this model."""
+        return for_costs(text) if self.minimise else text
 
     @property
     def scaled(self) -> bool:

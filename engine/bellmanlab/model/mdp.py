@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from bellmanlab.display import Table
@@ -11,7 +12,7 @@ from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Column, Repeated
 from bellmanlab.model.details import read_details
 from bellmanlab.model.gridmap import GridMap
-from bellmanlab.model.layout import FIELDS, Layout
+from bellmanlab.model.layout import Layout
 from bellmanlab.model.numbers import Written, parse_discount, short_text
 from bellmanlab.model.outcomes import layout_of
 from bellmanlab.text import Text
@@ -30,6 +31,7 @@ class MDP(Layout):
         title: The title, by language.
         names: Display names for states, actions and costs, by language.
         grid: The map that the model was made from, if any.
+        minimise: Whether the last number of each outcome is a cost, to be minimised, and not a reward.
         notes: Warnings from reading the model, such as that probabilities were scaled.
     """
 
@@ -52,7 +54,8 @@ class MDP(Layout):
 
         Args:
             outcomes: Rows of `(state, action, next_state, probability, reward)`, or a pandas DataFrame with those
-                columns. A state or action is any hashable value; one numbered 3 is named "3".
+                columns. A column `cost` in place of `reward` makes the model minimise.
+                A state or action is any hashable value; one numbered 3 is named "3".
             terminal: The states that end the process.
             states: The order of the states, if not that in which their outcomes appear.
             **details: Those of `with_details`.
@@ -60,7 +63,9 @@ class MDP(Layout):
         Returns:
             The model.
         """
-        return MDP.from_layout(layout_of(outcomes, terminal, states)).with_details(**details)
+        return MDP.from_layout(layout_of(outcomes, terminal, states, minimise=details.get("minimise"))).with_details(
+            **details
+        )
 
     @staticmethod
     def from_layout(layout: Layout) -> "MDP":
@@ -71,18 +76,30 @@ class MDP(Layout):
         """A copy with other details, each checked against the model.
 
         Args:
-            **details: Any of `gamma`, `start`, `costs`, `title` and `names`, as in a TOML model. `start` is a state, a
-                mapping from states to probabilities, or a list or array with a probability for each state.
+            **details: Any of `gamma`, `start`, `minimise`, `costs`, `title` and `names`, as in a TOML model. `start` is
+                a state, a mapping from states to probabilities, or a list or array with a probability for each state.
+                With `minimise=True`, the same numbers are costs.
 
         Returns:
             The copy. The model itself never changes.
         """
         changed = copy(self)  # unlike `replace`, this keeps what has been worked out from the outcomes
         vars(changed).update(read_details(self, self.costs, details))
+        vars(changed).pop("negated", None)  # which has the old details
+        if changed.minimise and changed.grid:
+            hint = Text("Give each step a negative reward, or write the model as a table with a “cost” column.")
+            raise InputError(Text("A map has rewards, so it cannot minimise."), hint)
         return changed
 
+    @cached_property
+    def negated(self) -> "MDP":
+        """The same problem in the other direction: each cost becomes a negative reward, or the other way round."""
+        other = replace(self, reward=self.reward.negated(), minimise=not self.minimise, grid=None)
+        vars(other)["negated"] = self
+        return other
+
     def with_rewards(self, row_rewards: Iterable[Written]) -> "MDP":
-        """A copy in which each row pays the given reward. Give 0 for the rows of terminal states."""
+        """A copy in which each row has the given reward, or cost. Give 0 for the rows of terminal states."""
         rewards = list(row_rewards) if isinstance(row_rewards, Iterable) else [row_rewards]
         if len(rewards) != len(self.row_action):
             raise InputError(f"There are {len(rewards)} rewards for {len(self.row_action)} rows.", "Give one for each.")
@@ -100,12 +117,12 @@ class MDP(Layout):
         """The model's title and size, then the given facts, to head a table of results."""
         title = self.title.get("en") or next(iter(self.title.values()), "")
         size = "1 state" if len(self.states) == 1 else f"{len(self.states):,} states"
-        return ", ".join(filter(None, [title, size, *facts]))
+        return ", ".join(filter(None, [title, size, "minimising cost" if self.minimise else "", *facts]))
 
     def __repr__(self) -> str:
         title = next((f" {title!r}" for title in self.title.values()), "")
         sizes = f"{len(self.states)} states, {len(self.action_names)} actions, {len(self.next_state)} outcomes"
-        return f"<MDP{title}: {sizes}>"
+        return f"<MDP{title}: {sizes}{', minimising cost' if self.minimise else ''}>"
 
     def _repr_html_(self) -> str:
         def rows() -> Iterator[Sequence[str]]:
@@ -117,7 +134,7 @@ class MDP(Layout):
                         yield state, action, target, short_text(chance), short_text(reward)
 
         discount = "" if self.gamma is None else f"γ = {short_text(self.gamma)}"
-        return Table.of(self.caption(discount), FIELDS, rows()).html()
+        return Table.of(self.caption(discount), self.headings, rows()).html()
 
 
 def check_model(model: MDP) -> MDP:

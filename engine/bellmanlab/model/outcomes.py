@@ -1,14 +1,15 @@
 """A model from rows of five: a list, the `outcomes` of a TOML file, or a pandas DataFrame."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from bellmanlab.errors import InputError
 from bellmanlab.model.builder import Builder
-from bellmanlab.model.headings import find_columns
-from bellmanlab.model.layout import FIELDS, Layout
+from bellmanlab.model.headings import find_columns, has_costs
+from bellmanlab.model.layout import COST_FIELDS, FIELDS, Layout
 from bellmanlab.model.names import as_key
 from bellmanlab.text import Text
 
@@ -35,37 +36,53 @@ def listed(items: Any, what: str) -> Iterable[Any]:
         raise InputError(Text("“@key” must be a list.", key=what), Text("Put it in square brackets.")) from None
 
 
-def layout_of(outcomes: Any, terminal: Any = (), states: Any = (), lines: Iterable[int] = ()) -> Layout:
-    """From rows of five or a DataFrame. `lines` are those on which the outcomes stand in a file."""
+def layout_of(
+    outcomes: Any, terminal: Any = (), states: Any = (), lines: Iterable[int] = (), minimise: bool | None = None
+) -> Layout:
+    """Read rows of five or a DataFrame. `lines` are those on which the outcomes stand in a file.
+
+    Rows that have headings say by those whether they hold costs, unless `minimise` is True.
+    """
     builder = Builder(range(1, len(FIELDS) + 1))
     for state in listed(states, "states"):
         builder.add_state(_key(state))
-    is_frame = hasattr(outcomes, "iloc") and outcomes.ndim == 2
-    rows, places = _frame_rows(outcomes, builder) if is_frame else listed(outcomes, "outcomes"), iter(lines)
-    for outcome in rows:
+    directions: set[bool] = set()  # for each header that is met, whether it has a cost in place of the reward
+    if hasattr(outcomes, "iloc") and outcomes.ndim == 2:
+        directions.add(has_costs(outcomes.columns))
+        outcomes = _frame_rows(outcomes, builder, minimise is True)
+    places = iter(lines)
+    for outcome in listed(outcomes, "outcomes"):
         line = next(places, 0)
-        if type(outcome) is not tuple and isinstance(outcome, Mapping) and set(FIELDS) <= outcome.keys():
-            outcome = [outcome[field] for field in FIELDS]
+        if type(outcome) is not tuple and isinstance(outcome, Mapping):
+            is_cost = "cost" in outcome and (minimise is True or "reward" not in outcome)
+            if set(headings := COST_FIELDS if is_cost else FIELDS) <= outcome.keys():
+                directions.add(is_cost)
+                outcome = [outcome[field] for field in headings]
+        parts: Any = () if isinstance(outcome, str | dict | set) else outcome
         try:
-            state, action, target, chance, reward = () if isinstance(outcome, str | dict | set) else outcome
+            state, action, target, chance, reward = parts
         except (TypeError, ValueError):
             raise InputError(
                 Text("An outcome must have five parts, unlike @outcome.", outcome=str(outcome)[:80]),
-                Text("They are: @names.", names=", ".join(FIELDS)),
+                Text("They are: @names.", names=", ".join(COST_FIELDS if minimise else FIELDS)),
                 line=line or None,
             ) from None
         builder.add(_key(state, line), _key(action, line), _key(target, line), chance, reward, line)
     for state in listed(terminal, "terminal"):
         builder.add_terminal(_key(state))
-    return builder.build()
+    if len(directions) > 1:
+        raise InputError("Some outcomes have a cost, and others have a reward.", "Give all of them the same one.")
+    if True in directions and minimise is False:
+        raise InputError("The outcomes have costs, but `minimise` is False.", "To maximise, call the column “reward”.")
+    return replace(builder.build(), minimise=True in directions)
 
 
-def _frame_rows(frame: Any, builder: Builder) -> Iterator[tuple[Any, ...]]:
+def _frame_rows(frame: Any, builder: Builder, minimise: bool) -> Iterator[tuple[Any, ...]]:
     """A DataFrame's outcomes. A row with only a state declares it terminal, as in a table."""
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     if list(frame.columns) != list(range(len(FIELDS))):  # with no headings, the columns are in the usual order
-        frame = frame.iloc[:, find_columns(list(frame.columns))]
+        frame = frame.iloc[:, find_columns(list(frame.columns), minimise=minimise)]
     blank = frame.isna().to_numpy()
     columns = [frame.iloc[:, field].tolist() for field in range(len(FIELDS))]
     for field in range(3):  # the state, the action and the next state

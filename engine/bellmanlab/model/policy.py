@@ -111,7 +111,7 @@ def as_policy(model: MDP, policy: PolicyLike = None) -> Policy:
     if not isinstance(model, MDP):
         raise InputError("`as_policy` takes a model, and then a policy.", "Make a model with `load` or `from_arrays`.")
     if isinstance(policy, Policy) and policy.model.row_action is model.row_action:
-        return policy
+        return policy if policy.model is model else Policy(model, policy.rows, policy.chances)
     rows = model.first_row[:-1].copy()
     if policy is None:
         return Policy(model, rows)

@@ -152,9 +152,9 @@ class ByState(StateView[Any]):
 class ByAction(StateView[dict[Any, Any]]):
     """`q["camp"]["travel"]`. `array` has an entry for each row. NumPy gets S × A, padded with `absent`."""
 
-    def __init__(self, model: MDP, array: Array, absent: float = -np.inf) -> None:
+    def __init__(self, model: MDP, array: Array, absent: float | None = None) -> None:
         super().__init__(model, array)
-        self.absent = absent
+        self.absent = model.worst_value if absent is None else absent
 
     def _entry(self, index: int) -> dict[Any, Any]:
         return self._of_rows(index)

@@ -24,7 +24,9 @@ def is_greedy(policy: object, model: MDP, values: Mapping[str, Any], gamma: Frac
             action: sum(p * (reward + gamma * values[target]) for target, p, reward in model.outcomes(state, action))
             for action in model.actions(state)
         }
-        if not any(policy.get(state) == action and close(q[action], max(q.values())) for action in q):
+        if not any(
+            policy.get(state) == action and close(q[action], max(q.values(), key=model.oriented)) for action in q
+        ):
             return False
     return True
 

@@ -76,7 +76,7 @@ def canonical(value: object) -> str:
             return "[" + ", ".join(map(canonical, value)) + "]"
         case MDP():
             pairs = ((state, action) for state in value.states for action in value.actions(state))
-            return canonical([value.gamma, {pair: value.outcomes(*pair) for pair in pairs}])
+            return canonical([value.gamma, {pair: value.outcomes(*pair) for pair in pairs}, *["cost"] * value.minimise])
         case _ if is_dataclass(value):
             return canonical({each.name: getattr(value, each.name) for each in fields(value) if each.compare})
     text = str(value)

@@ -1,6 +1,6 @@
 """The states in which a policy has no finite value at γ = 1, and the reason."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -11,6 +11,7 @@ from bellmanlab.model.columns import Array
 from bellmanlab.model.policy import Policy
 from bellmanlab.model.structure import closed_classes, distances, mask, zero_reward_rows
 from bellmanlab.model.views import StateEntries
+from bellmanlab.model.wording import for_costs
 from bellmanlab.text import Text
 
 Trend = Literal["gains", "loses", "swings"]
@@ -21,15 +22,20 @@ class Endless:
     """From `state` the policy may be caught for ever in a loop through the state `loop`.
 
     There the total reward rises without bound (`gains`), falls without bound (`loses`), or never settles (`swings`).
+    In a model that minimises, a loop gains if its total cost falls, and loses if that rises.
     """
 
     state: str
     loop: str
     trend: Trend
+    minimise: bool = field(default=False, repr=False, compare=False)
 
     @property
     def reason(self) -> Text:
         """The same as a sentence."""
+        return for_costs(self._reason()) if self.minimise else self._reason()
+
+    def _reason(self) -> Text:
         names = {"state": self.state, "loop": self.loop}
         if self.trend == "gains":
             return Text("From “@state” one can loop through “@loop” for ever, gaining without bound.", **names)
@@ -39,15 +45,13 @@ class Endless:
 
     def error(self) -> InputError:
         """The refusal of a question that needs this state's value."""
-        return not_finite(self.reason)
+        return not_finite(self._reason(), self.minimise)
 
 
-def not_finite(cause: Text) -> InputError:
+def not_finite(cause: Text, minimise: bool) -> InputError:
     """The refusal of a total that is not finite, for the given cause."""
-    return InputError(
-        cause,
-        Text("At γ = 1 the total reward is then not a finite number. Use a discount below 1, or a finite horizon."),
-    )
+    hint = Text("At γ = 1 the total reward is then not a finite number. Use a discount below 1, or a finite horizon.")
+    return InputError(for_costs(cause), for_costs(hint)) if minimise else InputError(cause, hint)
 
 
 def endless_states(operator: Operator, policy: Policy) -> tuple[Array, dict[str, Endless]]:
@@ -67,7 +71,7 @@ def endless_states(operator: Operator, policy: Policy) -> tuple[Array, dict[str,
         caught = distances(model, used, classes == classes[loop]) >= 0
         held |= caught
         for state in np.flatnonzero(caught).tolist():
-            endless.setdefault(state, Endless(model.states[state], model.states[loop], trend))
+            endless.setdefault(state, Endless(model.states[state], model.states[loop], trend, model.minimise))
     return held, StateEntries(model, dict(sorted(endless.items())))
 
 
@@ -76,7 +80,7 @@ def _trends(operator: Operator, policy: Policy, classes: Array, loops: list[int]
     if not loops:
         return {}
     until_return = operator.policy_values(policy, zero=mask(len(classes), loops) | ~_in_classes(classes, loops))
-    lap = operator.average(operator.lookahead(until_return), policy)
+    lap = operator.model.oriented(operator.average(operator.lookahead(until_return), policy))
     margin = operator.tie_margin(lap)
     return {loop: "gains" if lap[loop] > margin else "loses" if lap[loop] < -margin else "swings" for loop in loops}
 

@@ -37,13 +37,13 @@ class Sweep(Estimate):
 
     @cached_property
     def gains(self) -> ByAction:
-        """How much better than the policy each action looks: Q − T^π V."""
-        return ByAction(self.model, self.q.array - self.tv.array[self.model.row_state])
+        """How much better than the policy each action looks: Q − T^π V, or T^π V − Q for costs."""
+        return ByAction(self.model, self.model.oriented(self.q.array - self.tv.array[self.model.row_state]))
 
     @cached_property
     def advantage(self) -> ByState:
         """The largest gain in each state."""
-        return ByState(self.model, self._best - self.tv.array)
+        return ByState(self.model, self.model.oriented(self._best - self.tv.array))
 
     @cached_property
     def improved(self) -> Policy:

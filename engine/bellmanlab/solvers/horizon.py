@@ -9,6 +9,7 @@ import numpy as np
 
 from bellmanlab.arithmetic.arguments import check_count
 from bellmanlab.arithmetic.choice import bellman_operator
+from bellmanlab.arithmetic.direction import maximises
 from bellmanlab.arithmetic.floating import largest
 from bellmanlab.arithmetic.operator import Operator, Scalar, ValuesLike
 from bellmanlab.arithmetic.work import Work
@@ -79,6 +80,7 @@ class Plan(Tabular):
         )
 
 
+@maximises("final", "values_at")
 def finite_horizon(
     model: MDP | Sequence[MDP],
     gamma: Written | None = None,
@@ -94,7 +96,8 @@ def finite_horizon(
         model: The MDP, or a list with one for each period. States are matched between periods by name.
         gamma: The discount, from 0 to 1, or None for each model's own.
         horizon: The number of steps. With a list of models it may be left out.
-        final: What each state of the last model is worth at the end, by default 0. `-math.inf` forbids ending there.
+        final: What each state of the last model is worth at the end, by default 0. `-math.inf`, or `math.inf` for
+            costs, forbids ending there.
         exact: True for fractions and False for floats. By default, fractions where that is quick.
         tolerance: The largest error allowed in floats. By default 1e-6, or eight digits of the largest value.
 
@@ -151,7 +154,8 @@ def _backward_induction(
 ) -> Plan:
     end = last.vector(final, allow_infinite=True)
     if (end == inf).any():
-        raise InputError("A final value cannot be +inf.", "Give a number, or -inf to forbid ending in that state.")
+        hint = "Give a number. To forbid ending in a state, give -inf, or inf if the model minimises."
+        raise InputError("A final value cannot be infinitely good.", hint)
     values, laters, policies, ties = [ByState(last.model, end)], [], [], []
     for time, operator in reversed(list(enumerate(operators))):
         model = operator.model

@@ -28,7 +28,7 @@ class Round(Evaluation):
         if self.operator.discount < 1 or not np.array_equal(greedy.rows, self.policy.rows):
             return greedy
         # At γ = 1 a free loop only ties in Q, and yet it is better than any loss.
-        losing = self.v < -self.operator.tie_margin(self._best)
+        losing = self.model.oriented(self.v) < -self.operator.tie_margin(self._best)
         free = sustainable_rows(self.model, zero_reward_rows(self.model) & losing[self.model.row_state])
         resting = states_with(self.model, free)
         rows = self.operator.first_of(free | ~resting[self.model.row_state])

@@ -32,7 +32,8 @@ def proper_policy(model: MDP, resting: Array | None = None) -> Policy:
     if (distance < 0).any():
         trapped = model.states[np.argmax((distance < 0) & (closed_classes(model, all_rows(model)) >= 0))]
         raise not_finite(
-            Text("“@state” is on a loop that cannot be left, and whose rewards never stop.", state=trapped)
+            Text("“@state” is on a loop that cannot be left, and whose rewards never stop.", state=trapped),
+            model.minimise,
         )
     rows = resting | ~at_rest[model.row_state]
     return Policy(model, heading_rows(FloatOperator(model, Fraction(1)), rows, distance))

@@ -95,7 +95,7 @@ class Solution(Optimum):
     Attributes:
         policy: An optimal action for each state that is not terminal.
         certificate: The checker's verdict.
-        values: V* by state. At γ = 1 a dead end has `-math.inf`.
+        values: V* by state. At γ = 1 a dead end has `-math.inf`, or `math.inf` if the values are costs.
     """
 
     values: ByState
@@ -117,14 +117,16 @@ class Solution(Optimum):
 
     @cached_property
     def dead_ends(self) -> States:
-        """The states whose value is −∞."""
+        """The states whose value is −∞, or whose cost is ∞."""
         dead = self.operator.split_infinite(self.values.array)[1]
         return States.at(self.model, np.flatnonzero(dead).tolist())
 
     def table(self, limit: int | None = SHOWN) -> Table:
         footer = [] if self.start_value is None else [f"Value at the start: {number_cell(self.start_value)}."]
         if self.dead_ends:
-            footer.append("A value of -inf marks a dead end, from which no policy is sure to get out.")
+            footer.append(
+                f"A value of {self.model.worst_value} marks a dead end, from which no policy is sure to get out."
+            )
         footer.append(certified_line(self.error_bound))
         return self._table(f"γ = {short_text(self.gamma)}", {"value": self.values}, footer, limit)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bellmanlab.arithmetic.direction import maximises
 from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.certificates.optimality import check_must_arrive
 from bellmanlab.certificates.tolerance import Tolerance
@@ -15,6 +16,7 @@ from bellmanlab.solvers.solution import Solution, to_floats
 from bellmanlab.solvers.total.shortest_path import TotalProblem
 
 
+@maximises("values")
 def solve(
     model: MDP,
     gamma: Written | None = None,

@@ -111,7 +111,7 @@ class Estimate(Tabular):
 
     @cached_property
     def ties(self) -> ActionSets:
-        """Every action that attains the largest Q."""
+        """Every action that attains the best Q."""
         return ActionSets(self.model, self.operator.ties(self.q.array, best=self._best))
 
     @cached_property

@@ -50,8 +50,8 @@ class ValueFormulas:
 
     @cached_property
     def slacks(self) -> ByPair:
-        """V(s) − Q(s, a)."""
-        return self._by_pair(self.slack_numerators)
+        """V(s) − Q(s, a), or Q(s, a) − V(s) for costs."""
+        return self._by_pair(list(map(self.model.oriented, self.slack_numerators)))
 
     @cached_property
     def q(self) -> ByPair:

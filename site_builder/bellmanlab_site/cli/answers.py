@@ -30,6 +30,7 @@ class Answer:
 
     def json(self, model: MDP) -> str:
         record = {**self.record, "notes": [*map(str, model.notes), *self.notes]}
+        record |= {"minimise": True} if model.minimise else {}
         return json.dumps(json_data(record), indent=2, ensure_ascii=False, allow_nan=False)
 
 

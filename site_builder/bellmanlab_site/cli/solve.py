@@ -30,7 +30,9 @@ def solve(
     tolerance: Annotated[
         str | None, Option(metavar="T", help="The largest error allowed in floats. By default 1e-6, or eight digits.")
     ] = None,
-    average: Annotated[bool, Option("--average", help="Maximise the long-run reward for each step.")] = False,
+    average: Annotated[
+        bool, Option("--average", help="Find the best long-run reward, or cost, for each step.")
+    ] = False,
     must_arrive: Annotated[
         bool, Option("--must-arrive", help="At discount 1, allow only policies that are sure to end.")
     ] = False,
@@ -60,7 +62,7 @@ def solve(
             raise InputError("--rounds needs --steps.", "For a process that stops after K steps, use --horizon.")
         if average and (budget or must_arrive or steps is Method.POLICY or (gamma, horizon) != (None, None)):
             cause = "--average does not combine with --gamma, --budget, --horizon, --must-arrive or --steps policy."
-            raise InputError(cause, "Average reward has no discount and no end. `--steps value` shows its rounds.")
+            raise InputError(cause, "A long-run average has no discount and no end. `--steps value` shows its rounds.")
         if must_arrive and (budget or steps or horizon is not None):
             raise InputError("--must-arrive does not combine with --budget, --horizon or --steps.", "Give it alone.")
         budgets = _pairs("--budget", budget or [], "travel=1")

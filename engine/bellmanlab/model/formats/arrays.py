@@ -9,7 +9,17 @@ from bellmanlab.errors import InputError
 from bellmanlab.model.balance import LOWEST_ZERO, RowPlace, balance
 from bellmanlab.model.builder import no_action, no_outcomes
 from bellmanlab.model.columns import EXACT_INTEGERS, Array, Column, Repeated, distinct, gather_runs, offsets
-from bellmanlab.model.formats.matrices import AXES, Entries, dense, entries_of, holds_matrices, is_sparse, one_matrix
+from bellmanlab.model.details import read_direction
+from bellmanlab.model.formats.matrices import (
+    AXES,
+    NOT_AVAILABLE,
+    Entries,
+    dense,
+    entries_of,
+    holds_matrices,
+    is_sparse,
+    one_matrix,
+)
 from bellmanlab.model.layout import NO_ACTION
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.names import as_key, names_for, unknown_state
@@ -48,11 +58,12 @@ def from_arrays(
     states: Sequence[Hashable] | None = None,
     actions: Sequence[Hashable] | None = None,
     terminal: Iterable[Hashable] = (),
+    minimise: bool = False,
     **details: Any,
 ) -> MDP:
     """A model from arrays of probabilities and rewards. A sparse array stays sparse.
 
-    An action whose probabilities are all 0, or whose reward is −inf or masked, is left out.
+    An action whose probabilities are all 0, or whose reward is −inf or masked, is left out. So is one that costs inf.
 
     Args:
         transitions: An array with three axes, a list of matrices (dense or sparse), or one matrix in which the first
@@ -63,6 +74,7 @@ def from_arrays(
         states: A name or key for each state. By default they are numbered from 0.
         actions: The same for the actions.
         terminal: The states that end the process, by name or index. Their rows are ignored.
+        minimise: Whether `rewards` are costs, to be minimised.
         **details: Those of `MDP.with_details`.
 
     Returns:
@@ -71,12 +83,12 @@ def from_arrays(
     if not isinstance(axes, str) or axes not in AXES:
         hint = "Give " + ", ".join(f'"{name}" for P{meaning}' for name, meaning in AXES.items()) + "."
         raise InputError(f"“{axes}” is not an order of axes.", hint)
-    matrix = one_matrix(transitions, "transitions", axes)
+    matrix, amounts = one_matrix(transitions, "transitions", axes), _amounts(minimise)
     size, width = matrix.shape[1], matrix.shape[0] // matrix.shape[1]
-    paid, by_outcome = _rewards(rewards, matrix.shape, axes)
+    paid, by_outcome = _rewards(rewards, matrix.shape, axes, amounts)
     state_axis, action_axis = _axis(states, size, "states"), _axis(actions, width, "actions")
     ended = _terminal(terminal, state_axis)
-    usable = np.ones((size, width), dtype=bool) if by_outcome else paid != -np.inf
+    usable = np.ones((size, width), dtype=bool) if by_outcome else paid != NOT_AVAILABLE[amounts]
     usable[ended] = False
     pair = np.flatnonzero(usable)
     state = np.repeat(np.arange(size), np.count_nonzero(usable, axis=1))
@@ -86,9 +98,9 @@ def from_arrays(
     if not len(entries.column):
         raise no_outcomes()
     if by_outcome:
-        paid = dense(paid[np.repeat(source, np.diff(entries.first)), entries.column], "rewards")
+        paid = dense(paid[np.repeat(source, np.diff(entries.first)), entries.column], amounts)
     rows = _Rows(state, action, entries, paid.ravel() if by_outcome else paid.ravel()[pair], by_outcome)
-    return _assemble(rows, state_axis, action_axis, ended).with_details(**details)
+    return _assemble(rows, state_axis, action_axis, ended, minimise).with_details(**details)
 
 
 def from_pairs(
@@ -100,6 +112,7 @@ def from_pairs(
     states: Sequence[Hashable] | None = None,
     actions: Sequence[Hashable] | None = None,
     terminal: Iterable[Hashable] = (),
+    minimise: bool = False,
     **details: Any,
 ) -> MDP:
     """A model from a list of the available pairs of a state and an action, as QuantEcon's `DiscreteDP` takes it.
@@ -109,15 +122,16 @@ def from_pairs(
         rewards: The reward of each pair.
         s_indices: The index of each pair's state.
         a_indices: The index of each pair's action.
-        states: As for `from_arrays`, like `actions`, `terminal` and `details`.
+        states: As for `from_arrays`, like `actions`, `terminal`, `minimise` and `details`.
 
     Returns:
         The model.
     """
     matrix = transitions.tocsr() if is_sparse(transitions) else dense(transitions, "transitions")
-    paid, state, action = dense(rewards, "rewards"), dense(s_indices, "s_indices"), dense(a_indices, "a_indices")
+    amounts = _amounts(minimise)
+    paid, state, action = dense(rewards, amounts), dense(s_indices, "s_indices"), dense(a_indices, "a_indices")
     if matrix.ndim != 2 or any(each.shape != matrix.shape[:1] for each in (paid, state, action)):
-        cause = "The transitions, rewards and indices do not each have one entry for each pair."
+        cause = f"The transitions, {amounts} and indices do not each have one entry for each pair."
         raise InputError(cause, "Give the transitions the shape (pairs, states), and the others the shape (pairs,).")
     size = matrix.shape[1]
     if any(each.dtype.kind not in "iu" or each.min() < 0 for each in (state, action)) or state.max() >= size:
@@ -132,24 +146,29 @@ def from_pairs(
     if len(repeats := order[1:][np.diff(pair[order]) == 0]):
         twice = f"The action “{action_axis.names[action[repeats[0]]]}” in state “{state_axis.names[state[repeats[0]]]}”"
         raise InputError(f"{twice} is listed twice.", "List each pair once.")
-    order = order[((paid != -np.inf) & ~ended[state])[order]]
+    order = order[((paid != NOT_AVAILABLE[amounts]) & ~ended[state])[order]]
     rows = _Rows(state[order], action[order], entries_of(matrix, order), paid[order], pays_by_outcome=False)
-    return _assemble(rows, state_axis, action_axis, ended).with_details(**details)
+    return _assemble(rows, state_axis, action_axis, ended, minimise).with_details(**details)
 
 
-def _rewards(rewards: Any, shape: tuple[int, int], axes: str) -> tuple[Any, bool]:
+def _amounts(minimise: bool) -> str:
+    """Return what the second array holds, as messages call it."""
+    return "costs" if read_direction(minimise) else "rewards"
+
+
+def _rewards(rewards: Any, shape: tuple[int, int], axes: str, amounts: str) -> tuple[Any, bool]:
     """The rewards as an S × A array, or as a matrix like that of the transitions; and whether it is the second."""
     size, width = shape[1], shape[0] // shape[1]
     if not holds_matrices(rewards):
-        rewards = rewards if is_sparse(rewards) else dense(rewards, "rewards")
+        rewards = rewards if is_sparse(rewards) else dense(rewards, amounts)
         if rewards.shape in ((size,), (size, 1), (size, width)):
-            return np.broadcast_to(dense(rewards, "rewards").reshape(size, -1), (size, width)), False
+            return np.broadcast_to(dense(rewards, amounts).reshape(size, -1), (size, width)), False
     by_outcome = holds_matrices(rewards) or rewards.ndim == 3 or rewards.shape == shape
-    if by_outcome and (matrix := one_matrix(rewards, "rewards", axes)).shape == shape:
+    if by_outcome and (matrix := one_matrix(rewards, amounts, axes)).shape == shape:
         return matrix, True
     raise InputError(
-        f"The shape of the rewards does not fit {size} states and {width} actions.",
-        f"Give the shape ({size},) or ({size}, {width}), or that of the transitions. For a reward for each listed pair "
+        f"The shape of the {amounts} does not fit {size} states and {width} actions.",
+        f"Give the shape ({size},) or ({size}, {width}), or that of the transitions. For one for each listed pair "
         "of a state and an action, use `from_pairs`.",
     )
 
@@ -193,11 +212,11 @@ def _column(numbers: Array) -> Column:
     return Column(numbers.astype(float, copy=False))
 
 
-def _available(rows: _Rows, states: _Axis, actions: _Axis) -> _Rows:
+def _available(rows: _Rows, states: _Axis, actions: _Axis, amounts: str) -> _Rows:
     """The rows that belong in the model. Refuses any among them with a number that is out of range."""
     rows = rows.only(np.diff(rows.entries.first) > 0)
     if rows.pays_by_outcome and len(rows.state):
-        rows = rows.only(~np.logical_or.reduceat(rows.paid == -np.inf, rows.entries.first[:-1]))
+        rows = rows.only(~np.logical_or.reduceat(rows.paid == NOT_AVAILABLE[amounts], rows.entries.first[:-1]))
     if not len(rows.state):
         raise no_outcomes()
 
@@ -209,8 +228,8 @@ def _available(rows: _Rows, states: _Axis, actions: _Axis) -> _Rows:
             raise InputError(f"The action “{action}” in state “{state}” has {what}.", hint)
 
     check(rows.entries.value, True, LOWEST_ZERO, 2, "a probability outside [0, 1]", "Check for signs and NaN.")
-    limit, hint = 10.0**MAX_POWER, "Only −inf has a meaning: not available."
-    check(rows.paid, rows.pays_by_outcome, -limit, limit, "a reward that is not a finite number", hint)
+    limit, hint = 10.0**MAX_POWER, f"Only {NOT_AVAILABLE[amounts]} has a meaning: not available."
+    check(rows.paid, rows.pays_by_outcome, -limit, limit, f"a {amounts[:-1]} that is not a finite number", hint)
     return rows
 
 
@@ -228,8 +247,8 @@ def _with_terminal_rows(rows: _Rows, ended: Array) -> _Rows:
     return _Rows(state, action, entries, paid, rows.pays_by_outcome)
 
 
-def _assemble(rows: _Rows, states: _Axis, actions: _Axis, ended: Array) -> MDP:
-    rows = _with_terminal_rows(_available(rows, states, actions), ended)
+def _assemble(rows: _Rows, states: _Axis, actions: _Axis, ended: Array, minimise: bool) -> MDP:
+    rows = _with_terminal_rows(_available(rows, states, actions, _amounts(minimise)), ended)
     first_row = np.searchsorted(rows.state, np.arange(len(ended) + 1))
     if not (counts := np.diff(first_row)).all():
         raise no_action(states.names[counts.argmin()])
@@ -245,4 +264,12 @@ def _assemble(rows: _Rows, states: _Axis, actions: _Axis, ended: Array) -> MDP:
     elif kept is not None:
         reward = reward.take(kept)
     layout = first_row, rows.action, first, target, probability, reward
-    return MDP(states.names, actions.names, *layout, own_states=states.keys, own_actions=actions.keys, notes=notes)
+    return MDP(
+        states.names,
+        actions.names,
+        *layout,
+        own_states=states.keys,
+        own_actions=actions.keys,
+        notes=notes,
+        minimise=bool(minimise),
+    )

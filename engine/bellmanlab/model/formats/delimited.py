@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from bellmanlab.errors import InputError
-from bellmanlab.model.headings import field_of, header_hint
+from bellmanlab.model.headings import header_hint, header_rank
 from bellmanlab.text import Text
 
 DELIMITERS = ",;\t，；|"
@@ -46,11 +46,11 @@ def find_header(text: str) -> tuple[str, int, list[str]]:
     """The delimiter, line and cells of the row that names the most columns."""
     head = text[:100_000]
     candidates = [
-        (len({field_of(cell) for cell in cells} - {None}), -line, delimiter, cells)
+        (header_rank(cells), -line, delimiter, cells)
         for delimiter in DELIMITERS
         for line, cells in islice(table_rows(head, delimiter), HEADER_WITHIN)
     ]
-    found, line, delimiter, cells = max(candidates, key=lambda candidate: candidate[:2], default=(0, 0, "", []))
+    (found, _), line, delimiter, cells = max(candidates, key=lambda each: each[:2], default=((0, False), 0, "", []))
     if found < 2:
         raise InputError(Text("The table has no header."), header_hint(), line=1)
     return delimiter, -line, cells

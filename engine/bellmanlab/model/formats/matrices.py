@@ -14,6 +14,7 @@ AXES = {
     "ast": "[action, state, next state]",
     "sta": "[state, next state, action]",
 }
+NOT_AVAILABLE = {"rewards": -np.inf, "costs": np.inf}  # the amount that marks an action as left out
 
 
 class Entries(NamedTuple):
@@ -39,14 +40,14 @@ def dense(array: Any, what: str) -> Array:
     """An array of real numbers. What is masked is not available, and text or fractions are read exactly."""
     try:
         if isinstance(array, np.ndarray) and hasattr(array, "mask"):
-            array = array.astype(float).filled(-np.inf if what == "rewards" else 0)  # type: ignore[attr-defined]
+            array = array.astype(float).filled(NOT_AVAILABLE.get(what, 0))  # type: ignore[attr-defined]
         found = np.asarray(array.toarray() if is_sparse(array) else array)
     except ValueError:
         found = np.empty(0)
     if not found.size or found.dtype.kind not in "biufOU":
         raise InputError(f"The {what} are not a rectangular array of real numbers.", "Check the length of each row.")
     if found.dtype.kind in "OU":
-        exact = [-np.inf if number == -np.inf else parse_number(number) for number in found.ravel().tolist()]
+        exact = [number if number in (-np.inf, np.inf) else parse_number(number) for number in found.ravel().tolist()]
         return np.array(exact, dtype=object).reshape(found.shape)
     return found
 

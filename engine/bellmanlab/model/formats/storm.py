@@ -27,7 +27,7 @@ def from_storm(
         reward: The name of a reward model. With no `goal`, it may be left out if there is only one.
         goal: A label, or several that must all hold. With a `reward`, the process ends there. With none, a state's
             value at γ = 1 is its chance of reaching the goal: a goal state pays 1, and leads to an added state `end`.
-        minimise: Makes the rewards negative, so that values are the negatives of Storm's minima.
+        minimise: Asks for Storm's minimum, and not its maximum.
         **details: Those of `MDP.with_details`.
 
     Returns:
@@ -39,17 +39,17 @@ def from_storm(
     paid = None if labels and reward is None else _reward_model(built, reward)
     by_state = _numbers(paid.state_rewards) if paid and paid.has_state_rewards else None
     by_row = _numbers(paid.state_action_rewards) if paid and paid.has_state_action_rewards else None
-    sign, matrix, builder = -1 if minimise else 1, built.transition_matrix, Builder()
+    matrix, builder = built.transition_matrix, Builder()
     names = list(map(str, range(built.nr_states)))
     for index, state in enumerate(names):
         if index in goals and paid:
             builder.add_terminal(state)
         elif index in goals:
-            builder.add(state, REACH, END, 1, sign)
+            builder.add(state, REACH, END, 1, 1)
         else:
             rows = range(matrix.get_row_group_start(index), matrix.get_row_group_end(index))
             for row, action in zip(rows, _action_names(built, rows), strict=True):
-                amount = sign * ((by_state[index] if by_state else 0) + (by_row[row] if by_row else 0))
+                amount = (by_state[index] if by_state else 0) + (by_row[row] if by_row else 0)
                 added = builder.new_row(state, action)
                 for entry in matrix.get_row(row):
                     chance = str(entry.value) if built.is_exact else entry.value
@@ -57,7 +57,7 @@ def from_storm(
     if goals and not paid:
         builder.add_terminal(END)
     start = {names[index]: f"1/{len(built.initial_states)}" for index in built.initial_states}
-    return MDP.from_layout(builder.build()).with_details(**{"start": start or None} | details)
+    return MDP.from_layout(builder.build()).with_details(**{"start": start or None, "minimise": minimise} | details)
 
 
 def _check_kind(built: Any) -> None:

@@ -13,7 +13,7 @@ from bellmanlab.model.formats.cells import NumberReader
 from bellmanlab.model.formats.delimited import find_header, is_rule, table_rows
 from bellmanlab.model.formats.slips import check_for_slips
 from bellmanlab.model.formats.writers import NEEDS_APOSTROPHE
-from bellmanlab.model.headings import find_columns
+from bellmanlab.model.headings import find_columns, has_costs
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.names import folded
 from bellmanlab.text import Text
@@ -39,7 +39,8 @@ def read_table(text: str) -> MDP:
             builder.add_terminal(state, line)
     model = MDP.from_layout(builder.build())
     slips = {str(note): note for note in check_for_slips(model, lines)}
-    return replace(model, notes=(*model.notes, *table.notes(), *islice(slips.values(), MAX_NOTES_ON_SLIPS)))
+    notes = *model.notes, *table.notes(), *islice(slips.values(), MAX_NOTES_ON_SLIPS)
+    return replace(model, notes=notes, minimise=table.has_costs)
 
 
 class _Table:
@@ -49,6 +50,7 @@ class _Table:
         self._text = text
         self.delimiter, self._header_line, self._header = find_header(text)
         self.places = find_columns(self._header, self._header_line)
+        self.has_costs = has_costs(self._header)
         # pandas and R number the rows in a first column with no heading.
         self._named = {place for place, name in enumerate(self._header) if name or not place}
         self._unused = sorted(self._named - set(self.places))

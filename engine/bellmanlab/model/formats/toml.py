@@ -82,7 +82,7 @@ def _read_outcomes(text: str, document: dict[str, Any]) -> MDP:
             raise InputError(cause, Text("Put it in square brackets."), line=key_line(text, key))
     with _at(text, "outcomes"):
         outcomes, terminal, states = (document.get(key, []) for key in _OUTCOME_KEYS)
-        return MDP.from_layout(layout_of(outcomes, terminal, states, outcome_lines(text)))
+        return MDP.from_layout(layout_of(outcomes, terminal, states, outcome_lines(text), document.get("minimise")))
 
 
 def _read_grid(text: str, table: object) -> MDP:

@@ -9,7 +9,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from bellmanlab.errors import InputError, TooLargeError
 from bellmanlab.model.formats.delimited import HEADER_WITHIN
-from bellmanlab.model.headings import field_of, header_hint
+from bellmanlab.model.headings import header_hint, header_rank
 from bellmanlab.model.layout import FIELDS
 from bellmanlab.model.names import choices
 
@@ -42,18 +42,15 @@ def _model_rows(book: CalamineWorkbook, wanted: str | None) -> list[list[str]]:
         for each in book.sheets_metadata
         if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
     }
-    headings = {name: max(map(_count_headings, rows[:HEADER_WITHIN]), default=0) for name, rows in sheets.items()}
-    complete = [name for name, count in headings.items() if count == len(FIELDS)]
-    if len(complete) > 1:
-        cause = f"More than one sheet holds a model: {', '.join(complete)}."
+    ranks = {name: max(map(header_rank, rows[:HEADER_WITHIN]), default=(0, False)) for name, rows in sheets.items()}
+    top = max(ranks.values(), default=(0, False))
+    best, headings = [name for name, rank in ranks.items() if rank == top], top[0]
+    if headings == len(FIELDS) and len(best) > 1:
+        cause = f"More than one sheet holds a model: {', '.join(best)}."
         raise InputError(cause, "Hide the other sheets or, from Python, name one with `load(path, sheet=…)`.")
-    if not any(headings.values()):
+    if not headings:
         raise InputError("No sheet has the header of a model.", header_hint())
-    return sheets[max(headings, key=headings.__getitem__)]
-
-
-def _count_headings(row: list[str]) -> int:
-    return len(set(map(field_of, row)) - {None})
+    return sheets[best[0]]
 
 
 def _rows(book: CalamineWorkbook, name: str) -> list[list[str]]:

@@ -12,7 +12,7 @@ from typing import Any
 from bellmanlab.model.columns import Scaled
 from bellmanlab.model.grid import Grid
 from bellmanlab.model.gridmap import CLIFF
-from bellmanlab.model.layout import FIELDS
+from bellmanlab.model.layout import COST_FIELDS, FIELDS
 from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import decimal_or_fraction, fraction_text
 
@@ -46,7 +46,7 @@ def to_csv(model: MDP) -> str:
     check_model(model)
     model, output = _as_given(model), io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(FIELDS)
+    writer.writerow(model.headings)
     for state in model.states:
         rows = [(state, "", "", "", "")] if state in model.terminal else _outcomes(model, state)
         writer.writerows(map(_cell, row) for row in rows)
@@ -71,7 +71,8 @@ def to_toml(model: MDP) -> str:
     """
     check_model(model)
     model, grid = _as_given(model), model.grid
-    document: dict[str, Any] = {"title": model.title or None, "gamma": model.gamma, "start": model.start}
+    document: dict[str, Any] = {"title": model.title or None, "minimise": model.minimise or None}
+    document |= {"gamma": model.gamma, "start": model.start}
     if grid is not None:
         settings = asdict(grid)
         if model.start == Grid(**settings).to_mdp().start:
@@ -94,7 +95,7 @@ def toml_text(document: Mapping[str, Any]) -> str:
     plain = {key: value for key, value in document.items() if key not in ("outcomes", "grid", "costs", "names")}
     lines = _pairs(plain)
     if "outcomes" in document:
-        lines += ["", "outcomes = [", f"    # {', '.join(FIELDS)}"]
+        lines += ["", "outcomes = [", f"    # {', '.join(COST_FIELDS if document.get('minimise') else FIELDS)}"]
         lines += [*(f"    {_value(row)}," for row in document["outcomes"]), "]"]
     if "grid" in document:
         settings = dict(document["grid"])

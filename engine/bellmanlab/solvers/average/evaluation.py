@@ -35,7 +35,7 @@ class AverageEvaluation(Tabular):
     def table(self, limit: int | None = SHOWN) -> Table:
         model = self.policy.model
         rows = ((state, number_cell(self.gain[state]), number_cell(self.bias[state])) for state in model.states)
-        title = model.caption("average reward", "exact" if self.exact else "floats")
+        title = model.caption(f"average {model.headings[-1]}", "exact" if self.exact else "floats")
         return Table.of(title, ("state", "gain", "bias"), rows, limit=limit)
 
 

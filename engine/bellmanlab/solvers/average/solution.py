@@ -41,4 +41,4 @@ class AverageSolution(Optimum):
                 f"Certified: every gain is within {bound_text(self.error_bound)} of the best and of the policy's, "
                 "rounding included. The bias has no proved bound."
             )
-        return self._table("average reward", {"gain": self.gain, "bias": self.bias}, footer, limit)
+        return self._table(f"average {self.model.headings[-1]}", {"gain": self.gain, "bias": self.bias}, footer, limit)

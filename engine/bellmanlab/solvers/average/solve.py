@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bellmanlab.arithmetic.chain import Chain
+from bellmanlab.arithmetic.direction import maximises
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import EPSILON, FloatOperator, largest
 from bellmanlab.arithmetic.operator import Operator
@@ -43,6 +44,7 @@ TIE_MARGIN = 1024 * EPSILON  # relative to the numbers compared
 MAX_FLOAT_ROUNDS = 200
 
 
+@maximises("gain", "bias")
 def solve_average(
     model: MDP, *, exact: bool | None = None, tolerance: Written | None = None, progress: Progress = no_progress
 ) -> AverageSolution:

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from bellmanlab.arithmetic.arguments import REQUIRED, check_function, require
+from bellmanlab.arithmetic.direction import maximises
 from bellmanlab.arithmetic.programme import Budget, Programme, StartLike, programme_of
 from bellmanlab.certificates.flow import check_programme
 from bellmanlab.model.columns import objects
@@ -23,7 +24,10 @@ from bellmanlab.solvers.progress import Progress, no_progress
 
 @dataclass(frozen=True)
 class Corner:
-    """A point of the curve that a deterministic policy attains. `price` is the slope to its right."""
+    """A point of the curve that a deterministic policy attains. `price` is the slope to its right.
+
+    In a model that minimises, `reward` is the least cost, and `price` is the rate at which that falls.
+    """
 
     budget: Fraction
     reward: Fraction
@@ -52,7 +56,7 @@ class BudgetCurve:
         """The best reward within the budget."""
         limit = self._feasible(budget)
         corner = self.corners[bisect_right(self.kinks, limit)]
-        return corner.reward + corner.price * (limit - corner.budget)
+        return corner.reward + corner.policy.model.oriented(corner.price) * (limit - corner.budget)
 
     def prices(self, budget: Written) -> PriceInterval:
         """The optimal prices run from the slope on the right to the slope on the left, which is None at the start."""
@@ -66,6 +70,7 @@ class BudgetCurve:
         return limit
 
 
+@maximises("reward")
 def budget_curve(
     model: MDP,
     gamma: Written | None = None,

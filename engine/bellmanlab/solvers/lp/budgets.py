@@ -8,6 +8,7 @@ from math import inf
 
 from bellmanlab.arithmetic.arguments import REQUIRED, require
 from bellmanlab.arithmetic.choice import bellman_operator
+from bellmanlab.arithmetic.direction import maximises
 from bellmanlab.arithmetic.floating import FloatOperator, largest
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.arithmetic.programme import Programme, StartLike, programme_of
@@ -79,6 +80,7 @@ def solve_lp(
     return solve_budget(model, gamma, {}, start=start, exact=exact, tolerance=tolerance)
 
 
+@maximises("values", "v", "reward", "bound")
 def solve_budget(
     model: MDP,
     gamma: Written | None = None,

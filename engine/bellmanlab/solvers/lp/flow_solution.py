@@ -57,7 +57,7 @@ class FlowSolution(Tabular):
 
     @property
     def objective(self) -> Scalar:
-        """The expected discounted reward from the start."""
+        """The expected discounted reward, or cost, from the start."""
         return self.certificate.reward
 
     @property
@@ -87,7 +87,7 @@ class FlowSolution(Tabular):
 
     @property
     def prices(self) -> dict[str, Scalar]:
-        """The reward that one more unit of each budget would add."""
+        """The reward that one more unit of each budget would add, or the cost that it would save."""
         return self.answer.prices
 
     @property
@@ -102,14 +102,14 @@ class FlowSolution(Tabular):
 
     @property
     def slacks(self) -> ByAction:
-        """AV − r + Σ η c, by state and action."""
+        """How much worse than the best each action is at these prices: AV − r + Σ η c for rewards."""
         return self.certificate.slacks
 
     @cached_property
     def optimal_actions(self) -> ActionSets:
         """The actions with no slack at these prices. In floats, also those too close to tell."""
         slacks = self.slacks.array
-        return ActionSets(self.model, self.programme.operator.ties(-slacks, 2 * self.error_bound))
+        return ActionSets(self.model, self.programme.operator.ties(self.model.oriented(-slacks), 2 * self.error_bound))
 
     @cached_property
     def free_states(self) -> tuple[str, ...] | None:
