@@ -151,7 +151,7 @@ def price_ends(model: MDP, budget: int | str) -> tuple[Fraction, Fraction | floa
     return low, float("inf") if high is None else high
 
 
-def priced_values(model: MDP, price: Fraction) -> Mapping[str, Fraction]:
+def priced_values(model: MDP, price: Fraction | float) -> Mapping[str, Fraction]:
     """V_η: the optimal values when each trip costs `price` more."""
     charged = [reward - price * (model.label(row)[1] == "travel") for row, reward in enumerate(model.row_rewards)]
     return solve(model.with_rewards(charged), GAMMA).values

@@ -55,7 +55,7 @@ class Setting:
         weights = self.update.fixed_point
         return NO_FIXED_POINT if weights is None else weights[0]
 
-    def point(self, weight: Fraction) -> tuple[Fraction, ...]:
+    def point(self, weight: Fraction | float) -> tuple[Fraction, ...]:
         return tuple(self.update.values(weight).values())
 
     def plane(self, marks: list[Mark]) -> Chart:
@@ -184,7 +184,7 @@ def unbalanced(line: Setting, step: Fraction) -> Iterator[Block]:
 
 def baird(gamma: Fraction) -> Iterator[Block]:
     even = learning.expected_update(BAIRD, gamma, None, BAIRD_FEATURES, "uniform", exact=False)
-    path = [(1.0,) * 6 + (10.0, 1.0)]
+    path: list[tuple[Fraction | float, ...]] = [(1.0,) * 6 + (10.0, 1.0)]
     for _ in range(UPDATES):
         path.append(even.step(path[-1], "0.1"))
     lines = [

@@ -180,7 +180,7 @@ def agreeing(
         yield bracket_note(low, high)
 
 
-def bracket_note(low: Fraction, high: Fraction) -> Note:
+def bracket_note(low: Fraction | float, high: Fraction | float) -> Note:
     return Note(Text("The best gain lies between @low and @high.", low=low, high=high))
 
 

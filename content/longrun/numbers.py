@@ -114,7 +114,7 @@ def rounds(model: MDP, last: int, stay: Fraction | int = 0) -> list[RelativeStep
 
 def bracket(model: MDP, guess: Iterable[Fraction | int]) -> tuple[Fraction, Fraction]:
     step = next(relative_value_iteration(model, initial=list(guess)))
-    return step.low, step.high
+    return Fraction(step.low), Fraction(step.high)
 
 
 def fate(model: MDP) -> str:

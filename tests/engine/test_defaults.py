@@ -130,7 +130,7 @@ def test_policy_iteration_finds_a_proper_start():
 def test_a_lake_with_plateaus(no_rescue, monkeypatch, scipy_is_there):
     model = bl.from_gymnasium(gymnasium.make("FrozenLake-v1", desc=generate_random_map(56, 0.9, seed=1)))
     if not scipy_is_there:
-        monkeypatch.setattr(optional, "scipy_sparse", lambda: None)
+        monkeypatch.setattr(optional, "has_scipy", lambda: False)
     solution = bl.solve(model, 1, exact=False)
     assert np.abs(solution.values.array - iterated(model, 1, 12_000)).max() <= solution.error_bound + 1e-9 < 1e-6
 

@@ -24,7 +24,7 @@ def floats_only(request, monkeypatch):
     """With no exact solver to fall back on."""
     monkeypatch.setattr(precision, "RESCUE_STATES", 0)
     if request.param != "SciPy":
-        monkeypatch.setattr(optional, "scipy_sparse", lambda: None)
+        monkeypatch.setattr(optional, "has_scipy", lambda: False)
 
 
 def random_arrays(states, actions, successors, seed=0):

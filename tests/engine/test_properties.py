@@ -1,5 +1,6 @@
 """On random models: the methods agree with brute force, every bound holds, and the checker catches tampering."""
 
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 from math import inf
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from bellmanlab import (
     InputError,
+    PrecisionError,
     check_optimal,
     evaluate,
     evaluation_sweeps,
@@ -99,6 +101,21 @@ def test_the_checker_rejects_tampering(model, gamma, data):
         assert verdict["attained"].fails_in == (state,)
 
 
+def loop_trends(model):
+    """Whether some policy has a loop that gains, or one whose rewards cancel without being 0, by trying them all."""
+    trends, states = set(), model.nonterminal
+    for choice in product(*map(model.actions, states)):
+        policy = dict(zip(states, choice, strict=True))
+        reached = {state: {state} for state in model.states}
+        for _, state in product(states, states):
+            reached[state] = reached[state].union(*(reached[each] for each in model.next_states(state, policy[state])))
+        value = true_value(model, NEARLY_ONE, policy)
+        for state in states:
+            if all(state in reached[each] for each in reached[state]) and model.expected_reward(state, policy[state]):
+                trends.add("gains" if value[state] > 10**6 else "loses" if value[state] < -(10**6) else "swings")
+    return trends
+
+
 @settings(seeded, max_examples=200)
 @given(episodic)
 def test_total_reward_is_the_limit_of_discounting(model):
@@ -106,10 +123,11 @@ def test_total_reward_is_the_limit_of_discounting(model):
     try:
         solution = solve(model, 1)
     except InputError as error:
-        assert max(limit.values()) > 10**6 or "never settles" in str(error) or "gaining" in str(error)
+        assert ("gains" if "gaining" in str(error) else "swings") in loop_trends(model)
         with pytest.raises(InputError):
             solve(model, 1, exact=False)
         return
+    assert "gains" not in loop_trends(model)
     assert solution.dead_ends == tuple(state for state in model.states if limit[state] < -(10**6))
     finite = {state: value for state, value in limit.items() if state not in solution.dead_ends}
     attained = true_value(model, NEARLY_ONE, solution.policy)
@@ -201,5 +219,6 @@ def test_a_plan_is_bounded_in_floats_and_tampering_shows(model, gamma, horizon):
     values[horizon // 2][0] += Fraction(1, 10**30)
     verdict = check_plan([bellman_operator(model, gamma)] * horizon, values[:-1], values[1:], truth.policy_at, None)
     assert not verdict and verdict.error_bound >= Fraction(1, 10**30)
-    with pytest.raises(InputError, match="misses the tolerance"):
-        finite_horizon(model, gamma, horizon, exact=False, tolerance=rough.error_bound / 2)
+    with suppress(PrecisionError):  # Even the nearest floats may miss this tolerance.
+        closer = finite_horizon(model, gamma, horizon, exact=False, tolerance=rough.error_bound / 2)
+        assert max(map(distance, truth.values_at, closer.values_at)) <= closer.error_bound <= rough.error_bound / 2

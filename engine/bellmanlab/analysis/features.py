@@ -41,7 +41,7 @@ def add(weights: list[Scalar], factor: Scalar, vector: Sparse) -> None:
         weights[place] += factor * entry
 
 
-def softmax(preferences: Sequence[float]) -> list[float]:
+def softmax(preferences: Sequence[Scalar]) -> list[float]:
     """Chances in proportion to exp(preference)."""
     top = max(preferences)
     powers = [round(math.exp(preference - top), _PLACES) for preference in preferences]

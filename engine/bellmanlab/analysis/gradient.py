@@ -33,7 +33,7 @@ def softmax_policy(model: MDP, weights: Any, features: FeaturesLike = None) -> P
     return policy_of(model, read, read_weights(weights, read.size, float))
 
 
-def policy_of(model: MDP, features: Features, weights: Sequence[float]) -> Policy:
+def policy_of(model: MDP, features: Features, weights: Sequence[Scalar]) -> Policy:
     """`softmax_policy`, for features and weights that have been read."""
     shares = []
     for begin, end in pairwise(model.first_row.tolist()):

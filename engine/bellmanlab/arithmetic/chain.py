@@ -77,7 +77,7 @@ class Chain:
         def split(right: Array) -> tuple[Array, Array]:
             """Each class's long-run mean m of `right`, and the x with (I − P)x = right − m that is 0 at its first."""
             solution = solve(right)
-            return solution[self._reference], np.where(self._is_reference, operator.number(0), solution)
+            return solution[self._reference], solution * ~self._is_reference
 
         rewards = operator.average(operator.rewards, self.policy)
         mean, relative = split(rewards[recurrent])

@@ -9,8 +9,8 @@ import numpy as np
 from bellmanlab.arithmetic.sparse import Sparse
 from bellmanlab.arithmetic.threads import blas_threads_for
 from bellmanlab.errors import PrecisionError
-from bellmanlab.model import optional
 from bellmanlab.model.columns import Array
+from bellmanlab.model.optional import uses_scipy
 from bellmanlab.text import Text
 
 DENSE_UP_TO = 500  # unknowns
@@ -63,7 +63,7 @@ def _method(rows: Array, columns: Array, size: int) -> Callable[[_System], _Solv
     if size <= DENSE_UP_TO:
         return _dense
     reach = np.abs(rows - columns)
-    if not optional.scipy_sparse():
+    if not uses_scipy("solve", size):
         if reach.max() <= BLOCK:
             return _block_tridiagonal
         return _dense if size <= DENSE_WITHOUT_SCIPY else _iterative
@@ -153,7 +153,7 @@ def _iterative(system: _System) -> _Solver:
     fallback = cache(lambda: _sparse_lu(system))
 
     def solve(right: Array) -> Array:
-        has_fallback = optional.scipy_sparse() is not None
+        has_fallback = uses_scipy("solve", size)
         if not fallback.cache_info().currsize:
             solution = _bicgstab(matrix, right, KRYLOV_PATIENCE if has_fallback else MAX_KRYLOV_STEPS)
             if solution is not None:

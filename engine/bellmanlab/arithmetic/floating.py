@@ -1,11 +1,12 @@
 """Floating-point arithmetic, with a bound on what rounding can do to one Bellman step."""
 
 from functools import cached_property, reduce
+from typing import overload
 
 import numpy as np
 
 from bellmanlab.arithmetic.factorisation import factorise
-from bellmanlab.arithmetic.operator import LinearSolver, Operator, Scalar
+from bellmanlab.arithmetic.operator import LinearSolver, Operator
 from bellmanlab.arithmetic.sparse import Sparse
 from bellmanlab.model.columns import Array, gather_runs
 from bellmanlab.model.numbers import Written, parse_number
@@ -28,6 +29,7 @@ class FloatOperator(Operator):
 
     exact = False
     dtype = float
+    gamma: float
 
     def number(self, value: Written) -> float:
         return float(value) if isinstance(value, float) and np.isfinite(value) else float(parse_number(value))
@@ -106,14 +108,18 @@ class FloatOperator(Operator):
         return largest(self.best(self.rewards))
 
     @cached_property
-    def reward_sizes(self) -> Scalar:
+    def reward_sizes(self) -> Array | float:
         """A bound on Σ P |r| in each row: one number for all, unless some rewards are far larger than is typical."""
         model = self.model
         if model.largest_reward <= PENALTY_FROM * self.typical_reward:
             return model.largest_reward
         return np.add.reduceat(np.abs(model.reward.floats) * self.probabilities, model.first_outcome[:-1])
 
-    def rounding(self, v: Array, reward_size: Scalar = 0.0) -> Scalar:
+    @overload
+    def rounding(self, v: Array, reward_size: float = 0.0) -> float: ...
+    @overload
+    def rounding(self, v: Array, reward_size: Array) -> Array: ...
+    def rounding(self, v: Array, reward_size: Array | float = 0.0) -> Array | float:
         """A bound on the error of a computed Q(s, a) − V(s), against the exact model and discount.
 
         With k outcomes, a sum of products errs by k unit roundoffs (Higham, Accuracy and Stability of Numerical
@@ -125,7 +131,7 @@ class FloatOperator(Operator):
         lost = UNDERFLOW * (1 + self.model.largest_reward)
         return roundoffs * EPSILON / 2 * (reward_size + largest(v)) + lost
 
-    def row_rounding(self, v: Array) -> Scalar:
+    def row_rounding(self, v: Array) -> Array | float:
         """`rounding` for the model's own rewards: an array over rows, or one number for all of them."""
         return self.rounding(v, self.reward_sizes)
 

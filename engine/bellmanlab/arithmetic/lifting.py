@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellmanlab.arithmetic.factorisation import DENSE_UP_TO, factorise
+from bellmanlab.arithmetic.factorisation import factorise
 from bellmanlab.arithmetic.threads import blas_threads_for
 from bellmanlab.errors import PrecisionError
-from bellmanlab.model import optional
 from bellmanlab.model.columns import Array, objects, offsets
+from bellmanlab.model.optional import uses_scipy
 
 GUARD_BITS = 24  # the margin by which a fraction must fit better than chance
 FEWEST_BITS = 6  # for each step; a matrix that allows fewer is too close to singular
@@ -57,8 +57,7 @@ class IntegerMatrix(NamedTuple):
 
 def lifts_sparsely(matrix: IntegerMatrix) -> bool:
     """Whether `lift` can use a sparse factorisation, and so needs no dense inverse."""
-    is_sparse = matrix.size > DENSE_UP_TO and len(matrix.entries) <= SPARSE_UP_TO * matrix.size
-    return is_sparse and optional.scipy_sparse() is not None
+    return len(matrix.entries) <= SPARSE_UP_TO * matrix.size and uses_scipy("solve", matrix.size)
 
 
 class _System:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import repeat
 from math import inf
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from bellmanlab.model.structure import rows_into
 from bellmanlab.model.views import ByState, by_label
 from bellmanlab.text import Text
 
-Scalar: TypeAlias = Any  # a Fraction or a float, as the operator's arithmetic has it
+Scalar: TypeAlias = Fraction | float  # as the operator's arithmetic has it
 ValuesLike: TypeAlias = Mapping[str, Written] | Iterable[Written] | Written | None
 LinearSolver: TypeAlias = Callable[[Array], Array]  # from a right side to the solution
 
@@ -35,6 +35,11 @@ class NegatedValues:
     given: ValuesLike
 
 
+def magnitude(number: Scalar) -> Scalar:
+    """The absolute value. A type checker cannot follow `abs` on a number of either kind."""
+    return max(number, -number)
+
+
 class Operator(ABC):
     """A model's Bellman operator T, at one discount and in one arithmetic. Make one with `bellman_operator`.
 
@@ -43,6 +48,7 @@ class Operator(ABC):
     """
 
     exact: bool
+    gamma: Scalar
     dtype: type
     work: Work | None = None  # a limit on all its exact solves together; without it, each has its own
 
@@ -93,7 +99,7 @@ class Operator(ABC):
             infinite = np.isinf(v)
         else:  # Among fractions only an infinity is a float, and types are much quicker to compare than fractions.
             infinite = np.fromiter(map(isinstance, v.tolist(), repeat(float)), dtype=bool, count=len(v))
-        return (np.where(infinite, self.number(0), v) if infinite.any() else v), infinite
+        return (np.where(infinite, self.vector(), v) if infinite.any() else v), infinite
 
     def extended_lookahead(self, v: Array) -> Array:
         """`lookahead` for values that may be those of dead ends. An action that risks one has that value too."""
@@ -113,7 +119,7 @@ class Operator(ABC):
         """TV."""
         return self.best(self.lookahead(v))
 
-    def ties(self, q: Array, margin: Scalar = None, best: Array | None = None) -> Array:
+    def ties(self, q: Array, margin: Scalar | None = None, best: Array | None = None) -> Array:
         """The mask of the rows that attain their state's best Q, within the margin. Pass `best` if it is at hand."""
         best = self.best(q) if best is None else best
         margin = self.tie_margin(best) if margin is None else margin

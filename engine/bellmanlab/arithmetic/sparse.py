@@ -5,11 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from bellmanlab.model import optional
 from bellmanlab.model.columns import Array, gather_runs
+from bellmanlab.model.optional import uses_scipy
 
-SCIPY_FROM = 20_000  # entries: below this, importing SciPy costs more than it saves
-UNEVEN_FROM = 1000  # columns: NumPy is slow on uneven rows, and a model this large imports SciPy for its solves anyway
 MAX_PADDING = 1.5  # times the number of entries
 
 
@@ -24,10 +22,11 @@ class Sparse:
         """The matrix in a form that compiled code multiplies: dense if every row is full, or else SciPy's."""
         if self._dense is not None:
             return self._dense
-        is_large = len(self.entries) >= SCIPY_FROM or (self.width >= UNEVEN_FROM and self._padded is None)
-        sparse = optional.scipy_sparse() if is_large else None
-        shape = len(self.first) - 1, self.width
-        return sparse.csr_array((self.entries, self.columns, self.first), shape=shape) if sparse else None
+        if uses_scipy("product", len(self.entries)) or (uses_scipy("uneven product", self.width) and not self._padded):
+            from scipy.sparse import csr_array
+
+            return csr_array((self.entries, self.columns, self.first), shape=(len(self.first) - 1, self.width))
+        return None
 
     @cached_property
     def _dense(self) -> Array | None:

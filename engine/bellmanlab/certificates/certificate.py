@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 
@@ -26,10 +27,10 @@ class Condition:
     statement: Text
     holds: bool
     fails_in: tuple[str, ...] = ()
-    miss: Scalar = None
+    miss: Scalar | None = None
 
 
-def condition(name: str, statement: Text, fails: Array, places: Sequence[str], miss: Scalar = None) -> Condition:
+def condition(name: str, statement: Text, fails: Array, places: Sequence[str], miss: Scalar | None = None) -> Condition:
     """A condition on each of the `places`, of which the mask `fails` marks those at fault."""
     at_fault = tuple(places[place] for place in np.flatnonzero(fails).tolist())
     return Condition(name, statement, not at_fault, at_fault, miss)
@@ -50,12 +51,17 @@ class Certificate:
     """
 
     conditions: tuple[Condition, ...]
-    error_bound: Scalar
+    error_bound: Scalar | None
 
     @property
     def holds(self) -> bool:
         """Whether the claim is proved."""
         return all_hold(self.conditions)
+
+    @property
+    def proved_bound(self) -> Scalar:
+        """The `error_bound` as a number: it is infinite if nothing was proved."""
+        return inf if self.error_bound is None else self.error_bound
 
     def __bool__(self) -> bool:
         return self.holds

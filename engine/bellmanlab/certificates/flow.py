@@ -14,7 +14,7 @@ import numpy as np
 from bellmanlab.arithmetic.arguments import REQUIRED, require
 from bellmanlab.arithmetic.direction import maximises
 from bellmanlab.arithmetic.floating import EPSILON, FloatOperator, largest
-from bellmanlab.arithmetic.operator import Scalar, ValuesLike
+from bellmanlab.arithmetic.operator import Scalar, ValuesLike, magnitude
 from bellmanlab.arithmetic.programme import FlowLike, Programme, StartLike, budget_name, programme_of
 from bellmanlab.certificates.certificate import Certificate, Condition, all_hold, condition
 from bellmanlab.certificates.flow_rounding import occupancy_error, overspending, possible_rows, reward_error
@@ -116,9 +116,9 @@ def check_programme(
     least_slack, imbalance = -operator.best(-slacks), np.abs(visits - arrivals)
     over: Array = np.array([spent[budget.name] - budget.limit for budget in budgets], dtype=operator.dtype)
     negative = np.concatenate([operator.best(-x), np.array([-price for price in prices.values()], operator.dtype)])
-    gap = abs(bound - reward)
+    gap = magnitude(bound - reward)
     if isinstance(operator, FloatOperator):
-        errors = _float_errors(programme, operator, v, x, prices, slacks, imbalance, gap)
+        errors = _float_errors(programme, operator, v, x, prices, slacks, imbalance, float(gap))
     else:  # In fractions every miss must be 0, so its size does not matter.
         errors = _Errors(-least_slack, np.abs(least_slack), imbalance, over, gap)
 
@@ -172,13 +172,13 @@ def _float_errors(
 ) -> _Errors:
     budgets, horizon = programme.budgets, programme.horizon
     roundoff = EPSILON * (len(budgets) + 4)
-    charged = sum(abs(prices[budget.name]) * np.abs(budget.cost) for budget in budgets)
+    charged = sum(abs(float(prices[budget.name])) * np.abs(budget.cost) for budget in budgets)
     slack_error = operator.row_rounding(v) + roundoff * (charged + np.abs(operator.rewards) + 2 * largest(v))
     too_low = operator.best(slack_error - slacks) * horizon
     too_high = -operator.best(-slack_error - slacks) * horizon
     drift = occupancy_error(programme, x)
     earned = reward_error(programme, x, possible_rows(programme, x), drift)
-    summed = roundoff * (largest(v) + sum(abs(prices[budget.name] * budget.limit) for budget in budgets))
+    summed = roundoff * (largest(v) + sum(abs(float(prices[budget.name] * budget.limit)) for budget in budgets))
     return _Errors(
         too_low,
         np.maximum(too_low, too_high),

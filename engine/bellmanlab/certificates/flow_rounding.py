@@ -57,5 +57,5 @@ def overspending(programme: Programme, x: Array) -> Array:
         spent = programme.dot(budget.cost, x) + total_error(x, np.abs(budget.cost), rows, drift)
         if not (budget.cost[rows] > 0).any():  # A budget of 0 leaves no room for rounding, but this needs none.
             spent = min(spent, 0.0)
-        bounds.append(spent - budget.limit + EPSILON * abs(budget.limit))
+        bounds.append(spent - budget.limit + EPSILON * abs(float(budget.limit)))
     return np.array(bounds)

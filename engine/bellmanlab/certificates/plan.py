@@ -27,7 +27,8 @@ def check_plan(
     `later_at[t]` holds the values of period t + 1, over the states of period t. A step passes on γ times the error
     after it, and adds its own miss: |TV′ − V|, or |T^π V′ − V| if that is larger. Fractions need no `tolerance`.
     """
-    error, bound, size = 0, 0, 0.0
+    error: Scalar = 0
+    bound, size = error, 0.0
     for operator, v, later, policy in reversed(list(zip(operators, values_at, later_at, policy_at, strict=True))):
         error = operator.gamma * error + _miss(operator, v, later, policy)
         if tolerance is not None:

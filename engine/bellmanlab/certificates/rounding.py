@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from bellmanlab.arithmetic.floating import EPSILON, FloatOperator, largest
-from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.model.columns import Array, gather_runs
 from bellmanlab.model.policy import Policy
 from bellmanlab.model.structure import mask, states_with
@@ -17,7 +16,7 @@ class Lookahead(NamedTuple):
     """Q as it was computed, and what is certain about each state's maximum in spite of rounding."""
 
     q: Array
-    error: Scalar  # of each row, or one bound for all
+    error: Array | float  # of each row, or one bound for all
     low: Array
     high: Array
 
@@ -26,9 +25,9 @@ class Lookahead(NamedTuple):
         return cls.around(operator, operator.lookahead(v), operator.row_rounding(v))
 
     @classmethod
-    def around(cls, operator: FloatOperator, q: Array, error: Scalar) -> "Lookahead":
+    def around(cls, operator: FloatOperator, q: Array, error: Array | float) -> "Lookahead":
         """An action with a huge penalty has a huge error, but is too far below the maximum to move either end."""
-        if np.ndim(error):
+        if isinstance(error, np.ndarray):
             return cls(q, error, operator.best(q - error), operator.best(q + error))
         best = operator.best(q)
         return cls(q, error, best - error, best + error)
@@ -37,12 +36,12 @@ class Lookahead(NamedTuple):
         """A lower bound on Q for every action that the policy takes, or with no policy for the best action."""
         if policy is None:
             return self.low
-        low = self.q[policy.rows] - (self.error[policy.rows] if np.ndim(self.error) else self.error)
+        low = self.q[policy.rows] - (self.error[policy.rows] if isinstance(self.error, np.ndarray) else self.error)
         return np.asarray(low if policy.deterministic else np.minimum.reduceat(low, policy.first[:-1]))
 
     def possibly_best(self, operator: FloatOperator, margin: float) -> Array:
         """The mask of the rows whose true Q may be within `margin` of their state's largest."""
-        if np.ndim(self.error):
+        if isinstance(self.error, np.ndarray):
             return operator.ties(self.q + self.error, margin or EPSILON * largest(self.low), self.low)
         return operator.ties(self.q, margin + self.error, self.low)
 
@@ -70,7 +69,7 @@ def discounted_errors(
         return np.asarray(((residual + shifting) / gap + storing) * UPWARD)
 
 
-def excesses(operator: FloatOperator, q: Array, v: Array, error: Scalar, used: Array) -> Array:
+def excesses(operator: FloatOperator, q: Array, v: Array, error: Array | float, used: Array) -> Array:
     """For each row a bound on Q − V, or on |Q − V| if the policy uses it."""
     excess = q - v[operator.model.row_state]
     excess[used] = np.abs(excess[used])
@@ -85,6 +84,11 @@ def undiscounted_errors(
     Find ε such that every action strictly lowers V + εh, and each action of the policy strictly raises V − εh. Then
     the optimum and the policy's value lie between the two (as in Hansen, Error Bounds for Stochastic Shortest Path
     Problems, 2017). An action that pays nothing, and only leads to states with the same V and h, changes neither.
+
+    In detail, a row lowers h by at least its `drop`, h − Ph less rounding, and raises V by at most its `excess`. So it
+    lowers V + εh if excess < ε·drop. For the policy's rows the excess bounds |Q − V|, so the same test shows that they
+    raise V − εh. The least ε that the rows with a positive drop need is tried on all rows. Since every step but a
+    neutral one loses some fixed amount, a policy that takes them for ever is worth −∞, and the given one cannot.
 
     Returns:
         Each state's error, which is infinite if no ε will do, and the mask of the actions that change neither.
@@ -109,6 +113,17 @@ def evaluation_error(operator: FloatOperator, policy: Policy, v: Array, held: Ar
     """A bound on the distance from V to the policy's value, outside the states that are `held` at 0.
 
     It is the residual times the expected number of steps: 1/(1−γ), or at γ = 1 the count `steps`, which is checked.
+
+    Let P be the policy's transitions among the other states, and d = T^π V − V there. The policy's value solves the
+    same equation with d = 0, so the error e solves e = d + γPe, and e = Σ (γP)^k d. The `residual` bounds |d|:
+
+    - One row's Q − V is computed within `FloatOperator.rounding`, which is at least 9 roundoffs of |r| + ‖V‖.
+    - Mixing m rows stores m weights and adds m products: m + 1 more roundoffs, which m times that bound covers.
+
+    Below γ = 1 the rows of P add up to at most 1, so |e| ≤ max |d|/(1−γ). At γ = 1, suppose that the count n has n ≥ 0
+    and n − Pn ≥ drop > 0, with the rounding of Pn taken off the drop. For c = max(|d|/drop), |d| ≤ c(n − Pn), so
+    Σ P^k |d| ≤ c Σ (P^k n − P^(k+1) n) ≤ cn. The same sum shows that Σ P^k drop is finite: P^k tends to 0, and the
+    series is the only solution. Nothing is assumed about how V and n were found.
     """
     mixed = 1 if policy.deterministic else 1 + int(np.diff(policy.first).max())  # roundings of the weighted sum
     sizes = np.broadcast_to(operator.reward_sizes, len(operator.rewards))

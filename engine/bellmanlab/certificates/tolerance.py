@@ -5,6 +5,7 @@ from math import inf
 
 from bellmanlab.arithmetic.factorisation import beyond_floats
 from bellmanlab.arithmetic.floating import UNDERFLOW
+from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.certificates.certificate import Condition, condition
 from bellmanlab.errors import InputError, PrecisionError
 from bellmanlab.model.columns import Array
@@ -44,7 +45,12 @@ class Tolerance:
         statement = Text("The error is at most @tolerance, rounding included.", tolerance=f"{allowed:g}")
         return condition("tolerance", statement, ~(errors <= allowed), model.states)
 
-    def missed(self, bound: float | None, size: float) -> PrecisionError:
+    def require(self, bound: Scalar | None, size: float) -> None:
+        """Raise a `PrecisionError` unless the bound on an error is small enough for values of this size."""
+        if bound is None or not bound <= self.allowed(size):
+            raise self.missed(bound, size)
+
+    def missed(self, bound: Scalar | None, size: float) -> PrecisionError:
         """The refusal of an answer whose error could only be bounded by `bound`."""
         allowed = self.allowed(size)
         if bound is None or not allowed < bound < inf:

@@ -42,7 +42,7 @@ class PolicyEpisode(PredictionEpisode):
 
     features: Features
     weights: tuple[float, ...]
-    gradient: tuple[float, ...]
+    gradient: tuple[Scalar, ...]
 
     @cached_property
     def policy(self) -> Policy:
@@ -121,7 +121,8 @@ def reinforce(
     for _ in run.episodes():
         moves = list(run.play(act))
         targets = returns(moves, run.gamma, values)
-        gradient, discount = [0.0] * read.size, 1.0
+        gradient: list[Scalar] = [0.0] * read.size
+        discount = 1.0
         for (state, action, *_rest), target in zip(moves, targets, strict=True):
             surprise = discount * (target - values[state] if baseline else target)
             for other, chance in enumerate(chances[state]):
@@ -131,7 +132,9 @@ def reinforce(
         for (state, *_rest), target in zip(moves, targets, strict=True):
             values[state] += value_step * (target - values[state])
         chances.clear()
-        yield PolicyEpisode(**vars(run.result()), features=read, weights=_finite(theta), gradient=tuple(gradient))
+        yield PolicyEpisode(
+            **vars(run.result()), features=read, weights=tuple(map(float, _finite(theta))), gradient=tuple(gradient)
+        )
 
 
 def _finite(weights: list[Scalar]) -> tuple[Scalar, ...]:

@@ -119,7 +119,7 @@ def double_q_learning(
     run = Training(ControlEpisode, source, gamma, settings)
     first, second = run.action_values(), run.action_values()
     heads, tails = (first, second, run.step_sizes()), (second, first, run.step_sizes())
-    both = [[2 * value for value in values] for values in first]
+    both: list[list[Scalar]] = [[2 * value for value in values] for values in first]
     for chance in run.schedule(epsilon):
         act = epsilon_greedy(both, chance, run.random)
         for state, action, reward, next_state in run.play(act):
@@ -132,7 +132,7 @@ def double_q_learning(
 
 
 def _mean(values: Sequence[Scalar]) -> Scalar:
-    total = 0
+    total: Scalar = 0
     for value in values:  # The built-in sum rounds floats differently from one Python version to the next.
         total += value
     return total / len(values)

@@ -48,7 +48,7 @@ def off_policy_monte_carlo(
     run = Training(PredictionEpisode, source, gamma, settings)
     values, step_size = run.state_values(), run.step_sizes(AVERAGE)
     act, ratio = run.follow(behaviour), _ratios(run, policy, behaviour)
-    total_weight = [0] * len(values)
+    total_weight: list[Scalar] = [0] * len(values)
     for _ in run.episodes():
         moves = list(run.play(act))
         weights: list[Scalar] = [1]

@@ -77,7 +77,8 @@ def as_schedule(given: Written | Schedule, name: str, number: type) -> Schedule:
 
     def checked(n: int) -> Scalar:
         value = given(n)
-        return number(value if 0 <= value <= 1 else share(value, name))
+        converted: Scalar = number(value if 0 <= value <= 1 else share(value, name))
+        return converted
 
     return checked
 

@@ -5,10 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from bellmanlab.model import optional
 from bellmanlab.model.columns import Array, offsets
-
-SCIPY_FROM = 600  # nodes
+from bellmanlab.model.optional import uses_scipy
 
 
 class Graph:
@@ -16,7 +14,7 @@ class Graph:
 
     def __init__(self, sources: Array, targets: Array, size: int) -> None:
         self.sources, self.targets, self.size = sources, targets, size
-        self._sparse = optional.scipy_sparse() if size >= SCIPY_FROM else None
+        self._is_compiled = uses_scipy("graph", size)
 
     def reversed(self) -> "Graph":
         """The graph with every edge turned round."""
@@ -25,10 +23,11 @@ class Graph:
 
     def labels(self) -> Array:
         """A number for each node, shared by the nodes that can reach each other."""
-        if self._sparse:
+        if self._is_compiled:
+            from scipy.sparse import csr_array
             from scipy.sparse.csgraph import connected_components
 
-            matrix = self._sparse.csr_array(self._layout(self.targets), shape=(self.size, self.size))
+            matrix = csr_array(self._layout(self.targets), shape=(self.size, self.size))
             matrix.sum_duplicates()  # SciPy's search goes wrong on a repeated edge
             return np.asarray(connected_components(matrix, connection="strong")[1], dtype=np.intp)
         groups = components(self._neighbours())
@@ -41,7 +40,7 @@ class Graph:
         found = np.flatnonzero(goal).tolist()
         if len(found) in (0, self.size):
             return np.where(goal, 0, -1)
-        if self._sparse:
+        if self._is_compiled:
             return self._compiled_distances(goal, found[0])
         predecessors = self.reversed()._neighbours()
         distance = np.where(goal, 0, -1).tolist()

@@ -181,6 +181,6 @@ def number_cell(number: Fraction | float | None) -> str:
     return f"{text} {'=' if Fraction(decimal) == number else '≈'} {decimal}"
 
 
-def bound_text(bound: float) -> str:
+def bound_text(bound: Fraction | float) -> str:
     """Two digits, and never less than the bound."""
     return f"{bound * 1.05:.2g}"

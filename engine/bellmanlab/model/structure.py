@@ -9,15 +9,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from bellmanlab.model import optional
 from bellmanlab.model.columns import Array, gather_runs, offsets
 from bellmanlab.model.graph import Graph
 from bellmanlab.model.mdp import MDP
+from bellmanlab.model.optional import uses_scipy
 
 FEW_ROWS = 1000  # up to here, reading single rows as fractions is quicker than reading the whole model
 WIDE = 100  # rows: from here on, NumPy handles them faster than a loop does
 THIN = 4  # outcomes for each state
-SCIPY_SORTS_FROM = 50_000  # outcomes
 
 
 def mask(size: int, places: Array | list[int]) -> Array:
@@ -139,9 +138,11 @@ def _remove_rows_into(model: MDP, stuck: list[int], kept: Array, rows_left: Arra
 def _arriving_rows(model: MDP, rows: Array) -> tuple[list[int], Array]:
     """The rows that lead into each state, each once, laid end to end; and first, where each state's part begins."""
     shape = len(rows), len(model.states)
-    if len(model.next_state) >= SCIPY_SORTS_FROM and (sparse := optional.scipy_sparse()):
+    if uses_scipy("sort", len(model.next_state)):
+        from scipy.sparse import csr_array
+
         layout = np.ones(len(model.next_state), dtype=bool), model.next_state, model.first_outcome
-        by_target = sparse.csr_array(layout, shape=shape).tocsc()
+        by_target = csr_array(layout, shape=shape).tocsc()
         by_target.sum_duplicates()
         return by_target.indptr.tolist(), by_target.indices.astype(np.intp)
     outcomes = np.flatnonzero(rows[model.outcome_row])

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from math import inf
 
 import numpy as np
 
@@ -20,9 +21,9 @@ from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
 from bellmanlab.model.views import ActionSets, ByAction, ByState
 from bellmanlab.solvers.divergence import Endless, endless_states
-from bellmanlab.solvers.precision import in_best_arithmetic
+from bellmanlab.solvers.precision import Problem, in_best_arithmetic
 from bellmanlab.solvers.solution import to_floats
-from bellmanlab.solvers.steps import Estimate, iterate, sweep_order
+from bellmanlab.solvers.steps import Estimate, MaybeNone, iterate, sweep_order
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -51,7 +52,7 @@ class Sweep(Estimate):
         return self.operator.greedy(self.q.array, self.policy, self._best)
 
     @property
-    def threshold(self) -> Scalar:
+    def threshold(self) -> Scalar | MaybeNone:
         """2γb: the error of V can fake a gain up to this, and no more."""
         return self._for_ever(2 * self.operator.gamma * self.residual)
 
@@ -73,12 +74,12 @@ class Evaluation(Sweep):
     """
 
     endless: dict[str, Endless] = field(default_factory=dict)
-    proved_bound: Scalar = None
+    proved_bound: Scalar = inf
 
     @property
-    def error_bound(self) -> Scalar:
+    def error_bound(self) -> Scalar | MaybeNone:
         """How far `values` can be from V^π."""
-        return super().error_bound if self.proved_bound is None else self.proved_bound
+        return super().error_bound if self.proved_bound == inf else self.proved_bound
 
     @property
     def values(self) -> ByState:
@@ -151,21 +152,29 @@ def evaluate(
     """
     require(policy=policy)
     discount, chosen = check_model(model).discount(gamma), as_policy(model, policy)
+    return in_best_arithmetic(EvaluationProblem(model, discount, chosen), exact, tolerance)
 
-    def in_fractions(work: Work | None) -> Evaluation:
-        return replace(evaluate_with(ExactOperator(model, discount, work), chosen), proved_bound=Fraction(0))
 
-    def in_floats(within: Tolerance) -> Evaluation:
-        evaluation = evaluate_in_floats(FloatOperator(model, discount), chosen)
-        if not evaluation.error_bound <= within.allowed(size := largest(evaluation.v)):
-            raise within.missed(evaluation.error_bound, size)
+@dataclass
+class EvaluationProblem(Problem[Evaluation]):
+    """The value of a policy at a discount."""
+
+    model: MDP
+    gamma: Fraction
+    policy: Policy
+
+    def in_fractions(self, work: Work | None) -> Evaluation:
+        evaluation = evaluate_with(ExactOperator(self.model, self.gamma, work), self.policy)
+        return replace(evaluation, proved_bound=Fraction(0))
+
+    def in_floats(self, tolerance: Tolerance) -> Evaluation:
+        evaluation = evaluate_in_floats(FloatOperator(self.model, self.gamma), self.policy)
+        tolerance.require(evaluation.proved_bound, largest(evaluation.v))
         return evaluation
 
-    def rounded(evaluation: Evaluation, within: Tolerance) -> Evaluation:
-        v, error = to_floats(evaluation.v, within)
-        return replace(evaluation, operator=FloatOperator(model, discount), v=v, proved_bound=error)
-
-    return in_best_arithmetic(model, exact, tolerance, in_fractions, in_floats, rounded)
+    def rounded(self, result: Evaluation, tolerance: Tolerance) -> Evaluation:
+        v, error = to_floats(result.v, tolerance)
+        return replace(result, operator=FloatOperator(self.model, self.gamma), v=v, proved_bound=error)
 
 
 def evaluate_in_floats(operator: FloatOperator, policy: Policy) -> Evaluation:

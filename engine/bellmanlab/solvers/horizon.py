@@ -1,7 +1,7 @@
 """A fixed number of steps, by backward induction (Puterman, Markov Decision Processes, section 4.5)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import inf, log2
 
@@ -24,8 +24,8 @@ from bellmanlab.model.numbers import Written, number_cell
 from bellmanlab.model.policy import Policy
 from bellmanlab.model.structure import mask
 from bellmanlab.model.views import ActionSets, ByState
-from bellmanlab.solvers.precision import in_best_arithmetic
-from bellmanlab.solvers.solution import Tabular, certified_line
+from bellmanlab.solvers.precision import Problem, in_best_arithmetic
+from bellmanlab.solvers.solution import Tabular, certified_line, to_floats
 from bellmanlab.text import Text
 
 MAX_HORIZON = 100_000
@@ -65,7 +65,7 @@ class Plan(Tabular):
     @property
     def error_bound(self) -> Scalar:
         """Every value is within this of the best return and of the plan's own. It is 0 in fractions."""
-        bound = self.certificate.error_bound
+        bound = self.certificate.proved_bound
         return Fraction(bound) if self.exact else float(bound)
 
     def table(self, limit: int | None = SHOWN) -> Table:
@@ -104,21 +104,37 @@ def finite_horizon(
     Returns:
         The certified `Plan`. Its `exact` says which arithmetic was used.
     """
-    periods, last = _periods(model, horizon)
-    distinct = list(dict.fromkeys([*periods, last]))
+    problem = _PlanProblem(*_periods(model, horizon), gamma, final)
+    check_length(problem.model, gamma, len(problem.periods), None)
+    return in_best_arithmetic(problem, exact, tolerance)
 
-    def planned(within: Tolerance | None) -> Plan:
-        operator_of = {each: bellman_operator(each, gamma, within is None) for each in distinct}
-        return _backward_induction([operator_of[each] for each in periods], operator_of[last], final, within)
 
-    def in_fractions(work: Work | None) -> Plan:
-        for each in distinct:
-            check_length(each, gamma, len(periods), work or Work())
-        return planned(None)
+class _PlanProblem(Problem[Plan]):
+    """The arithmetic is chosen for `model`, which is the hardest of the periods' models."""
 
-    hardest = max(distinct, key=lambda each: (each.scaled, len(each.next_state)))
-    check_length(hardest, gamma, len(periods), None)
-    return in_best_arithmetic(hardest, exact, tolerance, in_fractions, planned)
+    def __init__(self, periods: list[MDP], last: MDP, gamma: Written | None, final: ValuesLike) -> None:
+        self.periods, self.last, self.gamma, self.final = periods, last, gamma, final
+        self.distinct = list(dict.fromkeys([*periods, last]))
+        self.model = max(self.distinct, key=lambda each: (each.scaled, len(each.next_state)))
+
+    def in_fractions(self, work: Work | None) -> Plan:
+        for each in self.distinct:
+            check_length(each, self.gamma, len(self.periods), work or Work())
+        return self._planned(None)
+
+    def in_floats(self, tolerance: Tolerance) -> Plan:
+        return self._planned(tolerance)
+
+    def rounded(self, result: Plan, tolerance: Tolerance) -> Plan:
+        arrays, errors = zip(*(to_floats(each.array, tolerance) for each in result.values_at), strict=True)
+        values = tuple(ByState(each.model, array) for each, array in zip(result.values_at, arrays, strict=True))
+        certificate = replace(result.certificate, error_bound=max(errors))
+        return replace(result, values_at=values, certificate=certificate, exact=False)
+
+    def _planned(self, tolerance: Tolerance | None) -> Plan:
+        operator_of = {each: bellman_operator(each, self.gamma, tolerance is None) for each in self.distinct}
+        operators = [operator_of[each] for each in self.periods]
+        return _backward_induction(operators, operator_of[self.last], self.final, tolerance)
 
 
 def check_length(model: MDP, gamma: Written | None, steps: int, work: Work | None) -> int:
@@ -186,4 +202,4 @@ def _carried_back(later: ByState, operator: Operator, time: int) -> Array:
     if missing.any():
         cause = f"Period {time} may lead to “{model.states[missing.argmax()]}”, which period {time + 1} does not have."
         raise InputError(cause, "Give every state that can be reached its actions in the next period's model.")
-    return np.asarray(np.where(places < 0, operator.number(0), later.array[places]))
+    return np.asarray(np.where(places < 0, operator.vector(), later.array[places]))

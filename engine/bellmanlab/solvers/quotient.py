@@ -16,17 +16,16 @@ from math import inf
 import numpy as np
 
 from bellmanlab.arithmetic.factorisation import beyond_floats
-from bellmanlab.arithmetic.floating import EPSILON, UNDERFLOW, FloatOperator, largest
+from bellmanlab.arithmetic.floating import UNDERFLOW, FloatOperator, largest
 from bellmanlab.arithmetic.operator import LinearSolver, Scalar
 from bellmanlab.model.columns import Array, gather_runs
 from bellmanlab.model.graph import Graph
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.policy import Policy
 from bellmanlab.model.structure import distances, mask, restricted, states_with
+from bellmanlab.solvers.margins import LEAST_GAIN, SOLVE_NOISE
 
 STOP = -1
-LEAST_GAIN = 16 * EPSILON  # relative to the values: a smaller one may be nothing but rounding
-LEAST_RISE = 1024 * EPSILON  # likewise: rounds that raise no value by more are only trading ties
 SWEEP_COST = 100  # a linear solve costs about as much as sweeping over this many outcomes for each state
 MIN_SWEEPS, MAX_SWEEPS = 4, 36
 FEW_ROWS = 1 / 8  # the share up to which it pays to copy them out of the model
@@ -162,7 +161,7 @@ class Quotient:
             q = self.operator.expected(v) + rewards
             margin = max(enough, LEAST_GAIN * largest(v))
             best, better = self._switched(q, stop, choice, margin)
-            if better is choice or (v - previous).max() <= LEAST_RISE * largest(v):
+            if better is choice or (v - previous).max() <= SOLVE_NOISE * largest(v):
                 return choice, v
             previous = v
             for choice in self._proposals(rewards, stop, best, better, margin):

@@ -1,14 +1,15 @@
 """What `solve` returns, and what all certified results share."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from bellmanlab.arithmetic.factorisation import beyond_floats
-from bellmanlab.arithmetic.floating import UNDERFLOW
+from bellmanlab.arithmetic.floating import UNDERFLOW, FloatOperator
 from bellmanlab.arithmetic.operator import Operator, Scalar
 from bellmanlab.certificates.optimality import Optimality
 from bellmanlab.certificates.rounding import UPWARD
@@ -66,9 +67,18 @@ class Optimum(Tabular):
     @property
     def error_bound(self) -> Scalar:
         """In every state, the optimum and the policy's own result are within this of the numbers given."""
-        return self.certificate.error_bound
+        return self.certificate.proved_bound
 
-    def _at_start(self, values: ByState) -> Scalar:
+    def rounded(self, tolerance: Tolerance) -> Self:
+        """An exact result in floats. The conditions that it met stand, and its bound is that of the rounding."""
+        numbers = {each.name: getattr(self, each.name) for each in fields(self)}
+        floats = {name: to_floats(each.array, tolerance) for name, each in numbers.items() if isinstance(each, ByState)}
+        numbers |= {name: ByState(self.model, array) for name, (array, _) in floats.items()}
+        numbers["certificate"] = replace(self.certificate, error_bound=max(error for _, error in floats.values()))
+        numbers["operator"] = FloatOperator(self.model, self.operator.discount)
+        return type(self)(**numbers)
+
+    def _at_start(self, values: ByState) -> Scalar | None:
         start = self.model.start
         return None if start is None else sum(share * values[state] for state, share in start.items() if share)
 
@@ -111,7 +121,7 @@ class Solution(Optimum):
         return ByAction(self.model, self.operator.extended_lookahead(self.values.array))
 
     @property
-    def start_value(self) -> Scalar:
+    def start_value(self) -> Scalar | None:
         """The value of the model's start distribution, or None if it has none."""
         return self._at_start(self.values)
 

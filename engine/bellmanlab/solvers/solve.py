@@ -1,18 +1,13 @@
 """The optimal values and policy. Floats search, fractions confirm, and every answer passes the checker."""
 
-from dataclasses import replace
-
 from bellmanlab.arithmetic.direction import maximises
-from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.certificates.optimality import check_must_arrive
-from bellmanlab.certificates.tolerance import Tolerance
 from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written
-from bellmanlab.model.views import ByState
 from bellmanlab.solvers.discounted.optimum import DiscountedProblem
 from bellmanlab.solvers.precision import in_best_arithmetic
 from bellmanlab.solvers.progress import Progress, no_progress, rising
-from bellmanlab.solvers.solution import Solution, to_floats
+from bellmanlab.solvers.solution import Solution
 from bellmanlab.solvers.total.shortest_path import TotalProblem
 
 
@@ -52,13 +47,6 @@ def solve(
     discount, report = check_model(model).discount(gamma), rising(progress)
     check_must_arrive(discount, must_arrive)
     problem = TotalProblem(model, must_arrive, report) if discount == 1 else DiscountedProblem(model, discount, report)
-    solution = in_best_arithmetic(model, exact, tolerance, problem.in_fractions, problem.in_floats, _rounded)
+    solution = in_best_arithmetic(problem, exact, tolerance)
     report(1.0)
     return solution
-
-
-def _rounded(solution: Solution, tolerance: Tolerance) -> Solution:
-    operator = FloatOperator(solution.model, solution.gamma)
-    v, error = to_floats(solution.values.array, tolerance)
-    certificate = replace(solution.certificate, error_bound=error)
-    return Solution(operator, solution.policy, certificate, ByState(solution.model, v))

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
-from typing import TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from bellmanlab.arithmetic.arguments import check_collection, check_count
-from bellmanlab.arithmetic.operator import Operator, Scalar
+from bellmanlab.arithmetic.operator import Operator, Scalar, magnitude
 from bellmanlab.display import SHOWN, Table
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
@@ -19,6 +19,9 @@ from bellmanlab.model.policy import Policy
 from bellmanlab.model.views import ActionSets, ByAction, ByState
 from bellmanlab.solvers.solution import Tabular
 from bellmanlab.text import Text
+
+# As in typeshed: the number is checked, and a caller who knows the discount and the round need not rule out None.
+MaybeNone: TypeAlias = Any
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -82,7 +85,7 @@ class Estimate(Tabular):
     @property
     def residual(self) -> Scalar:
         """‖TV − V‖."""
-        return max(map(abs, self.extremes))
+        return max(map(magnitude, self.extremes))
 
     @property
     def span(self) -> Scalar:
@@ -90,12 +93,12 @@ class Estimate(Tabular):
         return self.extremes[1] - self.extremes[0]
 
     @property
-    def change(self) -> Scalar:
+    def change(self) -> Scalar | MaybeNone:
         """‖V_k − V_(k−1)‖, or None at the start."""
         return None if self.previous is None else self.distance(self.previous)
 
     @property
-    def error_bound(self) -> Scalar:
+    def error_bound(self) -> Scalar | MaybeNone:
         """The distance to the fixed point is at most ‖d‖/(1−γ)."""
         return self._for_ever(self.residual)
 
@@ -122,9 +125,10 @@ class Estimate(Tabular):
     def distance(self, other: ByState | Array) -> Scalar:
         """‖V − other‖."""
         gaps = np.abs(self.v - (other.array if isinstance(other, ByState) else other))
-        return gaps.item(gaps.argmax())
+        widest: Scalar = gaps.item(gaps.argmax())
+        return widest
 
-    def _for_ever(self, amount: Scalar) -> Scalar:
+    def _for_ever(self, amount: Scalar) -> Scalar | MaybeNone:
         return None if self.operator.gamma == 1 else amount / (1 - self.operator.gamma)
 
     def _shifted(self, amount: Scalar) -> ByState | None:
@@ -170,7 +174,7 @@ class Step(Estimate):
     """V_k on the way to V*."""
 
     @property
-    def loss_bound(self) -> Scalar:
+    def loss_bound(self) -> Scalar | MaybeNone:
         """The greedy policy loses at most γ(M − m)/(1−γ)."""
         return self._for_ever(self.operator.gamma * self.span)
 

@@ -118,7 +118,7 @@ def _solution(model: MDP, gamma: Fraction, start: Pairs, budgets: Pairs) -> "Flo
             b=budget,
             least=refusal.least,
         )
-        return Infeasible(reason, refusal.least)
+        return Infeasible(reason, Fraction(refusal.least))
     except InputError as refusal:  # the model is too large, or at γ = 1 need not end
         return NotApplicable(refusal.cause)
 

@@ -7,13 +7,15 @@ from bellmanlab.arithmetic.chain import Chain
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.arithmetic.operator import Operator
+from bellmanlab.arithmetic.work import Work
+from bellmanlab.certificates.tolerance import Tolerance
 from bellmanlab.display import SHOWN, Table
 from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import number_cell
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
 from bellmanlab.model.views import ByState
-from bellmanlab.solvers.precision import in_best_arithmetic
-from bellmanlab.solvers.solution import Tabular
+from bellmanlab.solvers.precision import Problem, in_best_arithmetic
+from bellmanlab.solvers.solution import Tabular, to_floats
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,16 +52,24 @@ def evaluate_average(model: MDP, policy: PolicyLike, *, exact: bool | None = Non
     Returns:
         The gain and the bias by state.
     """
-    chosen = as_policy(check_model(model), policy)
+    return in_best_arithmetic(_LongRunProblem(model, as_policy(check_model(model), policy)), exact, None)
 
-    def evaluated(operator: Operator) -> AverageEvaluation:
-        terms = Chain(operator, chosen).terms()
-        return AverageEvaluation(chosen, ByState(model, next(terms)), ByState(model, next(terms)), operator.exact)
 
-    return in_best_arithmetic(
-        model,
-        exact,
-        None,
-        lambda work: evaluated(ExactOperator(model, Fraction(1), work)),
-        lambda _: evaluated(FloatOperator(model, Fraction(1))),
-    )
+@dataclass
+class _LongRunProblem(Problem[AverageEvaluation]):
+    model: MDP
+    policy: Policy
+
+    def in_fractions(self, work: Work | None) -> AverageEvaluation:
+        return self._evaluated(ExactOperator(self.model, Fraction(1), work))
+
+    def in_floats(self, tolerance: Tolerance) -> AverageEvaluation:
+        return self._evaluated(FloatOperator(self.model, Fraction(1)))
+
+    def rounded(self, result: AverageEvaluation, tolerance: Tolerance) -> AverageEvaluation:
+        gain, bias = (ByState(self.model, to_floats(each.array, tolerance)[0]) for each in (result.gain, result.bias))
+        return AverageEvaluation(self.policy, gain, bias, False)
+
+    def _evaluated(self, operator: Operator) -> AverageEvaluation:
+        terms = (ByState(self.model, term) for term in Chain(operator, self.policy).terms())
+        return AverageEvaluation(self.policy, next(terms), next(terms), operator.exact)

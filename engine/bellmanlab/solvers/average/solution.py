@@ -28,7 +28,7 @@ class AverageSolution(Optimum):
     witness: ByState | None
 
     @property
-    def start_gain(self) -> Scalar:
+    def start_gain(self) -> Scalar | None:
         """The gain from the model's start distribution, or None if it has none."""
         return self._at_start(self.gain)
 

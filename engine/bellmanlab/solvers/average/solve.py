@@ -18,7 +18,7 @@ import numpy as np
 from bellmanlab.arithmetic.chain import Chain
 from bellmanlab.arithmetic.direction import maximises
 from bellmanlab.arithmetic.exact import ExactOperator
-from bellmanlab.arithmetic.floating import EPSILON, FloatOperator, largest
+from bellmanlab.arithmetic.floating import FloatOperator, largest
 from bellmanlab.arithmetic.operator import Operator
 from bellmanlab.arithmetic.work import Work
 from bellmanlab.certificates.average import check_exact_average, check_float_gain
@@ -33,14 +33,12 @@ from bellmanlab.model.structure import all_rows, end_components, mask, states_wi
 from bellmanlab.model.views import ByState
 from bellmanlab.solvers.average.solution import AverageSolution
 from bellmanlab.solvers.discounted.search import guess
-from bellmanlab.solvers.precision import in_best_arithmetic
+from bellmanlab.solvers.margins import NEARLY_ONE, SOLVE_NOISE
+from bellmanlab.solvers.precision import Problem, in_best_arithmetic
 from bellmanlab.solvers.progress import Progress, no_progress, rising
 from bellmanlab.solvers.quotient import STOP, Quotient
-from bellmanlab.solvers.solution import to_floats
 
-NEARLY_ONE = 1 - Fraction(1, 10**7)  # the discount whose optimal policy is the first guess
 GUESS_SPAN = 1e-4  # relative to the rewards
-TIE_MARGIN = 1024 * EPSILON  # relative to the numbers compared
 MAX_FLOAT_ROUNDS = 200
 
 
@@ -67,7 +65,7 @@ def solve_average(
         Fraction(16, 7)
     """
     problem = _AverageProblem(check_model(model), rising(progress))
-    solution = in_best_arithmetic(model, exact, tolerance, problem.in_fractions, problem.in_floats, _rounded)
+    solution = in_best_arithmetic(problem, exact, tolerance)
     problem.progress(1.0)
     return solution
 
@@ -77,8 +75,8 @@ class _Stable(NamedTuple):
     terms: list[Array]  # g, h and, if it was needed, w
 
 
-@dataclass(frozen=True)
-class _AverageProblem:
+@dataclass
+class _AverageProblem(Problem[AverageSolution]):
     model: MDP
     progress: Progress
 
@@ -110,13 +108,16 @@ class _AverageProblem:
         operator, model = self.floats, self.model
         policy, (g, h, *_) = self.in_floats_stable
         steps = None
-        if np.ptp(g) > TIE_MARGIN * largest(g):
+        if np.ptp(g) > SOLVE_NOISE * largest(g):
             g, steps = _gain_and_steps(operator, policy, g)
         certificate = check_float_gain(operator, g, h, policy, tolerance, steps)
         if not certificate:
             raise tolerance.missed(certificate.error_bound, max(largest(g), operator.typical_reward))
         witness = None if steps is None else ByState(model, steps)
         return AverageSolution(operator, policy, certificate, ByState(model, g), ByState(model, h), witness)
+
+    def rounded(self, result: AverageSolution, tolerance: Tolerance) -> AverageSolution:
+        return replace(result, witness=None).rounded(tolerance)
 
 
 def _policy_iteration(operator: Operator, policy: Policy, progress: Progress) -> _Stable:
@@ -148,7 +149,7 @@ def _best_among(operator: Operator, rows: Array, q: Array, size: float = 0.0) ->
     q = q if rows.all() else np.where(rows, q, -inf)
     best = operator.best(q)
     if isinstance(operator, FloatOperator):
-        lowest = best - TIE_MARGIN * (np.abs(best) + operator.typical_reward + size)
+        lowest = best - SOLVE_NOISE * (np.abs(best) + operator.typical_reward + size)
         return np.asarray(q >= lowest[operator.model.row_state])
     return operator.ties(q, best=best)
 
@@ -161,11 +162,3 @@ def _gain_and_steps(operator: FloatOperator, policy: Policy, g: Array) -> tuple[
     g, used = quotient.level(g.copy()), mask(len(inside), policy.rows)
     excess = excesses(operator, operator.expected(g), g, operator.rounding(g), used)
     return g, quotient.step_counts(excess, used, np.where(quotient.may_stop, STOP, policy.rows), inf)
-
-
-def _rounded(solution: AverageSolution, tolerance: Tolerance) -> AverageSolution:
-    model = solution.model
-    (g, error), (h, _) = to_floats(solution.gain.array, tolerance), to_floats(solution.bias.array)
-    certificate = replace(solution.certificate, error_bound=error)
-    operator = FloatOperator(model, Fraction(1))
-    return AverageSolution(operator, solution.policy, certificate, ByState(model, g), ByState(model, h), None)

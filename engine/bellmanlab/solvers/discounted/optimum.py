@@ -17,16 +17,17 @@ from bellmanlab.model.mdp import MDP
 from bellmanlab.model.policy import Policy, as_policy
 from bellmanlab.model.views import ByState
 from bellmanlab.solvers.discounted.search import HIGHEST_DISCOUNT, guess, search
+from bellmanlab.solvers.margins import LEAST_PROGRESS
 from bellmanlab.solvers.policy_iteration import Round, rounds_from
+from bellmanlab.solvers.precision import Problem
 from bellmanlab.solvers.progress import Progress, no_progress
 from bellmanlab.solvers.solution import Solution
 
 FULL_PRECISION_UP_TO = 200  # states: it costs such a model next to nothing
-LEAST_PROGRESS = 1000  # the factor by which the largest advantage must fall for floats to be asked again
 
 
-@dataclass(frozen=True)
-class DiscountedProblem:
+@dataclass
+class DiscountedProblem(Problem[Solution]):
     """A model at a discount below 1."""
 
     model: MDP
@@ -54,6 +55,9 @@ class DiscountedProblem:
             raise tolerance.missed(certificate.error_bound, largest(v))
         return Solution(operator, policy, certificate, ByState(model, v))
 
+    def rounded(self, result: Solution, tolerance: Tolerance) -> Solution:
+        return result.rounded(tolerance)
+
 
 def optimum_from(operator: ExactOperator, first: Policy, progress: Progress = no_progress) -> Solution:
     """Improve a policy until the checker accepts it."""
@@ -77,7 +81,7 @@ def _refined_rounds(operator: ExactOperator, policy: Policy) -> Iterator[Round]:
         yield current
         advantages, _, denominator = operator.integer_advantages(current.v)
         most = max((Fraction(advantages[row], scale[row]) for row in np.flatnonzero(advantages > 0)), default=0)
-        if not most or (previous is not None and most * LEAST_PROGRESS > previous * denominator):
+        if not most or (previous is not None and most * 2**LEAST_PROGRESS > previous * denominator):
             break
         previous = most / denominator
         policy = _best_in_floats(operator, policy, advantages * most.denominator, scale * most.numerator)

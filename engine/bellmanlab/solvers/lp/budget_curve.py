@@ -121,4 +121,4 @@ def _corner(stage: Stage, name: str) -> Corner:
     certificate = check_programme(programme, v, flow_of(old, policy).flow.array, {name: stage.price}, 0)
     if not certificate.holds:
         raise ArithmeticError("the budget curve failed its own check")
-    return Corner(stage.spent, certificate.reward, stage.price, policy)
+    return Corner(stage.spent, Fraction(certificate.reward), stage.price, policy)

@@ -1,7 +1,7 @@
 """The linear programmes, with budgets or without. Every answer passes the checker, or is not returned."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 from math import inf
@@ -10,7 +10,7 @@ from bellmanlab.arithmetic.arguments import REQUIRED, require
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.direction import maximises
 from bellmanlab.arithmetic.floating import FloatOperator, largest
-from bellmanlab.arithmetic.operator import Scalar
+from bellmanlab.arithmetic.operator import Scalar, magnitude
 from bellmanlab.arithmetic.programme import Programme, StartLike, programme_of
 from bellmanlab.arithmetic.work import Work
 from bellmanlab.certificates.flow import FlowCertificate, check_programme
@@ -28,7 +28,7 @@ from bellmanlab.solvers.lp.float_flow import solve_in_floats
 from bellmanlab.solvers.lp.flow_solution import FlowSolution
 from bellmanlab.solvers.lp.flows import recovered
 from bellmanlab.solvers.lp.simplex import InfeasibleError
-from bellmanlab.solvers.precision import in_best_arithmetic
+from bellmanlab.solvers.precision import Problem, in_best_arithmetic
 from bellmanlab.solvers.progress import Progress, no_progress, rising
 from bellmanlab.solvers.solution import to_floats
 from bellmanlab.text import Text
@@ -110,20 +110,32 @@ def solve_budget(
     """
     require(budgets=budgets)
     report = rising(progress)
-
-    def in_fractions(work: Work | None) -> FlowSolution:
-        return _solution(programme_of(model, gamma, start, budgets, True, work), None, report)
-
-    def in_floats(within: Tolerance) -> FlowSolution:
-        return _solution(programme_of(model, gamma, start, budgets, False), within, report)
-
-    def rounded(solution: FlowSolution, within: Tolerance) -> FlowSolution:
-        return _rounded(solution, programme_of(model, gamma, start, budgets, False), within)
-
+    problem = _FlowProblem(model, gamma, start, budgets, report)
     may_be_quick = len(check_model(model).states) * len(model.row_action) <= QUICK_CELLS
-    solution = in_best_arithmetic(model, exact, tolerance, in_fractions, in_floats, rounded, may_be_quick=may_be_quick)
+    solution = in_best_arithmetic(problem, exact, tolerance, may_be_quick=may_be_quick)
     report(1.0)
     return solution
+
+
+@dataclass
+class _FlowProblem(Problem[FlowSolution]):
+    model: MDP
+    gamma: Written | None
+    start: StartLike
+    budgets: Mapping[str, Written]
+    progress: Progress
+
+    def in_fractions(self, work: Work | None) -> FlowSolution:
+        return _solution(self._programme(True, work), None, self.progress)
+
+    def in_floats(self, tolerance: Tolerance) -> FlowSolution:
+        return _solution(self._programme(False), tolerance, self.progress)
+
+    def rounded(self, result: FlowSolution, tolerance: Tolerance) -> FlowSolution:
+        return _rounded_flow(result, self._programme(False), tolerance)
+
+    def _programme(self, exact: bool, work: Work | None = None) -> Programme:
+        return programme_of(self.model, self.gamma, self.start, self.budgets, exact, work)
 
 
 def _solution(programme: Programme, tolerance: Tolerance | None, progress: Progress) -> FlowSolution:
@@ -139,9 +151,9 @@ def _solution(programme: Programme, tolerance: Tolerance | None, progress: Progr
         return FlowSolution(programme, answer, certificate, policy, evaluation.values, Fraction(0))
     assert isinstance(operator, FloatOperator)
     evaluation = evaluate_in_floats(operator, policy)
-    bound = max(certificate.error_bound, evaluation.error_bound)
+    bound = max(certificate.proved_bound, evaluation.proved_bound)
     if not programme.budgets:
-        bound = max(bound, check_discounted(operator, evaluation.v, None, tolerance).error_bound)
+        bound = max(bound, check_discounted(operator, evaluation.v, None, tolerance).proved_bound)
     if not bound <= tolerance.allowed(_size(programme, answer)):
         raise _unproved(programme, "values")
     return FlowSolution(programme, answer, certificate, policy, evaluation.values, bound)
@@ -170,7 +182,7 @@ def _size(programme: Programme, answer: Answer) -> float:
     operator = programme.operator
     assert isinstance(operator, FloatOperator)
     earned = max(largest(operator.rewards[answer.x != 0]), operator.typical_reward) * programme.horizon
-    return float(max(abs(programme.dot(operator.rewards, answer.x)), min(largest(answer.v), earned)))
+    return float(max(magnitude(programme.dot(operator.rewards, answer.x)), min(largest(answer.v), earned)))
 
 
 def _infeasible(programme: Programme, tolerance: Tolerance | None, progress: Progress) -> Exception:
@@ -180,16 +192,16 @@ def _infeasible(programme: Programme, tolerance: Tolerance | None, progress: Pro
     saving = bellman_operator(programme.model.with_rewards((-last.cost).tolist()), operator.discount, operator.exact)
     _, cheapest = _checked_answer(replace(programme, operator=saving, budgets=tuple(others)), tolerance, progress)
     least = 0 - cheapest.reward  # Unlike negation, this never gives −0.0.
-    if least - cheapest.error_bound <= last.limit:
+    if least - cheapest.proved_bound <= last.limit:
         return _unproved(programme, "budget")
     return InfeasibleBudgetError(last.name, last.limit, least, [other.name for other in others])
 
 
-def _rounded(solution: FlowSolution, programme: Programme, tolerance: Tolerance) -> FlowSolution:
+def _rounded_flow(solution: FlowSolution, programme: Programme, tolerance: Tolerance) -> FlowSolution:
     """An exact solution in floats. The conditions that it met exactly stand, and only its numbers are rounded."""
     model, proof, errors = solution.model, solution.certificate, [0.0]
 
-    def scalar(number: Fraction, within: Tolerance | None = None) -> float:
+    def scalar(number: Scalar, within: Tolerance | None = None) -> float:
         return float(array(objects([number]), within)[0])
 
     def array(numbers: Array, within: Tolerance | None = None) -> Array:

@@ -140,7 +140,7 @@ def _with_budgets(programme: Programme, unconstrained: ExactBasis) -> ExactBasis
     matrix = Matrix(
         [*columns, *({place: Fraction(1)} for place, _ in budgets)], size + len(budgets), unconstrained.matrix.work
     )
-    right = [*programme.start, *(budget.limit for _, budget in budgets)]
+    right = [*programme.start, *(Fraction(budget.limit) for _, budget in budgets)]
     return ExactBasis(matrix, right, (*unconstrained.members, *unspent))
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bellmanlab.arithmetic.factorisation import beyond_floats
-from bellmanlab.arithmetic.floating import EPSILON, FloatOperator, largest
+from bellmanlab.arithmetic.floating import FloatOperator, largest
 from bellmanlab.arithmetic.programme import Programme
 from bellmanlab.certificates.flow_rounding import overspending, reached_states
 from bellmanlab.model.columns import Array, objects
@@ -21,11 +21,11 @@ from bellmanlab.model.structure import mask
 from bellmanlab.solvers.lp.bases import ExactBasis, Matrix
 from bellmanlab.solvers.lp.exact_flow import Answer
 from bellmanlab.solvers.lp.simplex import InfeasibleError, maximise
+from bellmanlab.solvers.margins import LEAST_GAIN, SOLVE_NOISE
 from bellmanlab.solvers.progress import Progress
 
 MAX_POLICIES, USUAL_POLICIES = 2000, 20
 MAX_TIGHTENINGS = 4
-LEAST_GAIN = 16 * EPSILON  # relative to the numbers compared: a smaller one may be nothing but rounding
 SWEEPS = 20  # between two linear solves
 
 
@@ -62,7 +62,7 @@ class _Generator:
             v = operator.policy_solver(Policy(operator.model, rows))(rewards[rows])
             q = rewards + operator.gamma * operator.expected(v)
             best, margin = operator.best(q), LEAST_GAIN * largest(v)
-            if (best <= q[rows] + margin).all() or (v - previous).max() <= 64 * margin:
+            if (best <= q[rows] + margin).all() or (v - previous).max() <= SOLVE_NOISE * largest(v):
                 return rows, v
             for _ in range(SWEEPS):
                 q = rewards + operator.gamma * operator.expected(best)

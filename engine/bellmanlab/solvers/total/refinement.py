@@ -13,7 +13,6 @@ from bellmanlab.errors import PrecisionError
 from bellmanlab.model.columns import Array
 from bellmanlab.solvers.quotient import STOP, EndlessChoiceError, Quotient
 
-LEAST_PROGRESS = 10  # bits by which the largest gain must fall for floats to be asked again
 HOPELESS = 40  # bits: a loss this many times the largest gain is only known to be huge
 
 

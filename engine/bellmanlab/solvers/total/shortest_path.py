@@ -39,17 +39,18 @@ from bellmanlab.model.views import ByState
 from bellmanlab.solvers.average.solve import solve_average
 from bellmanlab.solvers.discounted.search import guess
 from bellmanlab.solvers.divergence import Endless, endless_states
+from bellmanlab.solvers.margins import LEAST_PROGRESS, NEARLY_ONE
+from bellmanlab.solvers.precision import Problem
 from bellmanlab.solvers.progress import Progress
 from bellmanlab.solvers.quotient import STOP, EndlessChoiceError, Quotient, heading_rows
 from bellmanlab.solvers.solution import Solution
 from bellmanlab.solvers.total.plateaus import upper_bracket
-from bellmanlab.solvers.total.refinement import LEAST_PROGRESS, Gains
+from bellmanlab.solvers.total.refinement import Gains
 
 USUAL_ROUNDS = 8
-NEARLY_ONE = 1 - Fraction(1, 10**8)
 
 
-class TotalProblem:
+class TotalProblem(Problem[Solution]):
     """A model at γ = 1. If it `must_arrive`, resting for ever does not count as an end."""
 
     def __init__(self, model: MDP, must_arrive: bool, progress: Progress) -> None:
@@ -107,6 +108,9 @@ class TotalProblem:
         if not self.must_arrive and (swinging := certificate["settles"].fails_in):
             raise Endless(swinging[0], swinging[0], "swings").error()
         raise beyond_floats()  # A dead end loses too slowly for its potential, which is in floats, to show it.
+
+    def rounded(self, result: Solution, tolerance: Tolerance) -> Solution:
+        return result.rounded(tolerance)
 
     def _evidence(self, choice: Array, policy: Policy, v: Array, allowed_error: float) -> tuple[Array, Bracket | None]:
         """The `steps` and the `upper` bracket with which `check_undiscounted` can bound the error."""

@@ -21,7 +21,9 @@ def error_view(settings: Settings) -> list[Block]:
     first_error = settings.error(run.steps[0])
 
     def geometric(step: Step) -> Real | NotApplicable:
-        return NO_CONTRACTION if run.gamma == 1 else step.operator.gamma**step.k * first_error
+        if run.gamma == 1 or isinstance(first_error, NotApplicable):
+            return NO_CONTRACTION
+        return step.operator.gamma**step.k * first_error
 
     def row(k: int) -> list[object]:
         step = run.steps[k]
@@ -43,7 +45,7 @@ def error_view(settings: Settings) -> list[Block]:
 
 def error_headline(last: Step, error: Real | NotApplicable) -> Text:
     bound = last.error_bound
-    if bound is None:
+    if bound is None or isinstance(error, NotApplicable):
         return Text(r"At $\gamma = 1$ neither bound applies: the residual, now @d, proves nothing.", d=last.residual)
     if error > bound:
         return Text(

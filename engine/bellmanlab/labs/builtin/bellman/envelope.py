@@ -1,5 +1,7 @@
 """The signed envelope: an interval for V* in each state, from one Bellman step."""
 
+from fractions import Fraction
+
 from bellmanlab import Step
 from bellmanlab.labs import Band, Block, Bracketed, Cell, Chart, Line, NotApplicable, Note, Rows, Table, Text
 from bellmanlab.labs.parts.controls import float_caution
@@ -19,7 +21,7 @@ MAX_CHARTS = 2
 def end_cells(step: Step, state: str) -> list[Cell]:
     """V + m/(1−γ) and V + M/(1−γ)."""
 
-    def cell(end: object, extreme: float) -> Cell:
+    def cell(end: object, extreme: Fraction | float) -> Cell:
         own, gamma = step.values[state], step.operator.gamma
         formula = Text(r"$@v + @d \div (1 - @g) = @end$", v=own, d=Bracketed(extreme), g=gamma, end=end)
         return Cell(end, lambda: [Note(formula)])

@@ -38,7 +38,7 @@ class Settings:
     def optimum(self) -> ByState | NotApplicable:
         return optimal_values(self.run.model, self.run.gamma)
 
-    def rounded(self, figure: Fraction) -> Real:
+    def rounded(self, figure: Real) -> Real:
         """An exact figure, in the run's own arithmetic."""
         return figure if self.run.exact else float(figure)
 
