@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from .numbers import HALF
+HALF = Fraction(1, 2)
 
 # Lists of (features, reward, next features or None).
 MOVES = [

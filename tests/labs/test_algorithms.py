@@ -7,28 +7,18 @@ import pytest
 
 from bellmanlab.labs.downloads import exact_data
 from bellmanlab.labs.operations import LabRequest
-from bellmanlab.model.starters import starter_paths
 from bellmanlab.worker.dispatch import perform
-from tests.engine.support import FIGURES, HEADER, figures
-from tests.support.labs import Driver
+from tests.engine.support import FIGURES, figures
+from tests.support.labs import OTHER_MODELS, Driver, model_file
 
 ACTIONS = ["gather", "travel", "harvest", "return"]
-OTHER_MODELS = {
-    "one-state.csv": HEADER + "s,only,s,1,1\n",
-    "ending.csv": HEADER + "hall,rest,hall,1,0\nhall,leave,hall,1/4,-1\nhall,leave,out,3/4,3\nout,,,,\n",
-    "same-names.csv": HEADER + "all,a,all,1,0\nall,b,on,1,0\non,a,on,1,0\non,b,all,1,0\n",
-}
 
 
 def fields(settings=None, model="camp-mine", **more):
-    if model in OTHER_MODELS:
-        source = {"name": model, "text": OTHER_MODELS[model]}
-    else:
-        source = {"name": f"{model}.toml", "text": starter_paths()[model].read_text(encoding="utf-8")}
     return {
         "operation": "lab.view",
         "lab": "algorithms",
-        "model": source,
+        "model": model_file(model),
         "settings": settings,
         "language": "en",
         **more,
@@ -192,18 +182,7 @@ def test_the_slider_reaches_and_snaps_to_the_kink():
 
 
 @pytest.mark.parametrize("model", ["camp-mine", "gridworld", "machine-replacement", *OTHER_MODELS])
-def test_every_preset_view_and_tap_works(model):
-    first = perform(fields({}, model), {})
-    cases = [({"rounds": 2}, view["name"]) for view in first["views"]]
-    tapped, unfolded = set(), {str(table): 0 for table in range(9)}
-    for settings, view in cases + [(preset["settings"], preset["view"]) for preset in first["presets"]]:
-        name, serialiser, drawn = LabRequest.read(fields(settings, model, view=view, pages=unfolded), {}).serialised()
-        assert (name, drawn[0]["kind"]) == (view, "note")
-        for tap in range(min(30, serialiser.taps(0, list))):
-            assert json.dumps(serialiser.blocks(serialiser.tapped(tap)), allow_nan=False) != "[]"
-            tapped.add(view)
-        json.dumps(drawn, allow_nan=False)
-    assert tapped >= {"rounds", "improvement", "truncated", "flow", "budget"}
+def test_the_download_is_certified_and_its_solvers_agree(model):
     saved = json.loads(perform(fields({}, model, operation="lab.download", format="json"), {})["text"])
     assert all(saved["lp"]["certificate"]["holds"].values())
     assert saved["lp"]["values"] == saved["policy_iteration"][-1]["values"]

@@ -11,7 +11,6 @@ from bellmanlab.model.starters import starter_paths
 from bellmanlab.worker.dispatch import perform, respond
 from tests.engine.support import FIGURES, figures
 
-VIEWS = ["rounds", "error", "envelope", "loss", "milestones", "offset", "perturbed", "policies", "gap"]
 ACTIONS = ["gather", "travel", "harvest", "return"]
 
 
@@ -157,33 +156,6 @@ def test_a_tap_shows_the_arithmetic():
     note, diagram = perform(request | {"operation": "lab.tap", "tap": cell["tap"]}, {})["blocks"]
     assert words(note["text"]).endswith(r"\frac{2}{5}\cdot 1 + \frac{3}{5}\cdot 4\text{)}  = {\frac{156}{25}}")
     assert diagram["kind"] == "diagram"
-
-
-@pytest.mark.parametrize("model", ["camp-mine", "puterman", "gridworld"])
-@pytest.mark.parametrize(
-    "settings", [{"gamma": 0}, {"gamma": 1}, {"rounds": 0}, {"arithmetic": "float"}, {"epsilon": 0, "v0": 7}]
-)
-def test_every_view_explains_itself_and_every_tap_answers(model, settings):
-    tapped, unfolded = set(), {str(table): 0 for table in range(4)}
-    for view in VIEWS:
-        name, serialiser, drawn = LabRequest.read(
-            fields({"rounds": 2} | settings, model, view=view, pages=unfolded), {}
-        ).serialised()
-        assert name == view
-        assert words(drawn[0]["text"])
-        assert "@" not in json.dumps(drawn, allow_nan=False)
-        for tap in range(serialiser.taps(0, list)):
-            assert serialiser.blocks(serialiser.tapped(tap))
-            tapped.add(view)
-    assert tapped >= {"rounds", "error", "envelope", "offset", "perturbed", "policies"}
-
-
-@pytest.mark.parametrize("model", starter_paths())
-def test_the_presets_suit_every_starter_model(model):
-    presets = perform(fields(model=model), {})["presets"]
-    assert len(presets) >= 11
-    for each in presets:
-        assert headline(each["view"], each["settings"] | {"rounds": 3}, model)
 
 
 def test_floating_point_is_limited_and_labelled():

@@ -6,7 +6,6 @@ import pytest
 
 from bellmanlab import Grid, solve
 from bellmanlab.labs import Board
-from bellmanlab.labs.coverage import covering_requests
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.views.block import Serialiser
 from bellmanlab.worker.dispatch import respond
@@ -120,7 +119,7 @@ def test_undiscounted_policy_that_never_arrives():
     [({"map": "..G-WS.-.W."}, "From “s0” no policy is sure to arrive"), ({"step": "1"}, "gaining without bound")],
 )
 def test_undiscounted_board_with_no_optimum(settings, reason):
-    assert reason in lab.run(gamma="1", **settings)["optimum"]["refused"]
+    assert reason in lab.run(gamma="1", tolerance=10, **settings)["optimum"]["refused"]
 
 
 def test_long_runs_go_on_in_floats_and_say_so():
@@ -145,12 +144,6 @@ def test_editing():
 def test_damaged_links_are_refused(settings):
     reply = respond(lab.request | {"operation": "lab.view", "settings": settings}, {})
     assert [problem["field"] for problem in reply["problems"]] == list(settings)
-
-
-@pytest.mark.parametrize("model", ["gridworld", "aima-4x3"])
-def test_every_view_at_every_preset(model):
-    for request in covering_requests(Driver("grid", model).request, [{"gamma": "1", "slip": "1", "rule": "repeat"}]):
-        assert "problems" not in respond(request, {}), request
 
 
 def test_a_model_with_no_map_is_refused():

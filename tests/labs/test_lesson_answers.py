@@ -1,24 +1,16 @@
 """The keys of lessons 1 to 3, against figures that were computed independently of the engine."""
 
-import re
-from collections.abc import Mapping
 from fractions import Fraction
 
 import pytest
 
 from bellmanlab import load
-from bellmanlab.questions.expressions import evaluate
-from tests.engine.support import FIGURES, plain
-from tests.support.lessons import LESSONS, package_of, pieces_of
+from tests.engine.support import FIGURES
+from tests.support.lessons import FIRST_LESSONS, comparable, package_of, questions_of
 
 
 def known(name):
     return FIGURES[name]["expect"]
-
-
-def listed(value):
-    """A dict stands for its values, as it does in an answer."""
-    return list(value.values()) if isinstance(value, Mapping) else value
 
 
 def gridworld():
@@ -105,19 +97,13 @@ def algorithms():
 
 def keys_of(lesson, variant=0):
     """Every answer, by its question's id. An exercise with fewer variants gives its last."""
-    model, package, keys = load(LESSONS[lesson]), {lesson: package_of(lesson)}, {}
-    for piece in pieces_of(lesson, "en"):
-        variants = evaluate(piece.option("variants") or "[{}]", model, names=package)
-        names = variants[min(variant, len(variants) - 1)]
-        for part, source in re.findall(r"(?m)(?:^:::\{part\} (.*)\n)?^:answer: (.*)", "\n".join(piece.lines)):
-            value = evaluate(source, model, names=package | names)
-            keys[f"{piece.argument}.{part}".rstrip(".")] = value if isinstance(value, set) else listed(plain(value))
-    return keys
+    questions = questions_of(lesson).items()
+    return {name: comparable(key(variants[min(variant, len(variants) - 1)])) for name, (variants, key) in questions}
 
 
-@pytest.mark.parametrize("expected", [gridworld, bellman, algorithms], ids=LESSONS)
+@pytest.mark.parametrize("expected", [gridworld, bellman, algorithms], ids=FIRST_LESSONS)
 def test_every_key(expected):
-    assert keys_of(expected.__name__) == {question: listed(key) for question, key in expected().items()}
+    assert keys_of(expected.__name__) == {question: comparable(key) for question, key in expected().items()}
 
 
 def test_variants_worked_by_hand():

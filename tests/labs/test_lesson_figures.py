@@ -1,15 +1,16 @@
-"""The figures in the text of lessons 1 to 3: each can be moved, and shows what its caption asks the reader to find."""
+"""Our lessons' figures draw at the ends of their controls. Those of lessons 1 to 3 show what their captions ask for."""
 
 import json
-from fractions import Fraction
+from functools import partial
 
 import pytest
 
-from bellmanlab.labs import Number
+from bellmanlab.labs import Frame, Number
 from bellmanlab.labs.operations import LabRequest
+from bellmanlab.labs.views.block import Serialiser, as_blocks
 from bellmanlab.worker.dispatch import perform
 from tests.support.labs import starter
-from tests.support.lessons import LESSONS, labs_of, pieces_of
+from tests.support.lessons import FIRST_LESSONS, LESSONS, labs_of, pieces_of
 
 
 def request_for(figure, settings=()):
@@ -111,15 +112,36 @@ def test_taps_move_the_robot_turn_an_arrow_and_pick_a_cell():
     assert tapped("own_order", {"order": "7"}, 5) == {"order": "75"}
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_figures_are_dragged_or_tapped_and_draw_at_both_ends_of_every_control(lesson):
+@pytest.mark.parametrize("lesson", FIRST_LESSONS)
+def test_figures_are_dragged_or_tapped(lesson):
     figures, direct = {piece.argument for piece in pieces_of(lesson, "en") if piece.kind == "explore"}, 0
     for figure in figures:
-        request = LabRequest.read(request_for(figure), {})
-        _, serialiser, blocks = request.serialised()
+        _, serialiser, blocks = LabRequest.read(request_for(figure), {}).serialised()
         changes = (serialiser.tapped(tap) for tap in range(serialiser.taps(0, list)))
         direct += '"tracks"' in json.dumps(blocks) or any(hasattr(change, "settings") for change in changes)
-        for field in (field for field in request.bound_lab.fields if isinstance(field.control, Number)):
-            for end in (field.control.low, field.control.high):
-                json.dumps(perform(request_for(figure, {field.name: Fraction(end)}), {}), allow_nan=False)
     assert direct >= 6
+
+
+def shown(view):
+    """What a view shows. One that draws as it goes runs to its end, and shows frames 1, 10, 100, … and its last."""
+    blocks, frame = [], None
+    for number, each in enumerate(view.draw(), 1):
+        if not isinstance(each, Frame):
+            blocks.append(each)
+            continue
+        frame = each
+        if str(number).rstrip("0") == "1":
+            yield as_blocks(frame.blocks() if callable(frame.blocks) else frame.blocks)
+    yield as_blocks(frame.blocks() if callable(frame.blocks) else frame.blocks) if frame else blocks
+
+
+@pytest.mark.parametrize("figure", [figure for lesson in LESSONS for figure in labs_of(lesson)])
+def test_it_draws_to_its_last_frame_at_both_ends_of_every_control(figure):
+    request = LabRequest.read(request_for(figure), {})
+    lab = request.bound_lab
+    numbers = [field for field in lab.fields if isinstance(field.control, Number) and field.name != "seed"]
+    for settings in [{field.name: end} for field in numbers for end in (field.control.low, field.control.high)] or [{}]:
+        for name, view in lab.run(settings).views.items():
+            for blocks in shown(view) if settings.keys() <= set(lab.fields_shown(name, view)) else ():
+                drawn = Serialiser(request.display, slider=partial(lab.slider, settings)).blocks(blocks)
+                assert json.dumps(drawn, allow_nan=False) != "[]", (name, settings)

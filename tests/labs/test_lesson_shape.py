@@ -1,14 +1,17 @@
-"""How lessons 1 to 4 are laid out: something to do on every screen, and each prediction beside its own figure."""
+"""How lessons 1 to 3 are laid out: something to do on every screen, and each prediction beside its own figure."""
 
 import ast
 import re
+import sys
+from importlib import import_module
 
 import pytest
 
 from bellmanlab_site.course.catalogues import has_words, read_catalogue
 from bellmanlab_site.course.folder import CourseFolder
-from tests.support.lessons import CONTENT, LESSONS, pieces_of, source_of
+from tests.support.lessons import CONTENT, FIRST_LESSONS, LESSONS, pieces_of, source_of
 
+PUBLIC = ("bellmanlab", "bellmanlab.labs", "bellmanlab.labs.helpers", "bellmanlab.learning", "bellmanlab.programs")
 ACTIVITIES = ("explore", "predict", "lab", "exercise")
 
 # What links from the first release may point at.
@@ -25,7 +28,7 @@ RELEASED_ANCHORS = {
 }
 
 
-@pytest.fixture(params=[(lesson, language) for lesson in LESSONS for language in ("en", "zh")], ids="-".join)
+@pytest.fixture(params=[(lesson, language) for lesson in FIRST_LESSONS for language in ("en", "zh")], ids="-".join)
 def pieces(request):
     return pieces_of(*request.param)
 
@@ -70,8 +73,21 @@ def test_released_links_keep_their_anchors(lesson, language):
 
 
 def test_the_figures_speak_chinese():
-    files = [file for lesson in LESSONS for file in CONTENT.glob(f"{lesson}/*.py")]
+    files = CONTENT.glob("*/*.py")
     calls = [node for file in files for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Call)]
     templates = {call.args[0].value for call in calls if ast.unparse(call.func) == "Text"}
     assert len(templates) > 100
     assert set(filter(has_words, templates)) - read_catalogue(CourseFolder(CONTENT), "zh").keys() == set()
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_lesson_imports_only_public_names_and_no_other_lesson(lesson):
+    nodes = [node for file in (CONTENT / lesson).glob("*.py") for node in ast.walk(ast.parse(file.read_bytes()))]
+    imports = [(each.name, None) for node in nodes if isinstance(node, ast.Import) for each in node.names]
+    for node in (node for node in nodes if isinstance(node, ast.ImportFrom) and node.level != 1):
+        imports += [("." * node.level + (node.module or ""), each.name) for each in node.names]
+    ours = [(module, name) for module, name in imports if module.split(".")[0] not in sys.stdlib_module_names]
+    assert ours
+    for module, name in ours:
+        assert module in PUBLIC
+        assert name in (None, *import_module(module).__all__)

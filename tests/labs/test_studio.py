@@ -60,7 +60,7 @@ def check_every_view(studio, **settings):
     """With little learning, which has tests of its own."""
     settings |= {"learn.episodes": "2", "learn.runs": "1", "learn.max_steps": "20"}
     for view in studio.ask("view", **settings)["views"]:
-        assert studio.ask("view", view=view["name"], **settings)["blocks"], view
+        assert json.dumps(studio.ask("view", view=view["name"], **settings)["blocks"], allow_nan=False) != "[]", view
     assert studio.run(**settings)["certified"]
 
 

@@ -14,7 +14,6 @@ from bellmanlab.labs.bound import BoundLab
 from bellmanlab.labs.builtin.learning import learning
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.views.block import Serialiser
-from bellmanlab.model.starters import starter_paths
 from tests.learning.support import EXPECT
 
 ODD_MODELS = {
@@ -34,9 +33,10 @@ def only(kind, blocks):
     return next(block for block in blocks if isinstance(block, kind))
 
 
-@pytest.mark.parametrize("name", [*starter_paths(), *ODD_MODELS])
-def test_every_view_draws_on_any_model(name):
-    model = ODD_MODELS.get(name) or load(name)
+@pytest.mark.parametrize("name", ODD_MODELS)
+def test_every_view_draws_on_an_odd_model(name):
+    """The Studio's tests draw the same views on every starter."""
+    model = ODD_MODELS[name]
     for view in BoundLab(learning, model).run({"episodes": 2, "runs": 2, "max_steps": 20, "moves": 3}).views.values():
         blocks = Serialiser(Display()).blocks(view.final_blocks())
         assert blocks
@@ -66,9 +66,10 @@ def test_estimates_near_the_true_value_and_are_labelled_as_samples():
 @pytest.mark.parametrize("learner", ["td", "sarsa", "expected_sarsa", "q_learning"])
 @pytest.mark.parametrize("schedule", ["constant", "average", "slow"])
 def test_the_arithmetic_shown_gives_the_learners_own_result(learner, schedule):
+    model = load("camp-mine")
     for moves in (1, 2, 9, 30, 31):
         settings = {"stepped": learner, "schedule": schedule, "moves": moves, "initial": 2, "epsilon": "0.5"}
-        notes = [block.text for block in drawn(load("camp-mine"), "step", **settings) if isinstance(block, Note)]
+        notes = [block.text for block in drawn(model, "step", max_steps=10, **settings) if isinstance(block, Note)]
         shown = next(text.values for text in notes if re.match("Update", text.template))
         assert shown["old"] + shown["step"] * (shown["target"] - shown["old"]) == pytest.approx(shown["new"])
 

@@ -7,14 +7,15 @@ Its functions are right programs. Each pair in its `SLIPS` is a replacement that
 import ast
 import json
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 from bellmanlab.worker.dispatch import perform
-from bellmanlab_site.course.reader import CourseReader
+from tests.support.lessons import CONTENT, code_exercise
 
-CONTENT = Path(__file__).parent.parent.parent / "content"
+FIRST_CASES = 8
 ATTEMPTS = {file.stem.replace("_", "-"): file for file in sorted(Path(__file__).with_name("attempts").glob("*.py"))}
 EXERCISES = {
     found[2]: "".join(f"---\n{line}\n---\n" for line in re.findall(r"(?m)^model: .*", text)) + found[0]
@@ -48,20 +49,26 @@ def test_right_programs_pass_and_wrong_ones_fail(write_course, name):
     files = {
         f"{file.parent.name}/{file.name}": file.read_bytes()
         for file in CONTENT.glob("*/*.py")
-        if f"{file.parent.name}." in EXERCISES[name]
+        if file.stem == "__init__" or f"{file.parent.name}.{file.stem}." in EXERCISES[name]
     }
     statement = re.sub(r"\[([^]\n]*)\]\([^)\n]*(?:#|\.md)[^)\n]*\)|\{(?:ref|eq)\}", r"\1", EXERCISES[name])  # no links
-    with CourseReader(write_course({"a.md": statement, **files})) as reader:
-        [lesson] = reader.read().lessons
-        exercise = lesson.questions[0].exercise | {"model": lesson.model}
+    with code_exercise(write_course({"a.md": statement, **files})) as exercise:
         exercise |= perform(exercise | {"operation": "code.cases", "expression": exercise["cases"]}, {})
 
-        def run(program):
-            return json.dumps(perform(exercise | {"operation": "code.run", "program": program}, {}))
+        @cache
+        def run(program, count):
+            request = {"operation": "code.run", "program": program, "cases": exercise["cases"][:count]}
+            return json.dumps(perform(exercise | request, {}))
 
-        judging = exercise | {"operation": "code.judge", "expected": run(exercise["reference"]), "mistakes": []}
+        def verdict(program, count=None):
+            replies = {"given": run(program, count), "expected": run(exercise["reference"], count), "mistakes": []}
+            return perform(exercise | replies | {"operation": "code.judge", "cases": exercise["cases"][:count]}, {})
+
         right, wrong = programs_in(ATTEMPTS[name], exercise["function"])
-        verdicts = {label: perform(judging | {"given": run(each)}, {}) for label, each in (right | wrong).items()}
+        # One failed case refuses a program, so a wrong one meets the later cases only if it passes the first.
+        verdicts = {label: verdict(each, FIRST_CASES) for label, each in wrong.items()}
+        verdicts |= {label: verdict(wrong[label]) for label, found in verdicts.items() if found["correct"]}
+        verdicts |= {label: verdict(each) for label, each in right.items()}
     assert len(right) >= 3 and len(wrong) >= 4
     assert [label for label in wrong if verdicts[label].get("failure")] == [], "a slip must give a result, not an error"
     refused = {label: verdicts[label].get("call") for label in right if not verdicts[label]["correct"]}

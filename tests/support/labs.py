@@ -4,10 +4,22 @@ import json
 
 from bellmanlab.model.starters import starter_paths
 from bellmanlab.worker.dispatch import perform
+from tests.engine.support import HEADER
+
+OTHER_MODELS = {
+    "one-state.csv": HEADER + "s,only,s,1,1\n",
+    "ending.csv": HEADER + "hall,rest,hall,1,0\nhall,leave,hall,1/4,-1\nhall,leave,out,3/4,3\nout,,,,\n",
+    "same-names.csv": HEADER + "all,a,all,1,0\nall,b,on,1,0\non,a,on,1,0\non,b,all,1,0\n",
+}
 
 
 def starter(name):
     return {"name": f"{name}.toml", "text": starter_paths()[name].read_text(encoding="utf-8")}
+
+
+def model_file(name):
+    """A starter, or one of `OTHER_MODELS`."""
+    return {"name": name, "text": OTHER_MODELS[name]} if name in OTHER_MODELS else starter(name)
 
 
 def flattened(blocks):
@@ -25,8 +37,8 @@ def elements(tree, classes):
 
 class Driver:
     def __init__(self, lab, model):
-        """`model` is a starter's name, or a file's `name` and `text`."""
-        self.request = {"lab": lab, "model": starter(model) if isinstance(model, str) else model, "language": "en"}
+        """`model` is a name for `model_file`, or a file's `name` and `text`."""
+        self.request = {"lab": lab, "model": model_file(model) if isinstance(model, str) else model, "language": "en"}
 
     def ask(self, operation, view=None, tap=None, format=None, **settings):
         fields = {

@@ -1,15 +1,25 @@
-"""The source of lessons 1 to 3, cut into headings, text and directives."""
+"""Our own lessons: their source, cut into headings, text and directives, their Python and their keys."""
 
 import re
+from collections.abc import Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
 from inspect import ismodule
 
+from bellmanlab import load
 from bellmanlab.labs import Lab
-from tests.engine.support import REPO
+from bellmanlab.questions.expressions import evaluate
+from bellmanlab_site.course.reader import CourseReader
+from tests.engine.support import REPO, plain
 
 CONTENT = REPO / "content"
-LESSONS = {"gridworld": "gridworld", "bellman": "camp-mine", "algorithms": "camp-mine"}  # with their models
+LESSONS = {  # every lesson that has a folder, with its model
+    file.parent.name: re.search("(?m)^model: (.*)", file.read_text("utf-8"))[1]
+    for file in sorted(CONTENT.glob("*/*.en.md"))
+}
+FIRST_LESSONS = ("gridworld", "bellman", "algorithms")
 CHARACTERS_IN_A_WORD = 1.6  # of Chinese, which is what these lessons' two languages come to
 
 
@@ -54,6 +64,7 @@ def pieces_of(lesson, language):
     return [piece for piece in pieces if piece.kind != "text" or piece.words]
 
 
+@cache
 def package_of(lesson):
     """It is imported as `content.LESSON`, so that it cannot be taken for a module of another test's course."""
     for file in (CONTENT / lesson).glob("[!_]*.py"):
@@ -61,7 +72,43 @@ def package_of(lesson):
     return import_module(f"content.{lesson}")
 
 
+@cache
 def labs_of(lesson):
     """The lesson's own labs, by name."""
     modules = (each for each in vars(package_of(lesson)).values() if ismodule(each))
     return {name: each for module in modules for name, each in vars(module).items() if isinstance(each, Lab)}
+
+
+def comparable(key):
+    """A key as the reference figures write it. A dict stands for its values, as it does in an answer."""
+    if isinstance(key, set):
+        return key
+    return list(plain(key).values()) if isinstance(key, Mapping) else plain(key)
+
+
+def questions_of(lesson):
+    """Each prediction and each part of an exercise, by its id: its variants, and a function from one to its key.
+
+    Code exercises are left to tests/programs.
+    """
+    model, package, questions = load(LESSONS[lesson]), {lesson: package_of(lesson)}, {}
+    for piece in pieces_of(lesson, "en"):
+        if piece.kind in ("predict", "exercise") and piece.option("function") is None:
+            variants = evaluate(piece.option("variants") or "[{}]", model, names=package)
+            whole, *parts = re.split(r"(?m)^:{3,}\{part\} *(.*)", "\n".join(piece.lines))
+            for part, text in zip(parts[::2], parts[1::2], strict=True) if parts else [("", whole)]:
+                [source] = re.findall("(?m)^:answer: (.*)", text)
+                questions[f"{piece.argument}.{part}".rstrip(".")] = (
+                    variants,
+                    lambda variant, source=source: evaluate(source, model, names=package | variant),
+                )
+    assert len(questions) == source_of(lesson, "en").count("\n:answer:"), "a question was not found"
+    return questions
+
+
+@contextmanager
+def code_exercise(course):
+    """The request for the one code exercise of a course's folder, whose modules can be imported meanwhile."""
+    with CourseReader(course) as reader:
+        [lesson] = reader.read().lessons
+        yield lesson.questions[0].exercise | {"model": lesson.model}

@@ -1,0 +1,139 @@
+"""Every key from lesson 4 on, in every variant, against a reference figure or a formula that was worked by hand.
+
+An entry is the key itself, or a function of the variant's values. None of them calls the engine or the lesson's Python.
+"""
+
+import json
+import math
+from fractions import Fraction as F
+
+import pytest
+
+from tests.engine.support import REPO
+from tests.support.lessons import FIRST_LESSONS, LESSONS, comparable, questions_of
+
+KNOWN = {each["id"]: each["expect"] for each in json.loads((REPO / "tests/reference/figures-4-7.json").read_bytes())}
+FORK, WALK, CAMP = KNOWN["average-two-classes"], KNOWN["walk"], KNOWN["camp-return-variance"]
+CLIFF = {name: F(value) for name, value in KNOWN["cliff"].items()}
+HALF, TENTH = F(1, 2), F(1, 10)
+
+LONGRUN = {
+    "best-wage": KNOWN["average-optimum"]["gain"],
+    "settle": "swing",  # The increments are (2, 0), (0, 2), (2, 0), …
+    "prize": [FORK["policy"]["fork"], FORK["gain"]["fork"]],
+    "limit": KNOWN["average-queue"]["best_limit"],
+    # A round trip is one day at the camp and 1/c days in the mine.
+    "shaky-mine.share": lambda c: 1 / (1 + 1 / c),
+    "shaky-mine.gain": lambda c: (-2 + 4 / c) / (1 + 1 / c),
+    "head-start.harvesting": KNOWN["average-gather-harvest"]["bias"]["mine"],
+    "head-start.returning": KNOWN["average-gather-return"]["bias"]["mine"],
+    "bracket-a-guess": lambda y: sorted([max(1, -2 + y), max(4 + F(3, 5) * y, 2) - y]),
+    "hesitate": lambda p: 2 * abs(2 * p - 1) ** 3,  # Each round multiplies d(day) − d(night) by p − (1 − p).
+    "smaller-prize.bias": lambda prize: prize - 1,
+    "smaller-prize.tie": lambda prize: F(prize, prize + 1),  # prize + γ/(1 − γ) = 2γ/(1 − γ)
+    "two-biases": lambda coin: [coin - 1, -1],
+    "one-at-a-time": lambda fee: F(3, 5) * F(2, 5) * fee - F(2, 5),  # The shop is empty in 3/5 of the ticks.
+    "steady-wage": lambda gamma: (4 * (1 - gamma) + F(2, 5) * gamma) / (1 - F(3, 5) * gamma),
+}
+
+SAMPLES = {
+    "halve": 4 * 100,
+    "constant-step": TENTH**2 / (1 - (1 - TENTH) ** 2) * F(WALK["variance_of_return"]["C"]),
+    "first-episode": {"E"},  # Every other move has the TD error 0 + 1/2 − 1/2.
+    "batch-a": [KNOWN["batch"]["monte_carlo"]["A"], KNOWN["batch"]["td"]["A"]],
+    "walk-variance": lambda state: WALK["variance_of_return"][state],
+    "camp-variance.one-step": CAMP["variance_of_td_target_at_true_V"]["mine"],
+    "camp-variance.whole": CAMP["variance_of_return"]["mine"],
+    "how-many": lambda k: math.ceil(F(WALK["variance_of_return"]["C"]) * k**2),
+    "two-visits.first": lambda rewards: weighted(rewards, [1, HALF, HALF**2]),
+    "two-visits.every": lambda rewards: weighted(rewards, [1, 1 + HALF, 1 + HALF + HALF**2]) / 3,
+    "short-memory": lambda k: 2 * k - 1,
+    "td-by-hand.at-d": KNOWN["walk-td-by-hand"]["V"]["D"],
+    "td-by-hand.at-e": KNOWN["walk-td-by-hand"]["V"]["E"],
+    "counted-model.monte-carlo": lambda wins, r: r,
+    "counted-model.td": lambda wins, r: r + F(wins, 8),
+    "mixed-return.two": lambda rewards: sum(rewards[:2]) + 2,
+    "mixed-return.mixed": lambda rewards: weighted(
+        [rewards[0] + 4, sum(rewards[:2]) + 2, sum(rewards)], [HALF, HALF**2, HALF**2]
+    ),
+}
+
+CONTROL = {
+    "shorter-route": max([(CLIFF["optimum"], "q_learning"), (CLIFF["its_greedy_route"], "sarsa")])[1],
+    "earns-more": max([(CLIFF["epsilon_greedy_on_optimal_Q"], "q_learning"), (CLIFF["best_epsilon_greedy"], "sarsa")])[
+        1
+    ],
+    "random-teacher": CLIFF["optimum"],
+    "best-of-ten": KNOWN["max-bias"]["expected_max"]["10"],
+    "action-values.wall": -1 + CLIFF["optimum"],
+    "action-values.fall": -100 + CLIFF["optimum"],
+    "stuck": lambda p: HALF / (HALF + p / 2),  # While they tie, safe pays with chance 1/2 and risky with p/2.
+    "fair-ties": lambda epsilon: (1 - epsilon) / 2 + epsilon / 4,
+    # With α = 1/2, the new estimate is the mean of the old one and the target.
+    "one-update.sarsa": lambda old, reward, top: HALF * (old + reward),
+    "one-update.q-learning": lambda old, reward, top: HALF * (old + reward + HALF * top),
+    "one-update.expected": lambda old, reward, top: HALF * (old + reward + HALF * F(9, 10) * top),
+    "ledge.optimal": lambda cost: -cost - 1,
+    "ledge.exploring": lambda cost: -cost - 1 - F(cost, 9),  # It slips 1/9 times more, on average, before it finishes.
+    # At (8, 13), the largest entry of TV − V is travel's 8.4 − 8, and the policy's least is gather's 7.4 − 8.
+    "certify.bound": (F("0.4") - F("-0.6")) / (1 - F(4, 5)),
+    "certify.loss": F(CAMP["V"]["camp"]) - 1 / (1 - F(4, 5)),
+    "lucky.single": lambda n: (1 - HALF**n) - HALF**n,
+    "lucky.double": lambda n: 0,
+    "cut-short.wrong": lambda n: 1 / (1 - F(9, 10) * F(n - 1, n)),
+    "cut-short.right": lambda n: 10,
+}
+
+APPROXIMATION = {
+    "td-best-fit": KNOWN["camp-linear"]["td_fixed_point"],
+    "smaller-step": F(KNOWN["camp-linear-off-policy"]["diverges_above"]) < F(4, 5),
+    "best-coin": F(round(100 * (2 - math.sqrt(2))), 100),
+    "baseline-mean": 0,
+    "best-fit": lambda c: on_policy(F(CAMP["V"]["camp"]), c * F(CAMP["V"]["mine"])) / on_policy(1, c * c),
+    "one-move": lambda w, reward: [
+        weight + TENTH * (reward + HALF * 2 * w[0] - (w[0] + 2 * w[1])) * feature
+        for weight, feature in zip(w, (1, 2), strict=True)
+    ],
+    "fixed-point.matrix": lambda c: on_policy(h_at_camp(c), h_at_mine(c)),
+    "fixed-point.weight": lambda c: on_policy(-2, 4 * c) / on_policy(h_at_camp(c), h_at_mine(c)),
+    "tipping-point": lambda c: h_at_mine(c) / (h_at_mine(c) - h_at_camp(c)),
+    "two-w.factor": lambda c: 1 + TENTH * (F(9, 10) * c - 1),
+    "two-w.discount": lambda c: F(1, c),
+    "corridor-value": lambda p: -2 * (2 - p) / (p * (1 - p)),
+    "machine-gradient": lambda p, high: p * (1 - p) * (high - 2),
+    "silent-baseline": lambda p, high: high * (1 - p) + 2 * p,  # (high − U)(1 − p) = (2 − U)(−p)
+}
+
+EXPECTED = {"longrun": LONGRUN, "samples": SAMPLES, "control": CONTROL, "approximation": APPROXIMATION}
+
+
+def weighted(values, weights):
+    return sum(value * weight for value, weight in zip(values, weights, strict=True))
+
+
+def on_policy(at_camp, at_mine):
+    return weighted([at_camp, at_mine], map(F, KNOWN["average-optimum"]["stationary"].values()))
+
+
+def h_at_camp(c):
+    """The mean of φ(s)(φ(s) − γφ(s′)), where the features are 1 at the camp and c at the mine."""
+    return 1 - F(4, 5) * c
+
+
+def h_at_mine(c):
+    return c * (c - F(4, 5) * (F(2, 5) + F(3, 5) * c))
+
+
+@pytest.mark.parametrize("lesson", [lesson for lesson in LESSONS if lesson not in FIRST_LESSONS])
+def test_every_key_in_every_variant(lesson):
+    questions = questions_of(lesson)
+    assert questions.keys() == EXPECTED.get(lesson, {}).keys(), "every question needs a key that was worked out apart"
+    for name, (variants, key_in) in questions.items():
+        for variant in variants:
+            key, expected = key_in(variant), EXPECTED[lesson][name]
+            if symbols := getattr(key, "free_symbols", None):  # a formula in γ
+                [gamma] = symbols
+                assert (key - expected(gamma, **variant)).cancel() == 0, name
+            else:
+                expected = expected(**variant) if callable(expected) else expected
+                assert comparable(key) == comparable(expected), (name, variant)
