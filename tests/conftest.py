@@ -12,7 +12,7 @@ from bellmanlab_site.output.build import build_site
 from bellmanlab_site.runtime import core
 from bellmanlab_site.runtime.cache import write_tree
 from bellmanlab_site.runtime.tools import find_deno_bin
-from tests.support.chromium import launch
+from tests.support.chromium import launch_for_tests
 from tests.support.courses import GATED
 from tests.support.hosting import POLICY, hosted
 from tests.support.reader import Reader
@@ -22,7 +22,7 @@ REPOSITORY = Path(__file__).parent.parent
 
 @pytest.fixture(scope="session")
 def browser():
-    with sync_playwright() as playwright, launch(playwright) as chromium:
+    with sync_playwright() as playwright, launch_for_tests(playwright) as chromium:
         yield chromium
 
 

@@ -10,15 +10,23 @@ from playwright.sync_api import sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# Imitating a graphics card, and optimising WebAssembly that a test is about to throw away, are half of a visit's work.
+THRIFTY = ["--disable-gpu", "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering"]
+SHELL = "chromium-headless-shell"  # the same engine, without the window round each page
 
 
-def installed():
-    return os.environ.get("BELLMANLAB_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+def installed(names=NAMES):
+    return os.environ.get("BELLMANLAB_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
 def launch(playwright):
-    """Without one on PATH this is Playwright's own, and fails loudly if that is missing too."""
+    """Start Chromium as a reader has it. Without one on PATH this is Playwright's own, which must be installed."""
     return playwright.chromium.launch(executable_path=installed(), args=QUIET)
+
+
+def launch_for_tests(playwright):
+    """Start a Chromium that spends less on each short visit. Benchmarks must not use it."""
+    return playwright.chromium.launch(executable_path=installed((SHELL, *NAMES)), args=QUIET + THRIFTY)
 
 
 def apt_install(*packages):
@@ -37,7 +45,7 @@ def ensure():
     with sync_playwright() as playwright:
         if Path(playwright.chromium.executable_path).exists():
             return
-    if not apt_install("chromium", "fonts-noto-cjk"):
+    if not apt_install("chromium", SHELL, "fonts-noto-cjk"):
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
 
 
