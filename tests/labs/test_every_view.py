@@ -4,12 +4,14 @@ Building our course runs every view at every preset and premise on the lessons' 
 """
 
 import json
+import re
 
 import pytest
 
 from bellmanlab.labs.operations import LabRequest
 from bellmanlab.model.starters import starter_paths
 from tests.support.labs import OTHER_MODELS, Driver
+from tests.support.lessons import katex
 
 MOST_TAPS = 7  # in one view, spread over all that it has
 UNFOLDED = {str(table): 0 for table in range(9)}
@@ -36,22 +38,29 @@ PRESETS = [
 ]
 
 
+@pytest.fixture(scope="module")
+def tex_errors():
+    with katex() as errors:
+        yield errors
+
+
 def draw(lab, view, settings, pages):
-    """Check that a view draws and begins by explaining itself, and return its serialiser."""
+    """Check that a view draws and begins by explaining itself, and return its serialiser and its blocks as JSON."""
     request = LabRequest.read(lab.request | {"view": view, "settings": settings, "pages": pages}, {})
     name, serialiser, blocks = request.serialised()
     first = next(block for block in blocks if block["kind"] != "buttons")
     assert (name, first["kind"]) == (view, "note")
     assert first["text"]
-    assert "@" not in json.dumps(blocks, allow_nan=False)
-    return serialiser
+    data = json.dumps(blocks, allow_nan=False)
+    assert "@" not in data
+    return serialiser, data
 
 
 @pytest.mark.parametrize(("name", "model", "settings"), SETTINGS, ids=str)
 def test_every_view_explains_itself_and_its_taps_answer(name, model, settings):
     lab, settings, tapped = Driver(name, model), BRIEF[name] | settings, set()
     for view in LabRequest.read(lab.request, {}).bound_lab.run(settings).views:
-        serialiser = draw(lab, view, settings, UNFOLDED)
+        serialiser, _ = draw(lab, view, settings, UNFOLDED)
         last = serialiser.taps(0, list) - 1
         for tap in {last * share // (MOST_TAPS - 1) for share in range(MOST_TAPS)} if last >= 0 else ():
             answer = serialiser.tapped(tap)
@@ -61,9 +70,11 @@ def test_every_view_explains_itself_and_its_taps_answer(name, model, settings):
 
 
 @pytest.mark.parametrize(("name", "model"), PRESETS)
-def test_every_preset_opens_its_view(name, model):
+def test_every_preset_opens_its_view_and_its_formulas_can_be_typeset(name, model, tex_errors):
     lab = Driver(name, model)
     presets = LabRequest.read(lab.request, {}).bound_lab.presets()
     assert len(presets) >= 10
-    for preset in presets:
-        draw(lab, preset.view, preset.settings | BRIEF[name], {})
+    drawn = "".join(draw(lab, preset.view, preset.settings | BRIEF[name], {})[1] for preset in presets)
+    formulas = set(map(json.loads, re.findall(r'"tex": (".*?(?<!\\)")', drawn)))
+    assert formulas
+    assert len(tex_errors([*formulas, r"\unknown"])) == 1, "only the formula that was added to be refused"

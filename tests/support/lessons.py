@@ -12,6 +12,7 @@ from bellmanlab import load
 from bellmanlab.labs import Lab
 from bellmanlab.questions.expressions import evaluate
 from bellmanlab_site.course.reader import CourseReader
+from bellmanlab_site.runtime.typesetter import Formula, Typesetter
 from tests.engine.support import REPO, plain
 
 CONTENT = REPO / "content"
@@ -112,3 +113,15 @@ def code_exercise(course):
     with CourseReader(course) as reader:
         [lesson] = reader.read().lessons
         yield lesson.questions[0].exercise | {"model": lesson.model}
+
+
+@contextmanager
+def katex():
+    """A function that gives KaTeX's complaints about some TeX."""
+
+    def errors(formulas):
+        results = typesetter.typeset([Formula(tex, False) for tex in sorted(formulas)], {}).result()
+        return [result["error"] for result in results.values() if "error" in result]
+
+    with Typesetter() as typesetter:
+        yield errors
