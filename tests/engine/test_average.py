@@ -87,7 +87,7 @@ def chains(draw):
         targets = draw(st.lists(st.sampled_from([state, *range(state // 2, size)]), min_size=1, max_size=2))
         reward = draw(st.integers(-1, 1))
         rows += [(state, action, target, Fraction(1, len(targets)), reward) for target in targets]
-    return bl.MDP.from_outcomes(rows)
+    return bl.MDP.from_outcomes(rows).by_name()
 
 
 @settings(seeded, max_examples=80)

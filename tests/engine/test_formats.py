@@ -119,7 +119,7 @@ def test_dataframes():
     for rows in (pd.DataFrame(ROWS), frame[:3].to_numpy(), frame[:3].to_dict("records")):
         assert contents(MDP.from_outcomes(rows, ["outside"])) == HALL
     numbered = pd.DataFrame([(0, 0, 1, 1, 5), (1, *[None] * 4)], columns=COLUMNS)
-    assert solve(MDP.from_outcomes(numbered), 1).values == {"0": 5, "1": 0}
+    assert solve(MDP.from_outcomes(numbered), 1).values == {0: 5, 1: 0}
     assert solve(MDP.from_outcomes(numbered[:1].to_numpy(), [1.0]), 1).values[0] == 5
     with pytest.raises(InputError, match="“reward” is missing"):
         MDP.from_outcomes(frame.drop(columns="reward"))

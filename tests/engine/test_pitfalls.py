@@ -149,7 +149,7 @@ def test_unavailable_actions_are_left_out():
     transitions = np.array([[[1, 0], [0, 0]], [[0, 1], [1, 0]]])
     model = from_arrays(transitions, [[1, 99], [-np.inf, 2]], axes="sat")
     assert [model.actions(state) for state in model.states] == [("0",), ("1",)]
-    assert solve(model, 0.5).values == {"0": 2, "1": 3}
+    assert solve(model, 0.5).values == {0: 2, 1: 3}
     with pytest.raises(InputError, match="“1” has no action"):
         from_arrays(transitions, [[1, 0], [-np.inf, -np.inf]], axes="sat")
 
@@ -164,8 +164,8 @@ def test_the_caller_names_the_axes():
     transitions = [[[1, 0], [1, 0]], [[0, 1], [0, 1]]]
     with pytest.raises(TypeError, match="axes"):
         from_arrays(transitions, [0, 1])
-    assert solve(from_arrays(transitions, [0, 1], axes="sat"), 0.5).values == {"0": 0, "1": 2}
-    assert solve(from_arrays(transitions, [0, 1], axes="ast"), 0.5).values == {"0": 1, "1": 2}
+    assert solve(from_arrays(transitions, [0, 1], axes="sat"), 0.5).values == {0: 0, 1: 2}
+    assert solve(from_arrays(transitions, [0, 1], axes="ast"), 0.5).values == {0: 1, 1: 2}
 
 
 def test_a_sparse_model_stays_sparse():

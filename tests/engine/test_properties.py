@@ -158,7 +158,7 @@ def arriving_value(model, policy, start):
 
 
 @settings(seeded, max_examples=100)
-@given(episodic)
+@given(episodic.filter(lambda model: model.terminal))
 def test_must_arrive_gives_the_best_policy_that_is_sure_to_end(model):
     states = model.nonterminal
     policies = [dict(zip(states, each, strict=True)) for each in product(*map(model.actions, states))]

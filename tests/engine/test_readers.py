@@ -245,7 +245,7 @@ def test_toml_details():
         (OUTCOMES + "]\ntitle = 3", 4, "must be a table"),
         (OUTCOMES + '["a", "b]", "c", 1, 0]]', 3, "“c” is not declared"),
         (OUTCOMES + '["a", "b", "a", 1]]', 3, "five parts"),
-        (OUTCOMES + '["a", ["b"], "a", 1, 0]]', 3, "not a name"),
+        (OUTCOMES + '["a", [["b"]], "a", 1, 0]]', 3, "not a name"),
         (OUTCOMES + '\n["a", "b", "a", 0.5, 0]]', 4, "add up to 0.5"),
         (OUTCOMES + '["a", "b", "a", true, 0]]', 3, "not a number"),
         (OUTCOMES + "]\n[grid]\nmap = '.G'", 1, "either"),

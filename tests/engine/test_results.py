@@ -144,7 +144,7 @@ def test_computed_policies_and_starts_are_scaled():
 
 def test_numbers_that_may_be_actions_or_indices():
     model = MDP.from_outcomes([("s", 1, "s", 1, 0), ("s", 0, "s", 1, 0), ("s", 5, "s", 1, 0)])
-    assert [as_policy(model, each)["s"] for each in ([0], np.array([5]), np.array([2]))] == ["0", "5", "5"]
+    assert [as_policy(model, each)["s"] for each in ([0], np.array([5]), np.array([2]))] == [0, 5, 5]
     with pytest.raises(InputError, match="actions, or their indices"):
         as_policy(model, np.array([0]))
 

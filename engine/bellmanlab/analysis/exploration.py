@@ -51,7 +51,12 @@ def epsilon_greedy_policy(model: MDP, q: Mapping[Any, Mapping[Any, Written]], ep
     """
     check_model(model)
     best = model.is_terminal[model.row_state]
-    for state in model.nonterminal:
+    if hasattr(q, "iloc"):  # A DataFrame would give a column for a state.
+        q = q.to_dict("index")  # type: ignore[attr-defined]
+    for place in np.flatnonzero(~model.is_terminal).tolist():
+        state = (
+            model.state_keys[place] if isinstance(q, Mapping) and model.states[place] not in q else model.states[place]
+        )
         best[[model.row(state, action) for action in _best_actions(model, q, state)]] = True
     return _exploring(model, best, share(epsilon, "epsilon"))
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
+from typing import Any
 
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.programme import Programme, StartLike, start_of
@@ -21,8 +22,8 @@ Pair = tuple[Fraction, Fraction]
 class HalfPlane:
     """normal · V ≥ reward, for one row of the model. For a row with a cost it is normal · V ≤ cost, times −1."""
 
-    state: str
-    action: str
+    state: Any
+    action: Any
     normal: Pair
     reward: Fraction
 
@@ -115,10 +116,13 @@ def value_plane(model: MDP, gamma: Written | None = None, start: StartLike = Non
         raise InputError(Text("The value plane needs two states, with at most @count actions in all.", count=MAX_LINES))
     operator = bellman_operator(model, gamma)
     mu, zero = operator.vector(start_of(model, start)), Fraction(0)
-    sign = model.oriented(1)
+    sign, actions = model.oriented(1), (*model.action_keys, "")  # A terminal state's −1 finds the last.
     halves = tuple(
         HalfPlane(
-            *model.label(row), (sign * column.get(0, zero), sign * column.get(1, zero)), sign * operator.rewards[row]
+            model.state_keys[model.row_state[row]],
+            actions[model.row_action[row]],
+            (sign * column.get(0, zero), sign * column.get(1, zero)),
+            sign * operator.rewards[row],
         )
         for row, column in enumerate(flow_columns(Programme(operator, mu, ())))
     )

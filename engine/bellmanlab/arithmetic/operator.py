@@ -102,10 +102,11 @@ class Operator(ABC):
         return (np.where(infinite, self.vector(), v) if infinite.any() else v), infinite
 
     def extended_lookahead(self, v: Array) -> Array:
-        """`lookahead` for values that may be those of dead ends. An action that risks one has that value too."""
+        """`lookahead` for values that may be infinite, all with one sign. An action that may lead to one is so too."""
         finite, infinite = self.split_infinite(v)
         q = self.lookahead(finite)
-        q[rows_into(self.model, infinite)] = self.model.worst_value
+        if infinite.any():
+            q[rows_into(self.model, infinite)] = v[infinite.argmax()]
         return q
 
     def best(self, q: Array) -> Array:

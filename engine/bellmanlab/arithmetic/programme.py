@@ -54,7 +54,7 @@ class Programme:
     @cached_property
     def exits(self) -> Array:
         """The mask of the rows whose flow goes nowhere."""
-        return np.asarray(self.model.is_terminal[self.model.row_state] & (self.operator.discount == 1))
+        return np.asarray(self.model.is_ending[self.model.row_state] & (self.operator.discount == 1))
 
     @property
     def start_support(self) -> Array:
@@ -106,7 +106,10 @@ class Programme:
         ended = model.is_terminal[model.row_state]
         if isinstance(flow, ByAction) and flow.model.row_action is model.row_action:
             flow = flow.array[~ended].tolist()
-        if isinstance(flow, Mapping):
+        if (labelled := model.by_row(flow)) is not None:
+            for row, amount in labelled.items():
+                x[row] = number(amount)
+        elif isinstance(flow, Mapping):
             for state, amounts in flow.items():
                 for action, amount in as_table(amounts, state).items():
                     x[model.row(state, action)] = number(amount)
@@ -143,6 +146,8 @@ def row_costs(operator: Operator, name: str) -> Array:
     else:
         cause = Text("The model has no action or cost “@name”.", name=name)
         raise InputError(cause, choices(name, budget_names(model)))
+    if operator.discount == 1:  # Nothing is spent once the process has ended.
+        cost[model.is_ending[model.row_state]] = operator.number(0)
     return cost
 
 
@@ -181,12 +186,12 @@ def _require_losing_loops(programme: Programme) -> None:
     flow that circles is worse than the same flow without its circle. Weak duality then holds as it does below 1.
     """
     operator, model, hint = programme.operator, programme.model, Text("Use a discount such as 0.999.")
-    if not model.is_terminal.any():
+    if not model.is_ending.any():
         raise InputError(Text("Occupancies add up to 1/(1−γ), so flows and budgets need a discount below 1."), hint)
     if not operator.exact:
         raise PrecisionError(Text("At γ = 1 a flow can only be certified in fractions."), hint)
-    acting = ~model.is_terminal[model.row_state]
-    if (trapped := distances(model, acting, model.is_terminal) < 0).any():
+    acting = ~model.is_ending[model.row_state]
+    if (trapped := distances(model, acting, model.is_ending) < 0).any():
         cause = Text("At γ = 1 a flow must end, and from “@state” it cannot.", state=model.states[trapped.argmax()])
         raise InputError(cause, hint)
     repeatable, _ = end_components(model, acting)

@@ -89,7 +89,7 @@ def check_exact_average(operator: ExactOperator, g: Array, h: Array, w: Array, p
             (used & (third != 0)) | (keeps_both & (third > 0)),
         ),
     ]
-    conditions = tuple(condition(name, text, states_with(model, rows), model.states) for name, text, rows in faults)
+    conditions = tuple(condition(name, text, states_with(model, rows), model.state_keys) for name, text, rows in faults)
     return Optimality(conditions, Fraction(0) if all_hold(conditions) else None, ActionSets(model, keeps_both))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import inf
+from typing import Any
 
 import numpy as np
 
@@ -26,11 +27,11 @@ class Condition:
     name: str
     statement: Text
     holds: bool
-    fails_in: tuple[str, ...] = ()
+    fails_in: tuple[Any, ...] = ()
     miss: Scalar | None = None
 
 
-def condition(name: str, statement: Text, fails: Array, places: Sequence[str], miss: Scalar | None = None) -> Condition:
+def condition(name: str, statement: Text, fails: Array, places: Sequence[Any], miss: Scalar | None = None) -> Condition:
     """A condition on each of the `places`, of which the mask `fails` marks those at fault."""
     at_fault = tuple(places[place] for place in np.flatnonzero(fails).tolist())
     return Condition(name, statement, not at_fault, at_fault, miss)

@@ -128,9 +128,11 @@ def check_programme(
 
     wrong_signs = np.where(negative > 0, np.inf, 0)  # No tolerance excuses these.
     conditions = (
-        verdict("inequalities", Text("No slack is negative."), -least_slack, errors.too_low, model.states),
-        verdict("flow", Text("Outflow equals inflow in every state."), imbalance, errors.unbalanced, model.states),
-        verdict("signs", Text("No occupancy or price is negative."), negative, wrong_signs, [*model.states, *prices]),
+        verdict("inequalities", Text("No slack is negative."), -least_slack, errors.too_low, model.state_keys),
+        verdict("flow", Text("Outflow equals inflow in every state."), imbalance, errors.unbalanced, model.state_keys),
+        verdict(
+            "signs", Text("No occupancy or price is negative."), negative, wrong_signs, [*model.state_keys, *prices]
+        ),
         verdict("budget", Text("No budget is overspent."), over, errors.overspent, list(spent)),
         Condition("gap", Text("The reward equals the bound."), bool(errors.gap <= tolerance), miss=gap),
     )
@@ -138,7 +140,7 @@ def check_programme(
     return FlowCertificate(
         conditions,
         operator.number(max([errors.gap, *errors.overspent])) if all_hold(conditions) else None,
-        verdict("every state", tight, np.abs(least_slack), errors.loose, model.states),
+        verdict("every state", tight, np.abs(least_slack), errors.loose, model.state_keys),
         ByAction(model, slacks, absent=np.inf),
         ByState(model, visits),
         ByState(model, arrivals),

@@ -33,10 +33,10 @@ def ending_conditions(
     The policy uses all the `rows` or, if not `uses_all`, may be any that keeps to them. V is 0 where it is `dead`.
     """
     is_zero = (v == 0) & ~dead
-    ended = model.is_terminal & is_zero
+    ended = model.is_ending & is_zero
     stranded = (distances(model, rows, ended) < 0) & ~dead
     if must_arrive:
-        return [condition("ends", Text("The policy is sure to reach a terminal state."), stranded, model.states)]
+        return [condition("ends", Text("The policy is sure to reach a terminal state."), stranded, model.state_keys)]
     if stranded.any():
         idle = zero_reward & is_zero[model.row_state]
         if uses_all:
@@ -50,7 +50,10 @@ def ending_conditions(
     better_idle = states_with(model, end_components(model, idle_below)[0])
     free = Text("$V ≥ 0$ wherever one can loop for ever at no reward.")
     ends = Text("The policy is sure to end, or to come to rest where $V = 0$ and nothing is paid.")
-    return [condition("free loops", free, better_idle, model.states), condition("ends", ends, stranded, model.states)]
+    return [
+        condition("free loops", free, better_idle, model.state_keys),
+        condition("ends", ends, stranded, model.state_keys),
+    ]
 
 
 def settling_condition(model: MDP, tight: Array, zero_reward: Array) -> Condition:
@@ -60,14 +63,14 @@ def settling_condition(model: MDP, tight: Array, zero_reward: Array) -> Conditio
     swings = signs.any() and not signs.all()  # or else no loop's rewards can cancel
     swinging = paying & (end_components(model, tight)[0] if swings else False)
     statement = Text("No loop of best actions gains and loses by turns.")
-    return condition("settles", statement, states_with(model, swinging), model.states)
+    return condition("settles", statement, states_with(model, swinging), model.state_keys)
 
 
 def dead_end_condition(
     model: MDP, dead: Array, zero_reward: Array, potential: Array | None, *, must_arrive: bool
 ) -> Condition:
     """That every policy is worth −∞ in the `dead` states: it may stay among them for ever, and then it loses."""
-    resting = model.is_terminal if must_arrive else states_with(model, sustainable_rows(model, zero_reward))
+    resting = model.is_ending if must_arrive else states_with(model, sustainable_rows(model, zero_reward))
     fails = dead & (sure_to_reach(model, resting | ~dead)[1] >= 0)
     if must_arrive:
         statement = Text("Where $V = −∞$, no policy is sure to reach a terminal state.")
@@ -76,7 +79,7 @@ def dead_end_condition(
         loops, _ = end_components(model, dead[model.row_state])
         if may_gain(model, loops):
             fails |= states_with(model, _not_losing(model, loops, potential))
-    return condition("dead ends", statement, fails, model.states)
+    return condition("dead ends", statement, fails, model.state_keys)
 
 
 def may_gain(model: MDP, rows: Array) -> bool:

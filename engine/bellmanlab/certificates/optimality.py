@@ -73,7 +73,7 @@ def check_optimal(
     """
     require(values=values)
     operator = bellman_operator(model, gamma, tolerance is None)
-    check_must_arrive(operator.discount, must_arrive)
+    must_arrive = check_must_arrive(model, operator.discount, must_arrive)
     chosen = None if policy is None else as_policy(model, policy)
     v = operator.vector(values, allow_infinite=True)
     impossible = operator.split_infinite(v)[1]
@@ -89,17 +89,23 @@ def check_optimal(
     return check_discounted(operator, v, chosen, Tolerance.read(tolerance))
 
 
-def check_must_arrive(gamma: Fraction, must_arrive: bool) -> None:
-    """Refuse `must_arrive` with a discount: a policy could then put off arriving for longer and longer."""
+def check_must_arrive(model: MDP, gamma: Fraction, must_arrive: bool) -> bool:
+    """Return whether a policy must arrive, as the caller or the model asks.
+
+    With a discount it is refused, since a policy could then put off arriving for longer and longer.
+    """
     check_flags(must_arrive=must_arrive)
     if must_arrive and gamma != 1:
         raise InputError("Only at γ = 1 can a policy be required to arrive.", "Use the discount 1.")
+    if must_arrive and not (model.endless_total or model.is_ending.any()):
+        raise InputError("The model has no terminal state to arrive at.", "Declare the goal terminal.")
+    return must_arrive or (gamma == 1 and model.endless_total < 0)
 
 
 def infinite_claim(model: MDP, impossible: Array) -> Optimality:
     """The verdict on a claim that has an infinite value where none can be."""
     statement = Text("Every value is finite, but for dead ends at γ = 1.")
-    failed = condition("finite", statement, impossible, model.states)
+    failed = condition("finite", statement, impossible, model.state_keys)
     return Optimality((failed,), None, ActionSets(model, mask(len(model.row_action), [])))
 
 
@@ -122,8 +128,8 @@ def check_exact(
     loose = ~states_with(model, tight) & ~dead if used is None else states_with(model, used & ~tight)
     beaten = states_with(model, safe & (advantages > 0))
     conditions = [
-        condition("inequalities", Text("No action has $Q > V$."), beaten, model.states),
-        condition("attained", Text("The policy's actions have $Q = V$."), loose, model.states),
+        condition("inequalities", Text("No action has $Q > V$."), beaten, model.state_keys),
+        condition("attained", Text("The policy's actions have $Q = V$."), loose, model.state_keys),
     ]
     if operator.discount == 1:
         zero_reward = model.integer_rows.reward == 0
@@ -182,7 +188,7 @@ def check_undiscounted(
         excess = np.where(unsafe, -inf, operator.lookahead(u) - u[model.row_state] + operator.row_rounding(u))
         above, _ = undiscounted_errors(operator, u, excess, zero_reward, upper.steps)
         # A bracket must be at least 0 wherever one can rest. It stays one if it is raised by a constant until it is.
-        resting = model.is_terminal if must_arrive else states_with(model, end_components(model, zero_reward)[0])
+        resting = model.is_ending if must_arrive else states_with(model, end_components(model, zero_reward)[0])
         errors = np.maximum(below, (above + np.abs(u - v) - u[resting].min(initial=0.0)) * UPWARD)
     conditions = ending_conditions(model, v, dead, zero_reward, used, uses_all=True, must_arrive=must_arrive)
     if dead.any():

@@ -43,7 +43,7 @@ class Tolerance:
         """That no state's error is too large. Errors spread, so the states named are only where they start."""
         allowed = self.allowed(size)
         statement = Text("The error is at most @tolerance, rounding included.", tolerance=f"{allowed:g}")
-        return condition("tolerance", statement, ~(errors <= allowed), model.states)
+        return condition("tolerance", statement, ~(errors <= allowed), model.state_keys)
 
     def require(self, bound: Scalar | None, size: float) -> None:
         """Raise a `PrecisionError` unless the bound on an error is small enough for values of this size."""

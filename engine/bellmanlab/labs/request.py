@@ -9,7 +9,11 @@ from bellmanlab import read_model
 from bellmanlab.labs.display import Display
 from bellmanlab.model.mdp import MDP
 
-model_from = lru_cache(maxsize=4)(read_model)
+
+@lru_cache(maxsize=4)
+def model_from(text: str, name: str) -> MDP:
+    """Read a page's model. Controls and stored answers hold names, so its results give names too."""
+    return read_model(text, name).by_name()
 
 
 @dataclass(frozen=True, kw_only=True)

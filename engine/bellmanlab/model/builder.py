@@ -71,7 +71,9 @@ class Builder:
 
     def add_state(self, state: Hashable) -> int:
         """Declares the state, which fixes its place in the model. Returns its id."""
-        self._declared[found := self.meet(state)] = None
+        if (found := self.meet(state)) not in self._declared:
+            self._declared[found] = None
+            self.met[found] = state  # It may have been led to as an equal value of another type, like 1.0 for 1.
         return found
 
     def add_terminal(self, state: Hashable, line: int = 0) -> None:

@@ -1,6 +1,6 @@
 """The sparse layout of states, actions and outcomes, which every reader fills and every method reads."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -50,8 +50,10 @@ class IntegerRows(NamedTuple):
     scale: Array
 
 
-def _index(names: tuple[str, ...], keys: tuple[Any, ...] | None) -> dict[Any, int]:
+def _index(names: tuple[str, ...], keys: Sequence[Any] | None) -> dict[Any, int]:
     index: dict[Any, int] = {name: place for place, name in enumerate(names)}
+    if isinstance(keys, range):  # Numbers find their own text, and a second entry for each would double the memory.
+        return index
     return index | {key: place for place, key in enumerate(keys or ())}
 
 
@@ -86,10 +88,13 @@ class Layout:
     probability: Column
     reward: Column
     _: KW_ONLY
-    own_states: tuple[Any, ...] | None = None  # the keys, unless they are the names
-    own_actions: tuple[Any, ...] | None = None
+    own_states: Sequence[Any] | None = None  # the keys, unless they are the names
+    own_actions: Sequence[Any] | None = None
     notes: tuple[Text, ...] = ()  # warnings from reading the model
     minimise: bool = False
+    endless_total: float = (
+        0.0  # If this is infinite, it is the total at γ = 1 of every run that never ends, as in Storm.
+    )
 
     def __post_init__(self) -> None:
         # SciPy's sparse products take these arrays without a copy only as 32-bit integers.
@@ -99,12 +104,12 @@ class Layout:
         )
 
     @property
-    def state_keys(self) -> tuple[Any, ...]:
+    def state_keys(self) -> Sequence[Any]:
         """The states as the caller gave them, in the order of `states`."""
         return self.own_states or self.states
 
     @property
-    def action_keys(self) -> tuple[Any, ...]:
+    def action_keys(self) -> Sequence[Any]:
         """The actions as the caller gave them, in the order of `action_names`."""
         return self.own_actions or self.action_names
 
@@ -139,6 +144,23 @@ class Layout:
         if place not in available:
             raise unknown_action(self.states[self.index(state)], action, self.actions(state))
         return int(rows[available.index(place)])
+
+    def by_row(self, labelled: Any) -> dict[int, Any] | None:
+        """Return the entries of a DataFrame of states by actions, or of a Series of such pairs, by their rows.
+
+        Where a state lacks an action, the entry may be 0 or missing. For anything without such labels, it is None.
+        """
+        if not hasattr(labelled, "iloc") or labelled.ndim == labelled.index.nlevels == 1:
+            return None
+        if labelled.ndim == 1:
+            entries = list(labelled.items())
+        else:
+            entries = [((state, action), each) for action, column in labelled.items() for state, each in column.items()]
+        if not all(isinstance(pair, tuple) and len(pair) == 2 for pair, _ in entries):
+            raise InputError("The labels are not pairs of a state and an action.", "Label each entry with both.")
+        return {
+            self.row(*pair): each for pair, each in entries if each == each and each != 0
+        }  # NaN differs from itself.
 
     def label(self, row: int) -> tuple[str, str]:
         """The names of a row's state and action. A terminal state's action is the empty string."""
@@ -209,6 +231,16 @@ class Layout:
     @cached_property
     def is_terminal(self) -> Array:
         return np.asarray(self.row_action[self.first_row[:-1]] == NO_ACTION)
+
+    @cached_property
+    def is_ending(self) -> Array:
+        """Marks the terminal states or, if the model declares none, the absorbing states that pay 0."""
+        if self.is_terminal.any() or self.endless_total:
+            return self.is_terminal
+        goes_on = (self.next_state != self.outcome_state) | (self.reward.floats != 0)
+        if self.reward.underflows():
+            goes_on |= self.reward.positive() | self.reward.negated().positive()
+        return np.asarray(~np.logical_or.reduceat(goes_on, self.first_outcome[self.first_row[:-1]]))
 
     @cached_property
     def terminal(self) -> frozenset[str]:

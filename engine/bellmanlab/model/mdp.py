@@ -23,7 +23,7 @@ class MDP(Layout):
     """A finite Markov decision process. Make one with `load`, `MDP.from_outcomes` or a `from_…` function.
 
     Attributes:
-        states: The names of the states. Arrays of results follow this order.
+        states: The names of the states, as text, in the order of arrays of results. `state_keys` has the caller's own.
         action_names: The names of all the actions, in the order of an array's action axis.
         gamma: The model's own discount, if it has one.
         start: The probability of starting in each state, if the model says.
@@ -55,7 +55,7 @@ class MDP(Layout):
         Args:
             outcomes: Rows of `(state, action, next_state, probability, reward)`, or a pandas DataFrame with those
                 columns. A column `cost` in place of `reward` makes the model minimise.
-                A state or action is any hashable value; one numbered 3 is named "3".
+                A state or action is any hashable value, which results keep.
             terminal: The states that end the process.
             states: The order of the states, if not that in which their outcomes appear.
             **details: Those of `with_details`.
@@ -95,15 +95,22 @@ class MDP(Layout):
     def negated(self) -> "MDP":
         """The same problem in the other direction: each cost becomes a negative reward, or the other way round."""
         other = replace(self, reward=self.reward.negated(), minimise=not self.minimise, grid=None)
-        vars(other)["negated"] = self
+        vars(other).update(endless_total=0 - self.endless_total, negated=self)
         return other
 
     def with_rewards(self, row_rewards: Iterable[Written]) -> "MDP":
         """A copy in which each row has the given reward, or cost. Give 0 for the rows of terminal states."""
+        if (labelled := self.by_row(row_rewards)) is not None:
+            row_rewards = [labelled.get(row, 0) for row in range(len(self.row_action))]
         rewards = list(row_rewards) if isinstance(row_rewards, Iterable) else [row_rewards]
         if len(rewards) != len(self.row_action):
             raise InputError(f"There are {len(rewards)} rewards for {len(self.row_action)} rows.", "Give one for each.")
-        return replace(self, reward=Repeated(Column.from_written(rewards), self.first_outcome), grid=None)
+        reward = Repeated(Column.from_written(rewards), self.first_outcome)
+        return replace(self, reward=reward, grid=None, endless_total=0.0)
+
+    def by_name(self) -> "MDP":
+        """Return a copy whose results give every state and action by its name, as a page shows them."""
+        return replace(self, own_states=None, own_actions=None)
 
     def discount(self, gamma: Written | None = None) -> Fraction:
         """The given discount, or else the model's own."""

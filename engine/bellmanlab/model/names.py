@@ -13,10 +13,20 @@ from bellmanlab.text import Text
 
 
 def as_key(key: Any) -> Any:
-    """States and actions that are numbered go by their numbers as text, so 3 and "3" are one state."""
+    """Return a whole number as text, so that 3 finds the state "3". Any other key is returned as it is."""
     if type(key) is str or isinstance(key, bool | Enum):
         return key
+    if isinstance(key, float) and key.is_integer():
+        return str(int(key))
     return str(key) if isinstance(key, str | Integral) else key
+
+
+class OwnKeys(dict[Any, Any]):
+    """Gives each key in the form in which it was first met, for readers to which 3, 3.0 and "3" are one state."""
+
+    def __missing__(self, key: Any) -> Any:
+        own = self[key] = self.setdefault(as_key(key), key)
+        return own
 
 
 def plain_key(key: Any) -> Any:

@@ -1,15 +1,20 @@
 """Results by state and action. Each is a mapping, and an array to NumPy. Nothing is converted until it is asked for."""
 
+import operator
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from fractions import Fraction
 from itertools import compress, islice
-from typing import Any, TypeVar
+from numbers import Real
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
+from bellmanlab.model.details import check_one_for_each_state
+from bellmanlab.model.formatting import allow_format_specifications
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.names import unknown_action, unknown_state
 from bellmanlab.model.numbers import short_text
@@ -19,11 +24,17 @@ Entry = TypeVar("Entry")
 SHOWN = 20
 _UNKNOWN = object()  # stands for what is no state or action of the model
 
+allow_format_specifications()
 
-def _shown(entry: object) -> str:
-    """Like `repr`, which Python refuses for a fraction of over 4,300 digits."""
+
+def _shown(entry: object, write: Callable[[Any], str]) -> str:
     if isinstance(entry, dict):
-        return "{" + ", ".join(f"{key!r}: {_shown(value)}" for key, value in entry.items()) + "}"
+        return "{" + ", ".join(f"{key!r}: {_shown(value, write)}" for key, value in entry.items()) + "}"
+    return "None" if entry is None else write(entry)
+
+
+def _exactly(entry: object) -> str:
+    """Like `repr`, which Python refuses for a fraction of over 4,300 digits."""
     if isinstance(entry, Fraction) and (text := short_text(entry, 60)).startswith("≈"):
         return text
     return repr(entry)
@@ -66,6 +77,16 @@ def by_state_and_action(model: MDP, rows: Array, entries: Array, elsewhere: obje
     acting = model.row_action[rows] >= 0
     table[model.row_state[rows[acting]], model.row_action[rows[acting]]] = entries[acting]
     return table
+
+
+def _pandas_index(keys: Sequence[Any], name: str) -> Any:
+    """Return the keys as an index. Tuples of one length get a level for each part, so that `unstack` works."""
+    import pandas as pd
+
+    lengths = {len(key) if isinstance(key, tuple) else 0 for key in keys}
+    if len(lengths) == 1 and lengths.pop() > 1:
+        return pd.MultiIndex.from_tuples(keys, names=getattr(keys[0], "_fields", None))
+    return pd.Index(keys, name=name, tupleize_cols=False)
 
 
 class StateView(Mapping[Any, Entry]):
@@ -118,20 +139,79 @@ class StateView(Mapping[Any, Entry]):
         import pandas as pd
 
         array = np.asarray(self)
-        states = pd.Index(self.model.state_keys, name="state", tupleize_cols=False)
+        states = _pandas_index(self.model.state_keys, "state")
         if array.ndim == 1:
             return pd.Series(array, states)
-        return pd.DataFrame(array, states, pd.Index(self.model.action_keys, name="action", tupleize_cols=False))
+        return pd.DataFrame(array, states, _pandas_index(self.model.action_keys, "action"))
 
     def __repr__(self) -> str:
-        entries = [f"{state!r}: {_shown(self[state])}" for state in islice(self, SHOWN)]
+        return self._text(_exactly)
+
+    def _text(self, write: Callable[[Any], str]) -> str:
+        entries = [f"{state!r}: {_shown(self[state], write)}" for state in islice(self, SHOWN)]
         if len(self) > SHOWN:
             entries.append("…")
         return "{" + ", ".join(entries) + "}"
 
 
-class ByState(StateView[Any]):
+class _Numbers(StateView[Entry]):
+    """Numbers that take part in arithmetic, entry by entry. Another result is matched by its labels."""
+
+    def _with(self, array: Array) -> Self:
+        changed = copy(self)
+        changed.array = array
+        return changed
+
+    @abstractmethod
+    def _aligned(self, other: Any) -> Array:
+        """Return the entries of a mapping, a labelled table or an array, in the order of `array`."""
+
+    def _combined(self, operation: Callable[[Any, Any], Any], other: Any) -> Self:
+        if isinstance(other, Real):
+            other = float(other) if self.array.dtype == float else other
+            return self._with(operation(self.array, other))
+        if type(other) is type(self) and other.model.row_action is self.model.row_action:
+            return self._with(operation(self.array, other.array))
+        return self._with(operation(self.array, self._aligned(other)))
+
+    def __neg__(self) -> Self:
+        return self._with(0 - self.array)
+
+    def __abs__(self) -> Self:
+        return self._with(np.abs(self.array))
+
+    def __add__(self, other: Any) -> Self:
+        return self._combined(operator.add, other)
+
+    def __sub__(self, other: Any) -> Self:
+        return self._combined(operator.sub, other)
+
+    def __rsub__(self, other: Any) -> Self:
+        return (-self)._combined(operator.add, other)
+
+    def __mul__(self, other: Any) -> Self:
+        return self._combined(operator.mul, other)
+
+    def __truediv__(self, other: Any) -> Self:
+        return self._combined(operator.truediv, other)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __format__(self, spec: str) -> str:
+        return self._text(lambda number: format(number, spec)) if spec else repr(self)
+
+
+class ByState(_Numbers[Any]):
     """`values["camp"]`, for every state. `array` has one entry for each state."""
+
+    def _aligned(self, other: Any) -> Array:
+        other = by_label(self.model, other)
+        if not isinstance(other, Mapping):
+            check_one_for_each_state(self.model, other)
+            return np.asarray(other)
+        entries = {self.model.index(state): entry for state, entry in other.items()}
+        check_one_for_each_state(self.model, entries)
+        return np.array([entries[place] for place in range(len(entries))])
 
     def _has(self, index: int) -> bool:
         return True
@@ -149,12 +229,26 @@ class ByState(StateView[Any]):
         return len(self.model.states)
 
 
-class ByAction(StateView[dict[Any, Any]]):
+class ByAction(_Numbers[dict[Any, Any]]):
     """`q["camp"]["travel"]`. `array` has an entry for each row. NumPy gets S × A, padded with `absent`."""
 
     def __init__(self, model: MDP, array: Array, absent: float | None = None) -> None:
         super().__init__(model, array)
         self.absent = model.worst_value if absent is None else absent
+
+    def __neg__(self) -> Self:
+        negated = super().__neg__()
+        negated.absent = 0 - self.absent
+        return negated
+
+    def _aligned(self, other: Any) -> Array:
+        model = self.model
+        if isinstance(other, ByState):  # as in Q − V
+            return np.asarray(ByState(model, self.array)._aligned(other)[model.row_state])
+        if not isinstance(other, ByAction):
+            raise TypeError(f"Numbers by action cannot be combined with a {type(other).__name__}. Use np.asarray.")
+        pairs = map(model.label, range(len(self.array)))
+        return np.array([other[state][action] if action else 0 for state, action in pairs])
 
     def _entry(self, index: int) -> dict[Any, Any]:
         return self._of_rows(index)
@@ -213,6 +307,21 @@ class StateEntries(dict[Any, Entry]):
         if state not in self:
             raise KeyError(state)
         return self[self._own(state)]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
+class BudgetEntries(dict[Any, Entry]):
+    """Entries by budget. One on an action has the caller's own key for it, and is also found by the action's name."""
+
+    def __init__(self, model: MDP, by_name: Mapping[str, Entry]) -> None:
+        actions = dict(zip(model.action_names, model.action_keys, strict=True))
+        super().__init__({name if name in model.costs else actions[name]: entry for name, entry in by_name.items()})
+        self._by_name = by_name
+
+    def __missing__(self, name: Any) -> Entry:
+        return self._by_name[str(name)]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return dict, (dict(self),)

@@ -1,7 +1,7 @@
 """The states in which a policy has no finite value at γ = 1, and the reason."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -25,8 +25,8 @@ class Endless:
     In a model that minimises, a loop gains if its total cost falls, and loses if that rises.
     """
 
-    state: str
-    loop: str
+    state: Any
+    loop: Any
     trend: Trend
     minimise: bool = field(default=False, repr=False, compare=False)
 
@@ -36,7 +36,7 @@ class Endless:
         return for_costs(self._reason()) if self.minimise else self._reason()
 
     def _reason(self) -> Text:
-        names = {"state": self.state, "loop": self.loop}
+        names = {"state": str(self.state), "loop": str(self.loop)}
         if self.trend == "gains":
             return Text("From “@state” one can loop through “@loop” for ever, gaining without bound.", **names)
         if self.trend == "loses":
@@ -64,6 +64,8 @@ def endless_states(operator: Operator, policy: Policy) -> tuple[Array, dict[str,
     paid = np.logical_or.reduceat(~zero_reward_rows(model)[policy.rows], policy.first[:-1])
     if policy.chances is not None:
         paid &= operator.average(operator.rewards, policy) != 0
+    if model.endless_total:
+        paid = ~model.is_terminal
     loops = {classes[state]: state for state in np.flatnonzero(paid & (classes >= 0))[::-1].tolist()}
     held = classes >= 0
     endless: dict[int, Endless] = {}
@@ -71,7 +73,7 @@ def endless_states(operator: Operator, policy: Policy) -> tuple[Array, dict[str,
         caught = distances(model, used, classes == classes[loop]) >= 0
         held |= caught
         for state in np.flatnonzero(caught).tolist():
-            endless.setdefault(state, Endless(model.states[state], model.states[loop], trend, model.minimise))
+            endless.setdefault(state, Endless(model.state_keys[state], model.state_keys[loop], trend, model.minimise))
     return held, StateEntries(model, dict(sorted(endless.items())))
 
 
@@ -79,6 +81,8 @@ def _trends(operator: Operator, policy: Policy, classes: Array, loops: list[int]
     """The sign of the reward that is collected between two visits to each of the states `loops`."""
     if not loops:
         return {}
+    if total := operator.model.oriented(operator.model.endless_total):
+        return dict.fromkeys(loops, "gains" if total > 0 else "loses")
     until_return = operator.policy_values(policy, zero=mask(len(classes), loops) | ~_in_classes(classes, loops))
     lap = operator.model.oriented(operator.average(operator.lookahead(until_return), policy))
     margin = operator.tie_margin(lap)

@@ -58,6 +58,11 @@ class Plan(Tabular):
         return self.values_at[0]
 
     @property
+    def model(self) -> MDP:
+        """The model of the first period."""
+        return self.values.model
+
+    @property
     def certified(self) -> bool:
         """Whether the checker accepted the plan. One that it rejects is never returned."""
         return self.certificate.holds
@@ -93,7 +98,7 @@ def finite_horizon(
     """Find the best return over a fixed number of steps, and certify it.
 
     Args:
-        model: The MDP, or a list with one for each period. States are matched between periods by name.
+        model: The MDP, or a list with one for each period. States are matched between periods by value.
         gamma: The discount, from 0 to 1, or None for each model's own.
         horizon: The number of steps. With a list of models it may be left out.
         final: What each state of the last model is worth at the end, by default 0. `-math.inf`, or `math.inf` for
@@ -193,13 +198,20 @@ def _backward_induction(
 
 
 def _carried_back(later: ByState, operator: Operator, time: int) -> Array:
-    """The next period's values over this period's states. One that it lacks must be terminal, or not reached."""
+    """The next period's values over this period's states. One that it lacks must not be reached."""
     model = operator.model
-    if later.model.states == model.states:
+    if later.model is model or later.model.state_keys == model.state_keys:
         return later.array
-    places = np.array([later.model.state_index.get(state, -1) for state in model.states])
-    missing = (places < 0) & ~model.is_terminal & mask(len(places), model.next_state)
+    places = np.array([_place_in(later.model, *state) for state in zip(model.state_keys, model.states, strict=True)])
+    missing = (places < 0) & mask(len(places), model.next_state)
     if missing.any():
         cause = f"Period {time} may lead to “{model.states[missing.argmax()]}”, which period {time + 1} does not have."
-        raise InputError(cause, "Give every state that can be reached its actions in the next period's model.")
+        raise InputError(cause, "Check its spelling. The next period must give it actions, or declare it terminal too.")
     return np.asarray(np.where(places < 0, operator.vector(), later.array[places]))
+
+
+def _place_in(model: MDP, key: object, name: str) -> int:
+    """Return the place of another period's state, or −1. If the states are all text, its name finds it too."""
+    if (place := model.find(key)) is None and name in model.state_index and model.own_states is None:
+        return model.state_index[name]
+    return -1 if place is None else place

@@ -14,7 +14,7 @@ from bellmanlab.arithmetic.operator import Operator, Scalar
 from bellmanlab.certificates.optimality import Optimality
 from bellmanlab.certificates.rounding import UPWARD
 from bellmanlab.certificates.tolerance import Tolerance
-from bellmanlab.display import SHOWN, Table
+from bellmanlab.display import SHOWN, Table, printable
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import bound_text, number_cell, short_text
@@ -30,10 +30,16 @@ class Tabular(ABC):
         """The result as a table of at most `limit` rows."""
 
     def __repr__(self) -> str:
-        return self.table().text()
+        return self._with_notes().text()
 
     def _repr_html_(self) -> str:
-        return self.table().html()
+        return self._with_notes().html()
+
+    def _with_notes(self) -> Table:
+        """Return the table with the model's notes under it, since they say which model the numbers belong to."""
+        table, model = self.table(), getattr(self, "model", None)
+        notes = [printable(f"Note: {note}") for note in model.notes] if model else []
+        return replace(table, footer="\n".join(filter(None, [table.footer, *notes])))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -128,7 +134,7 @@ class Solution(Optimum):
     @cached_property
     def dead_ends(self) -> States:
         """The states whose value is −∞, or whose cost is ∞."""
-        dead = self.operator.split_infinite(self.values.array)[1]
+        dead = self.values.array == self.model.worst_value
         return States.at(self.model, np.flatnonzero(dead).tolist())
 
     def table(self, limit: int | None = SHOWN) -> Table:

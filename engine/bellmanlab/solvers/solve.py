@@ -45,7 +45,11 @@ def solve(
         Fraction(90, 11)
     """
     discount, report = check_model(model).discount(gamma), rising(progress)
-    check_must_arrive(discount, must_arrive)
+    must_arrive = check_must_arrive(model, discount, must_arrive)
+    if discount == 1 and model.endless_total > 0 and not must_arrive:
+        from bellmanlab.solvers.total.unending import solve_unending
+
+        return solve_unending(model, lambda rest: solve(rest, 1, exact, tolerance, progress=progress))
     problem = TotalProblem(model, must_arrive, report) if discount == 1 else DiscountedProblem(model, discount, report)
     solution = in_best_arithmetic(problem, exact, tolerance)
     report(1.0)

@@ -10,9 +10,11 @@ from sympy.polys.matrices import DomainMatrix
 from bellmanlab.arithmetic.linear import transpose
 from bellmanlab.arithmetic.programme import start_of
 from bellmanlab.errors import InputError
+from bellmanlab.model.columns import objects
 from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
+from bellmanlab.model.views import ByAction, StateEntries
 from bellmanlab.symbolic import polynomials
 from bellmanlab.symbolic.polynomials import RING, Formula, Polynomial, X, formula, rational, require_size
 
@@ -37,10 +39,9 @@ class ValueFormulas:
     @cached_property
     def values(self) -> dict[str, Formula]:
         """V(s)."""
-        return {
-            state: formula(numerator, self.denominator)
-            for state, numerator in zip(self.model.states, self.numerators, strict=True)
-        }
+        return StateEntries(
+            self.model, {at: formula(each, self.denominator) for at, each in enumerate(self.numerators)}
+        )
 
     @cached_property
     def slack_numerators(self) -> list[Polynomial]:
@@ -68,13 +69,8 @@ class ValueFormulas:
 
     def _by_pair(self, numerators: Sequence[Polynomial]) -> ByPair:
         model = self.model
-        return {
-            state: {
-                action: formula(numerators[model.row(state, action)], self.denominator)
-                for action in model.actions(state)
-            }
-            for state in model.nonterminal
-        }
+        by_row = ByAction(model, objects(formula(each, self.denominator) for each in numerators))
+        return StateEntries(model, {model.index(state): by_row[state] for state in by_row})
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.values}>"

@@ -62,7 +62,8 @@ def name_states(block: Any) -> None:
     readers: dict[str, Callable[[Any], object]] = {"values": native, "chosen": names, "flows": weights}
     for field, read in readers.items():
         given = getattr(block, field)
-        if not isinstance(given, ByState | ActionSets):  # A solver's results are read only where they are shown.
+        # A solver's results are read only where they are shown, unless their actions have to be named.
+        if not (isinstance(given, ByState) or (isinstance(given, ActionSets) and model.own_actions is None)):
             if not isinstance(given, Mapping | None):
                 raise InputError(f"`{field}` must be a mapping from states", "Write `dict(zip(model.states, …))`.")
             object.__setattr__(block, field, {name(state): read(entry) for state, entry in (given or {}).items()})

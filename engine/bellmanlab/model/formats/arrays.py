@@ -10,6 +10,7 @@ from bellmanlab.model.balance import LOWEST_ZERO, RowPlace, balance
 from bellmanlab.model.builder import no_action, no_outcomes
 from bellmanlab.model.columns import EXACT_INTEGERS, Array, Column, Repeated, distinct, gather_runs, offsets
 from bellmanlab.model.details import read_direction
+from bellmanlab.model.formats.labelled import pairs_without_labels, without_labels
 from bellmanlab.model.formats.matrices import (
     AXES,
     NOT_AVAILABLE,
@@ -29,7 +30,7 @@ from bellmanlab.model.outcomes import listed
 
 class _Axis(NamedTuple):
     names: tuple[str, ...]
-    keys: tuple[Any, ...] | None
+    keys: Sequence[Any] | None
 
 
 class _Rows(NamedTuple):
@@ -63,6 +64,8 @@ def from_arrays(
 ) -> MDP:
     """A model from arrays of probabilities and rewards. A sparse array stays sparse.
 
+    A DataFrame or Series is matched by its labels, which also name the states and actions.
+
     An action whose probabilities are all 0, or whose reward is −inf or masked, is left out. So is one that costs inf.
 
     Args:
@@ -73,7 +76,7 @@ def from_arrays(
             as in Python's MDP Toolbox, or `"sta"` as in MATLAB's.
         states: A name or key for each state. By default they are numbered from 0.
         actions: The same for the actions.
-        terminal: The states that end the process, by name or index. Their rows are ignored.
+        terminal: The states that end the process, or else their indices. Their rows are ignored.
         minimise: Whether `rewards` are costs, to be minimised.
         **details: Those of `MDP.with_details`.
 
@@ -83,6 +86,8 @@ def from_arrays(
     if not isinstance(axes, str) or axes not in AXES:
         hint = "Give " + ", ".join(f'"{name}" for P{meaning}' for name, meaning in AXES.items()) + "."
         raise InputError(f"“{axes}” is not an order of axes.", hint)
+    named = _keys(states, "states"), _keys(actions, "actions")
+    transitions, rewards, states, actions = without_labels(transitions, rewards, axes, *named)
     matrix, amounts = one_matrix(transitions, "transitions", axes), _amounts(minimise)
     size, width = matrix.shape[1], matrix.shape[0] // matrix.shape[1]
     paid, by_outcome = _rewards(rewards, matrix.shape, axes, amounts)
@@ -127,6 +132,8 @@ def from_pairs(
     Returns:
         The model.
     """
+    by_pair, named = [rewards, s_indices, a_indices], _keys(states, "states")
+    transitions, (rewards, s_indices, a_indices), states = pairs_without_labels(transitions, by_pair, named)
     matrix = transitions.tocsr() if is_sparse(transitions) else dense(transitions, "transitions")
     amounts = _amounts(minimise)
     paid, state, action = dense(rewards, amounts), dense(s_indices, "s_indices"), dense(a_indices, "a_indices")
@@ -136,7 +143,7 @@ def from_pairs(
     size = matrix.shape[1]
     if any(each.dtype.kind not in "iu" or each.min() < 0 for each in (state, action)) or state.max() >= size:
         raise InputError("An index is not that of a state or an action.", "Indices are integers, and count from 0.")
-    actions = None if actions is None else list(listed(actions, "actions"))
+    actions = _keys(actions, "actions")
     width = max(len(actions or ()), int(action.max()) + 1)
     state_axis, action_axis = _axis(states, size, "states"), _axis(actions, width, "actions")
     ended = _terminal(terminal, state_axis)
@@ -173,18 +180,29 @@ def _rewards(rewards: Any, shape: tuple[int, int], axes: str, amounts: str) -> t
     )
 
 
+def _keys(given: Iterable[Any] | None, what: str) -> list[Any] | None:
+    if given is None:
+        return None
+    # A row of a grid of coordinates cannot be a key, but the tuple of its numbers can.
+    keys = [
+        tuple(key) if isinstance(key, list | np.ndarray) else key
+        for key in (given if isinstance(given, str) else listed(given, what))
+    ]
+    if not all(isinstance(key, Hashable) for key in keys):
+        raise InputError(f"One of `{what}` cannot be a key.", "Use text, a number or a tuple.")
+    return keys
+
+
 def _axis(given: Sequence[Hashable] | None, count: int, what: str) -> _Axis:
     if given is None:
-        return _Axis(tuple([f"{index}" for index in range(count)]), None)
+        return _Axis(tuple([f"{index}" for index in range(count)]), range(count))
     wrong = InputError(f"The arrays have {count} {what}.", f"Give `{what}` that many different names.")
     try:
-        # A row of a grid of coordinates cannot be a key, but the tuple of its numbers can.
-        keys = [tuple(key) if isinstance(key, list | np.ndarray) else as_key(key) for key in given]
-        if len(keys) != count or len(set(keys) - {""}) != count:
+        if len(given) != count or len(set(map(as_key, given)) - {""}) != count:
             raise wrong
     except TypeError:
         raise wrong from None
-    return _Axis(*names_for(keys))
+    return _Axis(*names_for(given))
 
 
 def _terminal(terminal: Iterable[Hashable], states: _Axis) -> Array:
@@ -192,10 +210,10 @@ def _terminal(terminal: Iterable[Hashable], states: _Axis) -> Array:
     given = list(listed(terminal, "terminal"))
     places = {key: place for keys in states for place, key in enumerate(keys or ())} if given else {}
     for state in given:
-        if isinstance(state, int | np.integer) and not isinstance(state, bool) and 0 <= state < len(ended):
-            ended[state] = True
-        elif isinstance(state, Hashable) and not isinstance(state, bool | np.bool_) and state in places:
+        if isinstance(state, Hashable) and not isinstance(state, bool | np.bool_) and state in places:
             ended[places[state]] = True
+        elif isinstance(state, int | np.integer) and not isinstance(state, bool) and 0 <= state < len(ended):
+            ended[state] = True
         else:
             raise unknown_state(state, states.names)
     return ended

@@ -9,6 +9,7 @@ from typing import Any
 
 from bellmanlab.errors import InputError, TooLargeError
 from bellmanlab.model.builder import Builder, check_size
+from bellmanlab.model.formats.twins import check_for_twins
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import parse_number
 
@@ -16,6 +17,7 @@ MAX_STATES = 1_000_000
 MAX_BRANCHES = 1_000_000  # actions of one state, or outcomes of one action
 MAX_BYTES_A_STATE = 1000  # on average, at `max_states`; a state that keeps growing, like a history, passes it early
 MAX_FRACTION_BITS = 3000  # of a denominator in a state, at the default `max_states`; arithmetic slows as its square
+CHECKS_FOR_TWINS = 2000, 50_000  # after so many states, since twins often give a model no end
 
 
 def from_functions(
@@ -59,17 +61,26 @@ def from_functions(
         builder.meet(state)
     for count, state in enumerate(builder.met):  # which grows as new states are met
         if len(builder.met) > max_states or (count % 256 == 0 and _has_outgrown(state, count, max_states)):
+            check_for_twins(builder.met[-CHECKS_FOR_TWINS[0] :], is_growing=True)
             raise TooLargeError(
                 f"The model is still growing after {len(builder.met):,} states, and may have no end.",
                 "Put a bound on whatever keeps growing, such as a count, a history or a fraction's digits. If the "
                 "model is really this large, raise `max_states`.",
             )
+        if count in CHECKS_FOR_TWINS:
+            check_for_twins(builder.met, is_growing=True)
         available = actions(state)
+        if isinstance(available, str) and len(available) > 1:
+            cause = (
+                f"{_call('actions', state)} gave the text {available!r:.80}, each letter of which would be an action."
+            )
+            raise InputError(cause, f"Return a list, such as [{available!r:.80}].")
         available = [] if available is None else _listed(available, "actions", state)
         if not available:
             builder.add_terminal(state)
         for action in dict.fromkeys(map(_hashable, available)):
             _add_action(builder, state, action, _listed(outcomes(state, action), "outcomes", state, action))
+    check_for_twins(builder.met, is_growing=False)
     return MDP.from_layout(builder.build(sort_numbers=True)).with_details(**{"start": shares} | details)
 
 

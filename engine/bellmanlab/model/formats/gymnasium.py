@@ -12,7 +12,7 @@ from bellmanlab.errors import InputError
 from bellmanlab.model.builder import Builder
 from bellmanlab.model.layout import END
 from bellmanlab.model.mdp import MDP
-from bellmanlab.model.names import as_key
+from bellmanlab.model.names import OwnKeys
 from bellmanlab.model.numbers import parse_number
 from bellmanlab.text import Text
 
@@ -33,7 +33,7 @@ def from_gymnasium(source: Any, *, actions: Sequence[str] | None = None, **detai
     Args:
         source: The environment, or its table `P`. An environment is refused if it has rules that are not in the table:
             if a wrapper changes its steps, or if a copy of it departs from the table in a seeded trial.
-        actions: A name for each action. By default actions, like states, go by their numbers.
+        actions: A name for each action. By default actions, like states, are the environment's own.
         **details: Those of `MDP.with_details`. The start is the environment's own unless one is given.
 
     Returns:
@@ -45,18 +45,21 @@ def from_gymnasium(source: Any, *, actions: Sequence[str] | None = None, **detai
         hint = "Use one that has `P`, such as FrozenLake or Taxi."
         raise InputError("The environment has no table of transitions.", hint)
     builder, ends = Builder(), False
+    own_states, own_actions = OwnKeys(), OwnKeys()
     names = None if actions is None else dict(_entries(actions))
+    for state, _ in _entries(table):
+        builder.add_state(own_states[state])
     for state, available in _entries(table):
-        builder.add_state(key := as_key(state))
+        key = own_states[state]
         if not (by_action := _entries(available)):
             builder.add_terminal(key)
         for action, outcomes in by_action:
             if names is not None and action not in names:
                 raise InputError(f"The action {action} has no name.", "Give `actions` one name for each action.")
-            name = as_key(action if names is None else names[action])
+            name = own_actions[action if names is None else names[action]]
             try:
                 for chance, target, reward, terminated in outcomes:
-                    builder.add(key, name, END if terminated else as_key(target), chance, reward)
+                    builder.add(key, name, END if terminated else own_states[target], chance, reward)
                     ends = ends or bool(terminated)
             except (TypeError, ValueError):
                 hint = str(Text("They are: @names.", names="probability, next_state, reward, terminated"))

@@ -1,7 +1,9 @@
 """Models that stormpy has built, from PRISM, JANI or DRN files."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from math import inf
 from typing import Any
 
 from bellmanlab.errors import InputError
@@ -25,8 +27,9 @@ def from_storm(
     Args:
         built: What `stormpy.build_model` or `stormpy.build_model_from_drn` gave.
         reward: The name of a reward model. With no `goal`, it may be left out if there is only one.
-        goal: A label, or several that must all hold. With a `reward`, the process ends there. With none, a state's
-            value at γ = 1 is its chance of reaching the goal: a goal state pays 1, and leads to an added state `end`.
+        goal: A label, or several that must all hold. With a `reward`, the process ends there, and at γ = 1 a policy
+            that may miss the goal has an infinite total. With none, a state's value at γ = 1 is its chance of reaching
+            the goal: a step into it, or from it, pays 1 and leads to an added state `end`.
         minimise: Asks for Storm's minimum, and not its maximum.
         **details: Those of `MDP.with_details`.
 
@@ -39,25 +42,32 @@ def from_storm(
     paid = None if labels and reward is None else _reward_model(built, reward)
     by_state = _numbers(paid.state_rewards) if paid and paid.has_state_rewards else None
     by_row = _numbers(paid.state_action_rewards) if paid and paid.has_state_action_rewards else None
+    if labels and min([0, *(by_state or ()), *(by_row or ())]) < 0:
+        raise InputError("A total until a goal is defined only for amounts of 0 or more.", "Leave out `goal`.")
     matrix, builder = built.transition_matrix, Builder()
-    names = list(map(str, range(built.nr_states)))
-    for index, state in enumerate(names):
-        if index in goals and paid:
+    for state in range(built.nr_states):
+        if state in goals and paid:
             builder.add_terminal(state)
-        elif index in goals:
+        elif state in goals:
             builder.add(state, REACH, END, 1, 1)
         else:
-            rows = range(matrix.get_row_group_start(index), matrix.get_row_group_end(index))
+            rows = range(matrix.get_row_group_start(state), matrix.get_row_group_end(state))
             for row, action in zip(rows, _action_names(built, rows), strict=True):
-                amount = (by_state[index] if by_state else 0) + (by_row[row] if by_row else 0)
+                amount = (by_state[state] if by_state else 0) + (by_row[row] if by_row else 0)
                 added = builder.new_row(state, action)
                 for entry in matrix.get_row(row):
                     chance = str(entry.value) if built.is_exact else entry.value
-                    builder.add_outcome(added, names[entry.column], chance, amount)
+                    if (
+                        entry.column in goals and not paid
+                    ):  # The step that arrives pays, so a horizon counts as Storm's.
+                        builder.add_outcome(added, END, chance, 1)
+                    else:
+                        builder.add_outcome(added, entry.column, chance, amount)
     if goals and not paid:
         builder.add_terminal(END)
-    start = {names[index]: f"1/{len(built.initial_states)}" for index in built.initial_states}
-    return MDP.from_layout(builder.build()).with_details(**{"start": start or None, "minimise": minimise} | details)
+    start = dict.fromkeys(built.initial_states, f"1/{len(built.initial_states)}")
+    layout = replace(builder.build(), endless_total=inf if labels and paid else 0.0)
+    return MDP.from_layout(layout).with_details(**{"start": start or None, "minimise": minimise} | details)
 
 
 def _check_kind(built: Any) -> None:
@@ -97,9 +107,9 @@ def _numbers(values: Iterable[Any]) -> list[Any]:
     return [read[text] for text in texts]
 
 
-def _action_names(built: Any, rows: range) -> list[str]:
+def _action_names(built: Any, rows: range) -> Sequence[str | int]:
     if not built.has_choice_labeling():
-        return list(map(str, range(len(rows))))
+        return range(len(rows))
     labels = [" ".join(sorted(built.choice_labeling.get_labels_of_choice(row))) for row in rows]
     uses = Counter(labels)
     return [label if label and uses[label] == 1 else f"{label} {place}".strip() for place, label in enumerate(labels)]

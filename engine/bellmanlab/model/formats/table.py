@@ -29,18 +29,32 @@ _WHOLE_OUTCOME = re.compile(r"(?:[^,;，；、|\t ]+[,;，；、|\t ]+){3,}[-−
 
 def read_table(text: str) -> MDP:
     table = _Table(text if text.isascii() else _INVISIBLE.sub("", text))
+    builder, lines = _collected(table, table.outcomes())
+    # pandas writes a column of integers as 1.0, 2.0, … if it has an empty cell, as a terminal state's row does.
+    if any(name not in lines and _without_point(name) in lines for name in builder.met):
+        whole = ((line, [*map(_without_point, fields[:3]), *fields[3:]]) for line, fields in table.outcomes())
+        builder, lines = _collected(table, whole)
+    model = MDP.from_layout(builder.build())
+    slips = {str(note): note for note in check_for_slips(model, lines)}
+    notes = *model.notes, *table.notes(), *islice(slips.values(), MAX_NOTES_ON_SLIPS)
+    return replace(model, notes=notes, minimise=table.has_costs)
+
+
+def _collected(table: "_Table", rows: Iterator[tuple[int, list[str]]]) -> tuple[Builder, dict[str, int]]:
+    """Return a builder that holds the rows, and the line on which each state first stands."""
     builder = Builder([place + 1 for place in table.places], NumberReader(table.delimiter, table.numbers()).parse)
-    lines: dict[str, int] = {}  # where each state first stands
-    for line, (state, action, target, chance, reward) in table.outcomes():
+    lines: dict[str, int] = {}
+    for line, (state, action, target, chance, reward) in rows:
         lines.setdefault(state, line)
         if action or target or chance or reward:
             builder.add(state, action, target, intern(chance), intern(reward), line)
         else:
             builder.add_terminal(state, line)
-    model = MDP.from_layout(builder.build())
-    slips = {str(note): note for note in check_for_slips(model, lines)}
-    notes = *model.notes, *table.notes(), *islice(slips.values(), MAX_NOTES_ON_SLIPS)
-    return replace(model, notes=notes, minimise=table.has_costs)
+    return builder, lines
+
+
+def _without_point(name: str) -> str:
+    return name[:-2] if re.fullmatch(r"-?\d+[.,]0", name) else name
 
 
 class _Table:

@@ -79,15 +79,27 @@ def to_toml(model: MDP) -> str:
             del document["start"]  # The map says so, and goes on saying so when it is edited.
         document["grid"] = {"map": settings.pop("rows"), **settings}
     else:
+        states, actions = _in_toml(model.states, model.state_keys), _in_toml(model.action_names, model.action_keys)
         terminal = [state for state in model.states if state in model.terminal]
         in_order = list(model.states) == [*model.nonterminal, *terminal]
-        document |= {"states": None if in_order else model.states, "terminal": terminal or None}
-        document["outcomes"] = [row for state in model.states for row in _outcomes(model, state)]
+        document["states"] = None if in_order else list(states.values())
+        document["terminal"] = [states[state] for state in terminal] or None
+        rows = (row for state in model.states for row in _outcomes(model, state))
+        document["outcomes"] = [(states[s], actions[a], states[t], *numbers) for s, a, t, *numbers in rows]
     costs: dict[str, dict[str, dict[str, Fraction]]] = {name: {} for name in model.costs}
     for name, cost in model.costs.items():
         for (state, action), amount in cost.items():
             costs[name].setdefault(state, {})[action] = amount
     return toml_text(document | {"costs": costs, "names": model.names})
+
+
+def _in_toml(names: Iterable[str], keys: Iterable[Any]) -> dict[str, Any]:
+    """Return how to write each name: as its key, if that is an integer or a tuple that reads back with this name."""
+
+    def fits(key: Any) -> bool:
+        return type(key) is int or (type(key) is tuple and bool(key) and {*map(type, key)} <= {int, str})
+
+    return {name: key if fits(key) and str(key) == name else name for name, key in zip(names, keys, strict=True)}
 
 
 def toml_text(document: Mapping[str, Any]) -> str:

@@ -34,6 +34,11 @@ class AverageEvaluation(Tabular):
     bias: ByState
     exact: bool
 
+    @property
+    def model(self) -> MDP:
+        """The model that the policy acts in."""
+        return self.policy.model
+
     def table(self, limit: int | None = SHOWN) -> Table:
         model = self.policy.model
         rows = ((state, number_cell(self.gain[state]), number_cell(self.bias[state])) for state in model.states)

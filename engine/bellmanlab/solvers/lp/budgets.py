@@ -209,7 +209,7 @@ def _rounded_flow(solution: FlowSolution, programme: Programme, tolerance: Toler
         errors.append(0.0 if within is None else error)
         return floats
 
-    prices = {name: scalar(price) for name, price in solution.prices.items()}
+    prices = {name: scalar(price) for name, price in solution.answer.prices.items()}
     answer = Answer(array(solution.answer.x), array(solution.answer.v), dict(prices))
     values = ByState(model, array(solution.values.array, tolerance))
     certificate = replace(

@@ -13,7 +13,7 @@ from bellmanlab.display import SHOWN, Table, printable
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import bound_text, number_cell, short_text
 from bellmanlab.model.policy import Policy
-from bellmanlab.model.views import ActionSets, ByAction, ByState
+from bellmanlab.model.views import ActionSets, BudgetEntries, ByAction, ByState, States
 from bellmanlab.solvers.lp.exact_flow import Answer, PriceInterval
 from bellmanlab.solvers.solution import Tabular
 from bellmanlab.solvers.steps import choice_text
@@ -71,24 +71,24 @@ class FlowSolution(Tabular):
         return self.certificate.visits
 
     @property
-    def unvisited(self) -> tuple[str, ...]:
+    def unvisited(self) -> States:
         """The flow leaves the action free in these states. The policy takes the first of `optimal_actions` there."""
-        return tuple(state for state in self.model.nonterminal if not self.visits[state])
+        return States.at(self.model, np.flatnonzero((self.visits.array == 0) & ~self.model.is_terminal).tolist())
 
     @property
     def limits(self) -> dict[str, Scalar]:
         """The size of each budget."""
-        return {budget.name: budget.limit for budget in self.programme.budgets}
+        return BudgetEntries(self.model, {budget.name: budget.limit for budget in self.programme.budgets})
 
     @property
     def spent(self) -> dict[str, Scalar]:
         """How much of each budget the policy uses."""
-        return self.certificate.spent
+        return BudgetEntries(self.model, self.certificate.spent)
 
     @property
     def prices(self) -> dict[str, Scalar]:
         """The reward that one more unit of each budget would add, or the cost that it would save."""
-        return self.answer.prices
+        return BudgetEntries(self.model, self.answer.prices)
 
     @property
     def price_interval(self) -> PriceInterval | None:
@@ -112,7 +112,7 @@ class FlowSolution(Tabular):
         return ActionSets(self.model, self.programme.operator.ties(self.model.oriented(-slacks), 2 * self.error_bound))
 
     @cached_property
-    def free_states(self) -> tuple[str, ...] | None:
+    def free_states(self) -> States | None:
         """Where other solutions of the value programme lie above `priced_values`. None in floats.
 
         A state is pinned exactly if actions with no slack can reach it from the start.
@@ -124,7 +124,7 @@ class FlowSolution(Tabular):
         sources, targets = model.row_state[model.outcome_row[tight]], model.next_state[tight]
         while len(reached := targets[pinned[sources] & ~pinned[targets]]):
             pinned[reached] = True
-        return tuple(model.states[index] for index in np.flatnonzero(~pinned).tolist())
+        return States.at(model, np.flatnonzero(~pinned).tolist())
 
     @property
     def unique_values(self) -> bool | None:
@@ -137,7 +137,7 @@ class FlowSolution(Tabular):
         return self.answer.is_only_flow()
 
     def table(self, limit: int | None = SHOWN) -> Table:
-        model, unvisited = self.model, set(self.unvisited)
+        model, unvisited = self.model, {self.model.states[self.model.index(state)] for state in self.unvisited}
 
         def row(state: str) -> list[str]:
             choice = choice_text(self.policy.probabilities(state)) or "(terminal)"
@@ -147,7 +147,9 @@ class FlowSolution(Tabular):
         lines = [f"Objective from the start: {number_cell(self.objective)}."]
         for name, price in self.prices.items():
             spent, allowed = number_cell(self.spent[name]), short_text(self.limits[name])
-            lines.append(f"Budget on {printable(name)}: spent {spent} of {allowed}, at the price {number_cell(price)}.")
+            lines.append(
+                f"Budget on {printable(str(name))}: spent {spent} of {allowed}, at the price {number_cell(price)}."
+            )
         if (interval := self.price_interval) and interval[0] != interval[1]:
             upper = "upwards" if interval[1] is None else f"to {short_text(interval[1])}"
             lines.append(f"Every price from {short_text(interval[0])} {upper} is optimal.")

@@ -57,7 +57,7 @@ class TotalProblem(Problem[Solution]):
         self.model, self.must_arrive, self.progress = model, must_arrive, progress
         self.floats = FloatOperator(model, Fraction(1))
         free, labels = end_components(model, zero_reward_rows(model))
-        ends = model.is_terminal if must_arrive else states_with(model, free)
+        ends = model.is_ending if must_arrive else states_with(model, free)
         safe, self._distance = sure_to_reach(model, ends)
         self.dead = self._distance < 0
         self.quotient = Quotient(self.floats, free, labels, safe & ~free, ends | self.dead)
