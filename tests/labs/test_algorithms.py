@@ -9,7 +9,7 @@ from bellmanlab.labs.downloads import exact_data
 from bellmanlab.labs.operations import LabRequest
 from bellmanlab.worker.dispatch import perform
 from tests.engine.support import FIGURES, figures
-from tests.support.labs import OTHER_MODELS, Driver, model_file
+from tests.support.labs import OTHER_MODELS, Driver, model_file, read_all
 
 ACTIONS = ["gather", "travel", "harvest", "return"]
 
@@ -37,7 +37,7 @@ def words(rich):
 
 
 def blocks(view, settings):
-    return perform(fields(settings, view=view), {})["blocks"]
+    return read_all(perform(fields(settings, view=view), {})["blocks"])
 
 
 def headline(view, settings):

@@ -10,6 +10,7 @@ from bellmanlab.labs.operations import LabRequest
 from bellmanlab.model.starters import starter_paths
 from bellmanlab.worker.dispatch import perform, respond
 from tests.engine.support import FIGURES, figures
+from tests.support.labs import read, read_all, runs
 
 ACTIONS = ["gather", "travel", "harvest", "return"]
 
@@ -31,7 +32,7 @@ def words(rich):
 
 
 def headline(view, settings, model="camp-mine"):
-    return words(perform(fields(settings, model, view=view), {})["blocks"][0]["text"])
+    return words(runs(perform(fields(settings, model, view=view), {})["blocks"][0]))
 
 
 def starting(values):
@@ -133,7 +134,9 @@ def test_the_action_gap_and_the_mark():
     ],
 )
 def test_the_opening_view_names_a_tie(settings, notes):
-    _, *shown = (words(block["text"]) for block in perform(fields(settings), {})["blocks"] if block["kind"] == "note")
+    _, *shown = (
+        words(block["text"]) for block in read_all(perform(fields(settings), {})["blocks"]) if block["kind"] == "note"
+    )
     assert [note in text for note, text in zip(notes, shown, strict=True)] == [True] * len(notes)
     assert any("only approach" in text for text in shown) == (len(settings) == 1 and bool(notes))
 
@@ -152,8 +155,8 @@ def test_presets_show_what_they_promise():
 
 def test_a_tap_shows_the_arithmetic():
     request = fields({"rounds": 1}, view="rounds", pages={"1": 0})
-    cell = perform(request, {})["blocks"][-1]["rows"][1][5]
-    note, diagram = perform(request | {"operation": "lab.tap", "tap": cell["tap"]}, {})["blocks"]
+    cell = read(perform(request, {})["blocks"][-1])["rows"][1][5]
+    note, diagram = read_all(perform(request | {"operation": "lab.tap", "tap": cell["tap"]}, {})["blocks"])
     assert words(note["text"]).endswith(r"\frac{2}{5}\cdot 1 + \frac{3}{5}\cdot 4\text{)}  = {\frac{156}{25}}")
     assert diagram["kind"] == "diagram"
 

@@ -27,7 +27,7 @@ from bellmanlab.labs import (
 from bellmanlab.labs.bound import BoundLab
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.views.block import Serialiser
-from tests.support.labs import elements
+from tests.support.labs import elements, read, runs
 
 
 def test_iterators_and_mappings_can_be_drawn_twice():
@@ -35,9 +35,9 @@ def test_iterators_and_mappings_can_be_drawn_twice():
     blocks = [Chart(iter([Line("y", enumerate([5, 7]))])), Table(["k", "v"], values.items()), Facts(values)]
     for _ in range(2):
         chart, table, facts = Serialiser(Display()).blocks(blocks)
-        assert elements(chart["picture"], "line")[0][1]["d"] == "M0.0 1000.0L1000.0 0.0"
-        assert table["rows"][1] == [{"text": ["b"]}, {"text": ["2"]}]
-        assert facts["pairs"][1] == [["b"], {"text": ["2"]}]
+        assert elements(chart, "line")[0][1]["d"] == "M0.0 1000.0L1000.0 0.0"
+        assert read(table)["rows"][1] == [{"text": ["b"]}, {"text": ["2"]}]
+        assert read(facts)["pairs"][1] == [["b"], {"text": ["2"]}]
 
 
 def test_no_block_is_emptied_by_being_drawn():
@@ -45,7 +45,7 @@ def test_no_block_is_emptied_by_being_drawn():
     blocks = [note, Checks(iter([check])), Buttons(iter([button])), SideBySide(iter([iter([note])]))]
     first, second = (Serialiser(Display()).blocks(blocks) for _ in range(2))
     assert first == second
-    assert "".join(second[3]["columns"][0][0]["text"]) == "a, b"
+    assert runs(second[3]) == ["a, b"]
 
 
 def test_rounding_keeps_every_whole_digit():
@@ -55,10 +55,11 @@ def test_rounding_keeps_every_whole_digit():
 def test_a_column_has_one_form_of_number():
     rows = [(Fraction(1, 4), Fraction(12678, 3125), [Fraction(1, 2)]), (2, Cell(Fraction(134244, 15625)), [0.25])]
     serialiser = Serialiser(Display())
-    table = Table(["short", "mixed", "nested"], rows).data(serialiser)
+    table = read(Table(["short", "mixed", "nested"], rows).data(serialiser))
     texts = [["".join(cell["text"]) for cell in row] for row in table["rows"]]
     assert texts == [["1/4", "4.05696", "0.5"], ["2", "≈8.59162", "0.25"]]
-    assert serialiser.blocks(serialiser.tapped(table["rows"][1][1]["tap"]))[0]["text"] == "134244/15625"
+    [digits] = serialiser.blocks(serialiser.tapped(table["rows"][1][1]["tap"]))
+    assert runs(digits) == ["Exact value", " 134244/15625"]
 
 
 def test_a_view_shows_only_its_controls():

@@ -12,6 +12,7 @@ from bellmanlab.labs import Arrow, Axis, Band, Bars, Chart, Drag, Handle, Label,
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.stops import Slider
 from bellmanlab.labs.views.block import Serialiser
+from bellmanlab.labs.views.markup import extras_on
 from tests.support.labs import elements
 
 
@@ -21,23 +22,25 @@ def drawn(*marks, slider=None, held=None, **axes):
 
 
 def ticks(chart, axis):
-    return [node[2] for node in elements(chart["picture"], f"tick {axis}")]
+    return [node[2] for node in elements(chart, f"tick {axis}")]
 
 
 def outline(chart, classes):
     """A path's corners, from 0 to 1000 across and down."""
-    path = elements(chart["picture"], classes)[0][1]["d"]
+    path = elements(chart, classes)[0][1]["d"]
     return [(float(x), float(y)) for x, y in re.findall(r"(-?[\d.]+) (-?[\d.]+)", path)]
 
 
 def stops(chart):
-    return {text: (across, up) for text, _, across, up, _ in chart["handles"][0]["tracks"][0]["stops"]}
+    return {
+        text: (across, up) for text, _, across, up, _ in extras_on(chart)["chart"]["handles"][0]["tracks"][0]["stops"]
+    }
 
 
 def test_a_line_lies_where_its_axes_say():
     chart = drawn(Line("y", [(0, -10), (1, None), (2, 0), (4, 30)]))
     assert (ticks(chart, "across"), ticks(chart, "up")) == (list("01234"), ["−10", "0", "10", "20", "30"])
-    assert elements(chart["picture"], "line")[0][1]["d"] == "M0.0 1000.0M500.0 750.0L1000.0 0.0"
+    assert elements(chart, "line")[0][1]["d"] == "M0.0 1000.0M500.0 750.0L1000.0 0.0"
 
 
 def test_a_log_axis_leaves_out_what_is_not_positive():
@@ -85,7 +88,7 @@ def test_a_handle_stops_at_round_numbers_simple_fractions_and_marks():
     assert (found["0.37"], found["1/3"], found["7/11"]) == ((0.37, None), (0.3333, None), (0.6364, None))
     assert [Fraction(text) for text in found] == sorted(map(Fraction, found))
     assert max(map(Fraction, found)) == 1
-    assert elements(chart["picture"], "handle upright")[0][1]["style"] == "left:80.00%"
+    assert elements(chart, "handle upright")[0][1]["style"] == "left:80.00%"
 
 
 def test_a_handle_keeps_to_whole_numbers_to_its_step_and_to_the_axis():
@@ -104,5 +107,5 @@ def test_a_handle_on_a_path_skips_where_the_path_has_no_point():
 
 def test_an_axis_keeps_still_during_a_drag():
     marks, slider = [Line("", [(0, 0), (50, 1)]), Handle("p", x=Drag("p"))], Slider(1, Fraction(0), Fraction(2))
-    assert drawn(*marks, slider=slider)["ends"] == [[0, 50], None]
-    assert drawn(*marks, slider=slider, held={"0": [[0, 4], None]})["ends"] == [[0, 4], None]
+    assert extras_on(drawn(*marks, slider=slider))["chart"]["ends"] == [(0, 50), None]
+    assert extras_on(drawn(*marks, slider=slider, held={"0": [[0, 4], None]}))["chart"]["ends"] == [(0, 4), None]

@@ -10,7 +10,7 @@ import pytest
 
 from bellmanlab.labs.operations import LabRequest
 from bellmanlab.model.starters import starter_paths
-from tests.support.labs import OTHER_MODELS, Driver
+from tests.support.labs import OTHER_MODELS, Driver, read
 from tests.support.lessons import katex
 
 MOST_TAPS = 7  # in one view, spread over all that it has
@@ -48,7 +48,7 @@ def draw(lab, view, settings, pages):
     """Check that a view draws and begins by explaining itself, and return its serialiser and its blocks as JSON."""
     request = LabRequest.read(lab.request | {"view": view, "settings": settings, "pages": pages}, {})
     name, serialiser, blocks = request.serialised()
-    first = next(block for block in blocks if block["kind"] != "buttons")
+    first = next(block for block in map(read, blocks) if block["kind"] != "buttons")
     assert (name, first["kind"]) == (view, "note")
     assert first["text"]
     data = json.dumps(blocks, allow_nan=False)

@@ -10,7 +10,7 @@ from bellmanlab.labs.display import Display
 from bellmanlab.labs.views.block import Serialiser
 from bellmanlab.worker.dispatch import respond
 from tests.engine.support import FIGURES, figures
-from tests.support.labs import Driver
+from tests.support.labs import Driver, read
 
 lab = Driver("grid", "gridworld")
 
@@ -154,17 +154,18 @@ def test_a_model_with_no_map_is_refused():
 def test_board_data_runs_from_the_top_left_and_skips_walls():
     model = Grid(("#G", "S.")).to_mdp()
     best = solve(model, "1/2")
-    data = Board(model, values=best.values, chosen=best.optimal_actions).data(Serialiser(Display()))
+    data = read(Board(model, values=best.values, chosen=best.optimal_actions).data(Serialiser(Display())))
     assert [tile["label"] for tile in data["tiles"]] == ["wall", "s3, goal, 0", "s0, start, 4, right", "s1, 10, up"]
-    assert data["arrows"] == [0, 0, 8, 1]
-    assert 0 == data["heat"][0] < data["heat"][2] < data["heat"][3] == 100
+    assert [tile["arrows"] for tile in data["tiles"]] == [[], [], ["right"], ["up"]]
+    heat = [tile["heat"] for tile in data["tiles"]]
+    assert 0 == heat[0] < heat[2] < heat[3] == 1
 
 
 @pytest.mark.parametrize(("side", "kind"), [(100, "board"), (101, "note")])
 def test_large_boards_have_no_labels(side, kind):
-    data = Board(Grid(("." * side,) * side).to_mdp()).data(Serialiser(Display()))
+    data = read(Board(Grid(("." * side,) * side).to_mdp()).data(Serialiser(Display())))
     assert data["kind"] == kind
-    assert "tiles" not in data
+    assert not data.get("tiles")
 
 
 @pytest.mark.parametrize(

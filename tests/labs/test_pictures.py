@@ -12,7 +12,7 @@ from bellmanlab.labs import Board, Change, Diagram
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.views.block import Serialiser
 from bellmanlab.model.starters import starter_paths
-from tests.support.labs import elements
+from tests.support.labs import elements, read
 
 PHONE_WIDTH = 300  # of a figure's inside on a 360 px screen
 
@@ -42,11 +42,11 @@ def test_a_diagram_is_legible_on_a_phone_and_no_boxes_overlap(source):
     model = load(source) if isinstance(source, str) else random_model(source)
     best = solve(model, "9/10")
     data = drawn(Diagram(model, values=best.values, chosen=best.optimal_actions))
-    assert data["kind"] == ("board" if model.grid or source == "sutton-barto" else "diagram")
-    if data["kind"] == "diagram":
+    assert read(data)["kind"] == ("board" if model.grid or source == "sutton-barto" else "diagram")
+    if read(data)["kind"] == "diagram":
         width = int(re.search(r"'viewBox': '\S+ \S+ (\d+)", str(data))[1])
         assert 14 * PHONE_WIDTH / width > 9.5
-        shapes = elements(data["picture"], "state") + elements(data["picture"], "action")
+        shapes = elements(data, "state") + elements(data, "action")
         boxes = [[float(shape[1][name]) for name in ("x", "y", "width", "height")] for shape in shapes]
         for (x, y, w, h), (other_x, other_y, other_w, other_h) in itertools.combinations(boxes, 2):
             assert x + w <= other_x or other_x + other_w <= x or y + h <= other_y or other_y + other_h <= y
@@ -60,24 +60,25 @@ def test_states_named_by_coordinates_make_a_board_the_right_way_up():
         for x, y in sorted(cells)
         for move, (dx, dy) in moves.items()
     ]
-    board = drawn(Diagram(model_of(rows), chosen={"x0y0": "North"}))
+    board = read(drawn(Diagram(model_of(rows), chosen={"x0y0": "North"})))
     assert [tile["state"] for tile in board["tiles"]] == ["x0y1", "x1y1", "x2y1", "x0y0", None, "x2y0"]
-    assert board["arrows"] == [0, 0, 0, 1, 0, 0]
+    assert [tile["arrows"] for tile in board["tiles"]] == [[], [], [], ["up"], [], []]
 
 
 def test_many_states_are_charted():
     model = model_of([(k, f"stake {a}", (k + a) % 40, 1, a) for k in range(40) for a in (1, 2)])
     best = solve(model, "1/2")
     data = drawn(Diagram(model, values=best.values, chosen=best.optimal_actions))
-    assert [column[0]["kind"] for column in data["columns"]] == ["chart", "chart"]
+    assert [column[0]["kind"] for column in read(data)["columns"]] == ["chart", "chart"]
 
 
 def test_a_board_takes_plain_dicts_and_writes_one_form_of_number():
     model = Grid(("..G",)).to_mdp()
-    board = drawn(Board(model, values={"s0": Fraction(1, 2), "s1": Fraction(1234, 3125)}, chosen={"s0": "right"}))
-    assert [tile.get("text") for tile in board["tiles"]] == ["0.5", "≈0.395", None]
-    assert board["heat"][0] == 100 > board["heat"][1] > 0
-    assert board["arrows"] == [8, 0, 0]
+    values = {"s0": Fraction(1, 2), "s1": Fraction(1234, 3125)}
+    tiles = read(drawn(Board(model, values=values, chosen={"s0": "right"})))["tiles"]
+    assert [tile["text"] for tile in tiles] == ["0.5", "≈0.395", ""]
+    assert tiles[0]["heat"] == 1 > tiles[1]["heat"] > 0
+    assert [tile["arrows"] for tile in tiles] == [["right"], [], []]
 
 
 @pytest.mark.parametrize(

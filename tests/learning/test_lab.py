@@ -15,6 +15,7 @@ from bellmanlab.labs.builtin.learning import learning
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.views.block import Serialiser
 from tests.learning.support import EXPECT
+from tests.support.labs import read
 
 ODD_MODELS = {
     "gains for ever": MDP.from_outcomes([("s", "stay", "s", 1, 1), ("s", "go", "end", 1, 0)], ["end"], gamma=1),
@@ -78,7 +79,7 @@ def test_a_long_run_draws_before_it_is_done():
     frames = BoundLab(learning, load("cliff")).run({"episodes": 1_000_000, "runs": 1000}).views["returns"].draw()
     first = next(frames)
     assert 0 < first.done < 1e-6
-    assert Serialiser(Display()).blocks(first.blocks())[0]["kind"] == "chart"
+    assert read(Serialiser(Display()).blocks(first.blocks())[0])["kind"] == "chart"
 
 
 UNFINISHED_VIEWS = """

@@ -9,6 +9,7 @@ from bellmanlab import solve
 from bellmanlab.programs import awkward_models, is_greedy, is_optimal, model_cases, random_mixed_policy, small_boards
 from bellmanlab.worker.dispatch import perform, respond
 from bellmanlab_site.course.catalogues import built_in_catalogue
+from tests.support.labs import read_all
 
 
 def mark(program, reference="def f(x): return x", cases="[(1,)]", mistakes=(), catalogue=None, **options):
@@ -122,7 +123,7 @@ def test_a_reference_whose_result_cannot_be_compared_is_refused():
 def test_a_failure_on_a_grid_is_drawn_as_boards_and_a_table():
     reference = returning("dict.fromkeys(x.states, 1)")
     verdict = mark(returning("{'s0': 1, 's1': 2}"), reference, "[(each,) for each in small_boards()]")
-    boards, table = verdict["blocks"]
+    boards, table = read_all(verdict["blocks"])
     assert [column[0]["kind"] for column in boards["columns"]] == ["board", "board"]
     assert [[cell["text"][0] for cell in row] for row in table["rows"]] == [["'s0'", "1", "1"], ["'s1'", "✗ 2", "1"]]
 

@@ -20,7 +20,7 @@ from bellmanlab.labs.progress import report as report_progress
 from bellmanlab.labs.sampling import Seed, many_runs, sample_note
 from bellmanlab.labs.solutions import optimum
 from bellmanlab.labs.views.block import Block, Cell, Change, NotApplicable, Tapped, Tone
-from bellmanlab.labs.views.board import ROLES, Board
+from bellmanlab.labs.views.board import Board
 from bellmanlab.labs.views.chart import Chart
 from bellmanlab.labs.views.diagram import Diagram, chances
 from bellmanlab.labs.views.marks import (
@@ -40,6 +40,7 @@ from bellmanlab.labs.views.marks import (
 )
 from bellmanlab.labs.views.simple import Button, Buttons, Check, Checks, Facts, Note, SideBySide
 from bellmanlab.labs.views.table import Rows, Table
+from bellmanlab.labs.views.tiles import ROLES
 from bellmanlab.labs.views.tiling import DIRECTIONS, grid_of
 from bellmanlab.labs.working import explain_q, q_formula
 from bellmanlab.text import Text

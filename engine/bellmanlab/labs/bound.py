@@ -13,6 +13,7 @@ from bellmanlab.labs.display import Display
 from bellmanlab.labs.frames import Playback
 from bellmanlab.labs.signature import Signature
 from bellmanlab.labs.stops import Slider
+from bellmanlab.labs.views.fields import ControlData, control_data
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import parse_number
 
@@ -52,10 +53,10 @@ class BoundLab:
     def completed(self, settings: Mapping[str, object]) -> dict[str, str]:
         return {each.name: each.default for each in self.fields} | self.expanded(settings)
 
-    def describe(self, display: Display, settings: Mapping[str, object]) -> list[dict[str, Any]]:
+    def describe(self, display: Display, settings: Mapping[str, object]) -> list[ControlData]:
         """The controls, starting from these settings. A locked page shows this, so it holds no result."""
         texts = self.completed(settings)
-        return [each.control.describe(display) | {"name": each.name, "value": texts[each.name]} for each in self.fields]
+        return [control_data(each.control, each.name, texts[each.name], display) for each in self.fields]
 
     def presets(self) -> list[Preset]:
         if not callable(self.lab.presets):

@@ -4,10 +4,9 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
-from typing import Annotated, Any
+from typing import Annotated
 
 from bellmanlab.errors import InputError
-from bellmanlab.labs.display import Display, authored
 from bellmanlab.labs.numerals import Real, exact_text
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import parse_number
@@ -64,14 +63,6 @@ class Control:
         """The value that a field's text stands for. A mistake raises `InputError`."""
         return text
 
-    def describe(self, display: Display) -> dict[str, Any]:
-        """What the page needs to draw the control, in the display's language."""
-        return {
-            "kind": type(self).__name__.lower(),
-            "label": display.rich(authored(self.label)),
-            "help": display.rich(authored(self.help)),
-        }
-
 
 @dataclass(frozen=True)
 class Number(Control):
@@ -96,15 +87,6 @@ class Number(Control):
             raise InputError(Text("Enter at most @high.", high=high))
         return self.kind(value)
 
-    def describe(self, display: Display) -> dict[str, Any]:
-        ends = [parse_number(end) for end in self.slider or (self.low, self.high) if end is not None]
-        if len(ends) < 2:
-            return super().describe(display)
-        step = parse_number(self.step or (1 if self.kind is int else (ends[1] - ends[0]) / 100))
-        return super().describe(display) | {
-            "slider": {"min": float(ends[0]), "max": float(ends[1]), "step": float(step)}
-        }
-
 
 @dataclass(frozen=True)
 class Choice(Control):
@@ -117,10 +99,10 @@ class Choice(Control):
             raise InputError(Text("Choose one of: @options.", options=list(self.options)))
         return text
 
-    def describe(self, display: Display) -> dict[str, Any]:
-        labels = self.options if isinstance(self.options, Mapping) else {}
-        options = [[value, display.plain(labels.get(value, value))] for value in self.options]
-        return super().describe(display) | {"options": options}
+    @property
+    def labels(self) -> Mapping[str, Text | str]:
+        """The label of each option."""
+        return self.options if isinstance(self.options, Mapping) else {option: option for option in self.options}
 
 
 @dataclass(frozen=True)

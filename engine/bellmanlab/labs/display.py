@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
@@ -21,7 +21,15 @@ from bellmanlab.labs.numerals import (
 )
 from bellmanlab.text import BLANK, Text
 
-Rich = list[str | dict[str, Any]]  # runs of plain text, and formulas as {"tex", "display"}
+
+class FormulaRun(TypedDict):
+    """A formula in some text. With `display` it stands on a line of its own."""
+
+    tex: str
+    display: NotRequired[bool]
+
+
+Rich = list[str | FormulaRun]
 
 MATHS = re.compile(r"(\$\$.+?\$\$|\$[^$]+\$)", re.DOTALL)
 EQUALS_ROUNDED = re.compile(r"=\s*(\{?)\{\\approx\}")
@@ -121,6 +129,8 @@ class Display:
         return list(self._runs(value, in_maths=False))
 
     def plain(self, value: object) -> str:
+        if type(value) is str:  # A board asks for thousands of names.
+            return self._name(value)
         return "".join(run if isinstance(run, str) else tex_as_text(run["tex"]) for run in self.rich(value))
 
     def tex(self, value: object) -> str:
@@ -130,10 +140,13 @@ class Display:
             if run
         )
 
-    def _runs(self, value: object, in_maths: bool) -> Iterator[str | dict[str, Any]]:
+    def _name(self, name: str) -> str:
+        return self.names.get(name) or self.catalogue.get(Text(name, "name").key, name)
+
+    def _runs(self, value: object, in_maths: bool) -> Iterator[str | FormulaRun]:
         match value := native(value):
             case str():
-                yield self.names.get(value) or self.catalogue.get(Text(value, "name").key, value)
+                yield self._name(value)
             case Text():
                 yield from self._sentence(value, in_maths)
             case bool():
@@ -167,7 +180,7 @@ class Display:
             case _:
                 yield str(value)
 
-    def _sentence(self, text: Text, in_maths: bool) -> Iterator[str | dict[str, Any]]:
+    def _sentence(self, text: Text, in_maths: bool) -> Iterator[str | FormulaRun]:
         def fill(blank: re.Match[str]) -> str:
             if blank[1] not in text.values:
                 return blank[0]

@@ -11,8 +11,10 @@ from bellmanlab.labs.bound import BoundLab
 from bellmanlab.labs.controls import setting_text
 from bellmanlab.labs.definition import Lab
 from bellmanlab.labs.display import authored
+from bellmanlab.labs.replies import ControlsReply, FileReply, Menus, TapReply, ViewReply
 from bellmanlab.labs.request import Request
-from bellmanlab.labs.views.block import Change, Data, Serialiser, as_blocks
+from bellmanlab.labs.views.block import Change, Serialiser, as_blocks
+from bellmanlab.labs.views.markup import Node
 from bellmanlab.text import Text
 
 bind_lab = lru_cache(maxsize=32)(BoundLab)
@@ -50,7 +52,7 @@ class LabRequest(Request):
     def bound_lab(self) -> BoundLab:
         return bind_lab(find_lab(self.lab, self.module), self.model)
 
-    def serialised(self) -> tuple[str, Serialiser, list[Data]]:
+    def serialised(self) -> tuple[str, Serialiser, list[Node]]:
         """The name of the view drawn, the serialiser that knows its taps and tables, and its blocks."""
         run = self.bound_lab.run(self.settings)
         name = self.view if self.view and self.view in run.views else run.first_view
@@ -73,11 +75,11 @@ class DownloadRequest(LabRequest):
     table: int | None = None
 
 
-def controls(request: LabRequest) -> Data:
+def controls(request: LabRequest) -> ControlsReply:
     return {"controls": request.bound_lab.describe(request.display, request.settings)}
 
 
-def menus(request: LabRequest) -> Data:
+def menus(request: LabRequest) -> Menus:
     """The lab's tabs and presets."""
     bound_lab, display = request.bound_lab, request.display
     run = bound_lab.run(request.settings)
@@ -98,7 +100,7 @@ def menus(request: LabRequest) -> Data:
     }
 
 
-def view(request: LabRequest) -> Data:
+def view(request: LabRequest) -> ViewReply:
     name, _, blocks = request.serialised()
     bound_lab = request.bound_lab
     run, playback = bound_lab.run(request.settings), bound_lab.playback(request.settings, name, 0)
@@ -117,7 +119,7 @@ def view(request: LabRequest) -> Data:
     }
 
 
-def tap(request: TapRequest) -> Data:
+def tap(request: TapRequest) -> TapReply:
     result = request.serialised()[1].tapped(request.tap)
     if isinstance(result, Change):
         request.bound_lab.check_names(result.settings, "a `Change`")
@@ -125,7 +127,7 @@ def tap(request: TapRequest) -> Data:
     return {"blocks": Serialiser(request.display, interactive=False).blocks(as_blocks(result))}
 
 
-def download(request: DownloadRequest) -> Data:
+def download(request: DownloadRequest) -> FileReply:
     from bellmanlab.labs.downloads import run_json, table_csv, tables_of
 
     bound_lab, settings = request.bound_lab, request.settings

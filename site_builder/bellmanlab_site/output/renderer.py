@@ -15,11 +15,11 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from bellmanlab.labs.views.markup import CLOSING_PUNCTUATION
 from bellmanlab_site.markdown.parser import plain_text
 from bellmanlab_site.output.links import citation_words, destination, reference_words, within
 from bellmanlab_site.output.templates import TEMPLATES
 
-CLOSING_PUNCTUATION = re.compile(r"[,.;:!?)，。；：！？、）”]*")
 DASH = re.compile(r"(?<![-<|])---(?![->|])|(?<!\S)--(?!\S)|(?<=\d)--(?=\d)")  # as TeX and Sphinx read them
 FORMATTER = HtmlFormatter(nowrap=True)
 

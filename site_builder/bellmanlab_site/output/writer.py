@@ -10,6 +10,7 @@ from typing import Any
 from markupsafe import Markup
 
 from bellmanlab.labs.display import Rich
+from bellmanlab.labs.views.markup import Node
 from bellmanlab.text import BLANK
 from bellmanlab_site.course.anchors import Anchor, Tokens
 from bellmanlab_site.course.course import Course
@@ -18,6 +19,7 @@ from bellmanlab_site.course.questions.format_1 import earlier_wordings
 from bellmanlab_site.course.widgets.questions import Exercise, Prediction, Question
 from bellmanlab_site.markdown.parser import PARSER
 from bellmanlab_site.output.renderer import RENDERER
+from bellmanlab_site.output.still import still_html
 from bellmanlab_site.output.target import Target
 from bellmanlab_site.output.templates import TEMPLATES
 from bellmanlab_site.runtime.packs import compress
@@ -57,6 +59,9 @@ class Writer:
         return Markup().join(
             run if isinstance(run, str) else self.maths(Formula(run["tex"], run["display"])) for run in runs
         )
+
+    def still(self, tree: Node) -> Markup:
+        return Markup(still_html(tree, lambda formula: self.rich([formula])))
 
     def seal(self, contents: object) -> str:
         """Unreadable in the page source and to search, until the page opens it. Not a secret."""

@@ -6,9 +6,10 @@ from fractions import Fraction
 from typing import Any, Literal, Protocol
 
 from bellmanlab.errors import InputError
-from bellmanlab.labs.display import Display, Rich, native
+from bellmanlab.labs.display import Display, native
 from bellmanlab.labs.numerals import exact_text, written
 from bellmanlab.labs.stops import Slider
+from bellmanlab.labs.views.markup import Child, Node, button, node, prose
 from bellmanlab.text import Text
 
 Data = dict[str, Any]
@@ -29,8 +30,8 @@ class Tabular(Protocol):
 class Block:
     """One part of a view."""
 
-    def data(self, serialiser: "Serialiser") -> Data:
-        """JSON for the drawer that its `kind` names."""
+    def data(self, serialiser: "Serialiser") -> Node:
+        """Return the block as a tree of elements, in the serialiser's language."""
         raise TypeError(f"{type(self).__name__} does not say how it is drawn")
 
     def tables(self) -> Sequence[Tabular]:
@@ -81,16 +82,17 @@ class Digits(Block):
 
     value: Fraction | int
 
-    def data(self, serialiser: "Serialiser") -> Data:
-        return {"kind": "digits", "text": exact_text(self.value)}
+    def data(self, serialiser: "Serialiser") -> Node:
+        heading = node("b", "", *serialiser.prose(Text("Exact value")))
+        return node("p", "digits", heading, f" {exact_text(self.value)}", tabindex=0)
 
 
 @dataclass(frozen=True)
 class Reason(Block):
     words: Text | str
 
-    def data(self, serialiser: "Serialiser") -> Data:
-        return {"kind": "note", "tone": "quiet", "text": serialiser.rich(self.words)}
+    def data(self, serialiser: "Serialiser") -> Node:
+        return serialiser.note(self.words, "quiet")
 
 
 def no_slider(control: str) -> Slider:
@@ -99,7 +101,7 @@ def no_slider(control: str) -> Slider:
 
 @dataclass
 class Serialiser:
-    """Turns blocks into data. Taps, tables and charts are numbered in drawing order, so a request can name them again.
+    """Turns blocks into trees. Taps, tables and charts are numbered as they are drawn, so a request can name them.
 
     Attributes:
         display: How values and sentences are written.
@@ -107,6 +109,7 @@ class Serialiser:
         interactive: False for blocks that take no input, such as a prediction's evidence.
         slider: Finds the control that a handle follows.
         held: For a chart that is being dragged, the ends that its axes keep until the drag is over.
+        in_text: Whether the blocks stand in a lesson's text, where a table looks like the author's own.
     """
 
     display: Display
@@ -114,6 +117,7 @@ class Serialiser:
     interactive: bool = True
     slider: Callable[[str], Slider] = no_slider
     held: Mapping[str, Sequence[Sequence[float] | None]] = field(default_factory=dict)
+    in_text: bool = False
     tables: list[Tabular] = field(default_factory=list)
     _charts: int = 0
     _taps: list[tuple[range, Callable[[int], Tapped]]] = field(default_factory=list)
@@ -122,7 +126,7 @@ class Serialiser:
         self._charts += 1
         return self._charts - 1
 
-    def blocks(self, blocks: Iterable[object]) -> list[Data]:
+    def blocks(self, blocks: Iterable[object]) -> list[Node]:
         drawn = []
         for block in blocks:
             if not isinstance(block, Block):
@@ -130,8 +134,11 @@ class Serialiser:
             drawn.append(block.data(self))
         return drawn
 
-    def rich(self, value: object) -> Rich:
-        return self.display.rich(value)
+    def prose(self, value: object) -> list[Child]:
+        return prose(self.display.rich(value))
+
+    def note(self, words: object, tone: Tone) -> Node:
+        return node("p", f"lab-note wide {tone}", *self.prose(words))
 
     def taps(self, count: int, respond: Callable[[int], Tapped]) -> int | None:
         """Reserve consecutive tap numbers and return the first. `respond` receives the offset of the one tapped."""
@@ -144,7 +151,7 @@ class Serialiser:
     def tapped(self, number: int) -> Tapped:
         return next((respond(number - taps.start) for taps, respond in self._taps if number in taps), [])
 
-    def cell(self, content: object, display: Display | None = None) -> Data:
+    def cell(self, content: object, display: Display | None = None) -> list[Child]:
         """A value that can be tapped if it has more to show. `display` is its column's, where that differs."""
         display = display or self.display
         cell = content if isinstance(content, Cell) else Cell(content)
@@ -159,9 +166,8 @@ class Serialiser:
             result = cell.explain() if cell.explain else []
             return result if isinstance(result, Change) else [*as_blocks(result), *extra]
 
-        data: Data = {"text": display.rich(value)}
-        if cell.tone != "plain":
-            data["tone"] = cell.tone
+        words, tone = prose(display.rich(value)), "" if cell.tone == "plain" else cell.tone
         if (cell.explain or extra) and self.interactive:
-            data["tap"] = self.taps(1, respond)
-        return data
+            tap = self.taps(1, respond)
+            return [button(f"figure {tone}", *words, data_tap=tap, data_key=f"tap-{tap}")]
+        return [node("span", tone, *words)] if tone else words

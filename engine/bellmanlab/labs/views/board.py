@@ -1,21 +1,20 @@
 """A grid world as a board: a heat map with values, arrows, an agent and its route."""
 
-import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
-from fractions import Fraction
-from functools import cached_property
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import Display, authored, native
-from bellmanlab.labs.numerals import Real, number_text
-from bellmanlab.labs.views.block import Block, Data, Reason, Serialiser, Tapped
+from bellmanlab.labs.numerals import Real
+from bellmanlab.labs.views.block import Block, Serialiser, Tapped
+from bellmanlab.labs.views.markup import BoardData, Child, Extras, Node, node
 from bellmanlab.labs.views.scales import drawable
 from bellmanlab.labs.views.table import Rows, Table
-from bellmanlab.labs.views.tiling import DIRECTIONS, MAX_SIDE, Tiling, direction_of, no_map, tiling_of
+from bellmanlab.labs.views.tiles import BITS, Tiles, fitted, writings
+from bellmanlab.labs.views.tiling import MAX_SIDE, direction_of, no_map, tiling_of
 from bellmanlab.model.columns import Array
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.views import ActionSets, ByState
@@ -23,17 +22,6 @@ from bellmanlab.text import Text
 
 MAX_LABELLED_SIDE = 20  # a larger board is drawn on a canvas, and a tile's value is read by tapping it
 MAX_ROOMY_SIDE = 6  # on a wider board a phone has no room for ≈, so one remark stands for them all
-MAX_TILE_TEXT = 6
-ROLES = {"#": Text("wall"), "S": Text("start"), "G": Text("goal"), "P": Text("pit"), "C": Text("cliff")}
-BITS = {direction: 1 << place for place, direction in enumerate(DIRECTIONS)}
-
-
-def tile_text(value: Any, display: Display, digits: int) -> str:
-    """As the value is written everywhere else if that fits a tile, and otherwise rounded further."""
-    text = display.plain(value)
-    if isinstance(value, Fraction | float) and len(text) > 2 * digits and abs(value) != math.inf:
-        return number_text(value, True, max(digits, min(6, len(str(abs(int(value)))))))
-    return text
 
 
 def actions_in(chosen: Mapping[str, Collection[str]], state: str) -> Collection[str]:
@@ -102,41 +90,38 @@ class Board(Block):
         name_states(self)
         object.__setattr__(self, "path", [self.model.states[self.model.index(state)] for state in self.path])
 
-    def data(self, serialiser: Serialiser) -> Data:
+    def data(self, serialiser: Serialiser) -> Node:
         if (tiling := tiling_of(self.model)) is None:
             raise no_map()
         height, width = len(tiling.rows), len(tiling.rows[0])
         if max(height, width) > MAX_SIDE:
-            return Reason(Text("A board of more than @side by @side is not drawn.", side=MAX_SIDE)).data(serialiser)
+            return too_large(MAX_SIDE, serialiser)
         states = [tiling.state_at(row, column) for row in range(height) for column in range(width)]
         tile_of = {state: tile for tile, state in enumerate(states) if state}
         # A tile with no state takes the 0 that is appended to each array.
         indices = [self.model.state_index[state] if state else -1 for state in states]
         heat, ends = self._heat()
         display, caption, tap = serialiser.display, authored(self.caption), self.tap
-        data: Data = {
-            "kind": "board",
-            "caption": serialiser.rich(caption),
-            "label": display.plain(caption) or display.plain(Text("Board")),
+        board: BoardData = {
             "rows": list(tiling.rows),
+            "tap": serialiser.taps(len(states), lambda tile: tap(*divmod(tile, width))) if tap else None,
+            "label": display.plain(caption) or display.plain(Text("Board")),
             "heat": np.append(heat, 0).astype(int)[indices].tolist(),
             "arrows": np.append(self._arrows(), 0).astype(int)[indices].tolist(),
-            "acting": bool(self.act and serialiser.interactive),
             "agent": tile_of.get(self.agent or ""),
             "path": [tile_of[state] for state in self.path if state in tile_of],
-            "tap": serialiser.taps(len(states), lambda tile: tap(*divmod(tile, width))) if tap else None,
         }
+        extras: Extras
         if max(height, width) <= MAX_LABELLED_SIDE:
-            data["tiles"] = self._tiles(tiling, states, serialiser)
-            data["lengths"] = [max(len(tile.get(form, "")) for tile in data["tiles"]) for form in ("text", "brief")]
-            is_rounded = any(
-                "≈" in tile.get("text", "") or tile.get("text") != tile.get("brief") for tile in data["tiles"]
-            )
-            data["remark"] = display.plain(Text("Rounded to fit.")) if is_rounded and width > MAX_ROOMY_SIDE else ""
-        elif ends:
-            low, high = (tile_text(end, display, 3) for end in ends)
-            data["remark"] = display.plain(Text("Values run from @low to @high.", low=low, high=high))
-        return data
+            picture, remark = self._tiled(board, states, serialiser)
+            extras = {"board": {"rows": board["rows"], "tap": board["tap"]}}
+        else:
+            picture, remark = node("div", "canvas"), range_of(ends, display)
+            extras = {"board": board, "still": too_large(MAX_LABELLED_SIDE, serialiser)}
+        small = node("small", "", display.plain(remark)) if remark else None
+        return node(
+            "figure", "board", picture, node("figcaption", "", *serialiser.prose(caption), small), extras=extras
+        )
 
     def tables(self) -> list[Table]:
         states = self.model.states
@@ -175,59 +160,47 @@ class Board(Block):
             return np.add.reduceat(by_row, self.model.first_row[:-1])
         return np.array([sum(bits.get(action, 0) for action in set(self._actions(s))) for s in self.model.states])
 
-    @cached_property
-    def _largest_flow(self) -> Real:
-        return max((flow for flows in (self.flows or {}).values() for flow in flows.values()), default=0)
+    def _tiled(self, board: BoardData, states: list[str | None], serialiser: Serialiser) -> tuple[Node, Text | None]:
+        """Return the board as elements, and a remark if its numbers need one."""
+        height, width = len(board["rows"]), len(board["rows"][0])
+        is_crowded, given = width > MAX_ROOMY_SIDE, self.values or {}
+        values = {state: native(given[state]) for state in states if state and state in given}
+        written = writings(values, serialiser.display, is_crowded)
+        tiles = Tiles(serialiser, board["tap"], written, self._actions, self.agent, self.flows or {})
+        act = self.act if serialiser.interactive else None
+        cells: list[Node] = []
+        for place, (state, symbol) in enumerate(zip(states, "".join(board["rows"]), strict=True)):
+            parts: list[Child] = [tiles.tile(place, state, symbol, board["heat"][place], board["arrows"][place])]
+            if act and state and self.agent in (None, state):
+                parts += tiles.acts(state, self.model.actions(state), act)
+            cells.append(("div", {"class": "cell"}, *parts))
+        # The longest number sets the size of them all.
+        length = max((len(each.text) for each in written.values()), default=0)
+        brief = max((len(each.brief) for each in written.values()), default=0)
+        whole = node(
+            "div",
+            "tiles" + " acting" * bool(act) + " turning" * (board["agent"] is None),
+            *cells,
+            route(board["path"], width, height) if board["path"] else None,
+            style=f"--across:{width};--down:{height};--length:{length};--brief:{brief}",
+            role="group",
+            aria_label=board["label"],
+        )
+        is_rounded = any("≈" in each.text or each.text != each.brief for each in written.values())
+        return node("div", "scroller", whole), Text("Rounded to fit.") if is_rounded and is_crowded else None
 
-    def _tiles(self, tiling: Tiling, states: list[str | None], serialiser: Serialiser) -> list[Data]:
-        display = serialiser.display
-        values = {
-            state: native(self.values[state]) for state in states if state and self.values and state in self.values
-        }
-        # If one fraction does not fit its tile, all are written as decimals.
-        fit = all(len(display.plain(each)) <= MAX_TILE_TEXT for each in values.values() if isinstance(each, Fraction))
-        on_tiles = display.for_column(values.values()) if fit else replace(display, decimals=True)
-        tiles, is_crowded = [], len(tiling.rows[0]) > MAX_ROOMY_SIDE
-        for state, symbol in zip(states, "".join(tiling.rows), strict=True):
-            role = ROLES.get(symbol)
-            words: list[object] = [part for part in (state, role) if part]
-            tile: Data = {"state": state, "name": display.plain(state or ""), "role": display.plain(role or "")}
-            if state in values:
-                value = values[state]
-                words.append(Text("no finite value") if value is None else value)
-                brief = tile_text(value, on_tiles, 2).lstrip("≈" if is_crowded else "")
-                tile |= {"text": tile_text(value, on_tiles, 3), "brief": brief, "endless": value is None}
-            if state:
-                words += [*self._actions(state), *([Text("the agent is here")] if state == self.agent else [])]
-                tile |= self._sizes(state) | self._acts(state, serialiser)
-            tiles.append(tile | {"label": display.plain(words)})
-        return tiles
 
-    def _sizes(self, state: str) -> Data:
-        """An arrow's area grows with its flow."""
-        if not self.flows or self._largest_flow <= 0:
-            return {}
-        shares = {
-            action: max(0.0, float(flow / self._largest_flow)) for action, flow in self.flows.get(state, {}).items()
-        }
-        return {
-            "sizes": {way: round(0.6 + 1.3 * share**0.5, 2) for a, share in shares.items() if (way := direction_of(a))}
-        }
+def too_large(side: int, serialiser: Serialiser) -> Node:
+    return serialiser.note(Text("A board of more than @side by @side is not drawn.", side=side), "quiet")
 
-    def _acts(self, state: str, serialiser: Serialiser) -> Data:
-        act, display = self.act, serialiser.display
-        if not act or not serialiser.interactive or self.agent not in (None, state):
-            return {}
-        actions = self.model.actions(state)
-        first = serialiser.taps(len(actions), lambda place: act(state, actions[place])) or 0
-        return {
-            "acts": [
-                {
-                    "tap": first + place,
-                    "way": direction_of(action) or "other",
-                    "name": display.plain(action),
-                    "label": display.plain(Text("@action in @state", action=action, state=state)),
-                }
-                for place, action in enumerate(actions)
-            ]
-        }
+
+def range_of(ends: Sequence[float], display: Display) -> Text | None:
+    if not ends:
+        return None
+    low, high = (fitted(end, display.plain(end), 3) for end in ends)
+    return Text("Values run from @low to @high.", low=low, high=high)
+
+
+def route(path: Sequence[int], width: int, height: int) -> Node:
+    line = node("polyline", points=" ".join(f"{tile % width},{tile // width}" for tile in path))
+    return node("svg", "route", line, viewBox=f"-0.5 -0.5 {width} {height}", aria_hidden="true")

@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import authored
-from bellmanlab.labs.views.block import Block, Data, Serialiser, keep
+from bellmanlab.labs.views.block import Block, Serialiser, keep
 from bellmanlab.labs.views.chart_layout import ChartLayout
 from bellmanlab.labs.views.handles import PlacedHandle, Scales, reach
 from bellmanlab.labs.views.marks import Axis, Band, Bars, Drag, Handle, Label, Mark, Rule, Series
-from bellmanlab.labs.views.markup import Node, node
+from bellmanlab.labs.views.markup import ChartData, Node, node
 from bellmanlab.labs.views.plot import swatch
 from bellmanlab.labs.views.scales import NameScale, Scale, drawable
 from bellmanlab.labs.views.table import Rows, Table
@@ -53,23 +53,24 @@ class Chart(Block):
     def _each(self, kind: type[Kind]) -> list[Kind]:
         return [mark for mark in self.marks if isinstance(mark, kind)]
 
-    def data(self, serialiser: Serialiser) -> Data:
+    def data(self, serialiser: Serialiser) -> Node:
         number = serialiser.next_chart()
         held = serialiser.held.get(str(number), (None, None))
         scales = self._names(serialiser) or self._scale(0, held[0], serialiser), self._scale(1, held[1], serialiser)
         handles = [PlacedHandle(handle, scales, serialiser) for handle in self._each(Handle)]
         table = self.tables()[0]
-        return {
-            "kind": "chart",
+        chart: ChartData = {
             "number": number,
-            "picture": self._picture(scales, handles, serialiser),
             "handles": [handle.data(with_stops=not serialiser.held) for handle in handles],
             "ends": [
-                [scale.low, scale.high] if isinstance(scale, Scale) and self._drags(axis) else None
+                (scale.low, scale.high) if isinstance(scale, Scale) and self._drags(axis) else None
                 for axis, scale in enumerate(scales)
             ],
-            "table": table.data(serialiser) if len(table.rows) else None,
         }
+        picture = self._picture(scales, handles, serialiser)
+        return node(
+            "div", "charted", picture, table.data(serialiser) if len(table.rows) else None, extras={"chart": chart}
+        )
 
     def _drags(self, axis: int) -> list[Drag]:
         return [each for handle in self._each(Handle) if isinstance(each := (handle.x, handle.y)[axis], Drag)]

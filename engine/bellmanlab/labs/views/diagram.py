@@ -7,9 +7,9 @@ from typing import Any
 
 from bellmanlab.labs.display import Display, authored
 from bellmanlab.labs.numerals import Real
-from bellmanlab.labs.views.block import Block, Data, Reason, Serialiser, Tapped
+from bellmanlab.labs.views.block import Block, Serialiser, Tapped
 from bellmanlab.labs.views.board import Board, actions_in, name_states
-from bellmanlab.labs.views.markup import node
+from bellmanlab.labs.views.markup import Node, node
 from bellmanlab.labs.views.placement import (
     BEND,
     CENTRES,
@@ -22,6 +22,7 @@ from bellmanlab.labs.views.placement import (
     in_a_row,
 )
 from bellmanlab.labs.views.shapes import Box, Drawing, bowed, shortened
+from bellmanlab.labs.views.simple import SideBySide
 from bellmanlab.labs.views.state_charts import state_charts
 from bellmanlab.labs.views.tiling import tiling_of
 from bellmanlab.model.mdp import MDP
@@ -72,7 +73,7 @@ class Diagram(Block):
     def __post_init__(self) -> None:
         name_states(self)
 
-    def data(self, serialiser: Serialiser) -> Data:
+    def data(self, serialiser: Serialiser) -> Node:
         model, pen = self.model, Pen(self, serialiser)
         if not self.lit and tiling_of(model):
             board = Board(
@@ -88,14 +89,16 @@ class Diagram(Block):
         elif len(model.states) <= MAX_STATES:
             pen.menu(model.nonterminal) if self.act else pen.overview()
         elif charts := state_charts(model, self.values, self.chosen, self.caption):
-            return {"kind": "columns", "columns": [serialiser.blocks([chart]) for chart in charts], "narrow": False}
+            return SideBySide([[chart] for chart in charts]).data(serialiser)
         else:
-            return Reason(Text("A diagram of more than @count states is not drawn.", count=MAX_STATES)).data(serialiser)
+            return serialiser.note(
+                Text("A diagram of more than @count states is not drawn.", count=MAX_STATES), "quiet"
+            )
         caption = authored(self.caption)
         label = serialiser.display.plain(caption) or serialiser.display.plain(Text("State diagram"))
         svg = pen.drawing.svg(label, "group" if self.act and serialiser.interactive else "img")
-        words = node("figcaption", "", *serialiser.rich(caption)) if self.caption else None
-        return {"kind": "diagram", "picture": node("figure", "diagram", node("div", "scroller", svg), words)}
+        words = node("figcaption", "", *serialiser.display.rich(caption)) if self.caption else None
+        return node("figure", "diagram", node("div", "scroller", svg), words)
 
 
 @dataclass
@@ -204,7 +207,9 @@ class Pen:
         pill = Box(centre, (tick + shortened(plain(action)), detail.replace("= ≈", "≈ ")), ACTION_PADDING)
         taps: dict[str, Any] = {}
         if (act := diagram.act) and diagram.agent in (None, state) and self.serialiser.interactive:
-            taps = {"data_tap": self.serialiser.taps(1, lambda _: act(state, action)), "data_state": plain(state)}
+            tap = self.serialiser.taps(1, lambda _: act(state, action))
+            taps = {"role": "button", "tabindex": 0, "aria_description": plain(state), "data_state": plain(state)}
+            taps |= {"data_tap": tap, "data_key": f"tap-{tap}"}
         self.drawing.box(pill, f"action {self._emphasis(state, action)[0]}", 4, **taps)
         return pill
 

@@ -6,8 +6,9 @@ from typing import Any
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.stops import Slider, Stop, stops_between
-from bellmanlab.labs.views.block import Data, Serialiser
+from bellmanlab.labs.views.block import Serialiser
 from bellmanlab.labs.views.marks import Drag, Handle
+from bellmanlab.labs.views.markup import HandleData, StopData, Track
 from bellmanlab.labs.views.scales import NameScale, Scale, drawable
 
 Scales = tuple[Scale | NameScale, Scale]
@@ -51,10 +52,10 @@ class PlacedHandle:
             shares.append(None if coordinate is None else min(max(share or 0.0, 0.0), 1.0))
         return shares
 
-    def data(self, with_stops: bool) -> Data:
-        """A track is one control with its stops, each as [text, value, across, up, pull]."""
+    def data(self, with_stops: bool) -> HandleData:
         drags = [each if isinstance(each, Drag) else None for each in (self.handle.x, self.handle.y)]
-        tracks, values = [], []
+        tracks: list[Track] = []
+        values = []
         controls = dict.fromkeys(drag.control for drag in drags if drag)
         for control in controls:
             slider = self.serialiser.slider(control)
@@ -66,8 +67,8 @@ class PlacedHandle:
         label = display.plain(self.handle.label) or ", ".join(controls)
         return {"label": label, "text": display.plain(values), "tracks": tracks}
 
-    def _stops(self, slider: Slider, drags: list[Drag | None]) -> list[list[object]]:
-        rows: list[list[object]] = []
+    def _stops(self, slider: Slider, drags: list[Drag | None]) -> list[StopData]:
+        rows: list[StopData] = []
         for stop in self._candidates(slider, drags):
             shares = [
                 scale.share(position(drag, slider, stop.value)) if drag else None
@@ -75,7 +76,8 @@ class PlacedHandle:
             ]
             moved = [share for share, drag in zip(shares, drags, strict=True) if drag]
             if all(share is not None and -1e-9 <= share <= 1 + 1e-9 for share in moved):
-                rows.append([stop.text, float(stop.value), *(share and round(share, 4) for share in shares), stop.pull])
+                across, up = (share and round(share, 4) for share in shares)
+                rows.append((stop.text, float(stop.value), across, up, stop.pull))
         return rows
 
     def _candidates(self, slider: Slider, drags: list[Drag | None]) -> list[Stop]:

@@ -79,7 +79,7 @@ class Drawing:
         frame = shape("rect", classes, x=corner.real, y=corner.imag, width=size.real, height=size.imag, rx=radius)
         top = box.centre - (len(box.lines) - 1) / 2 * LINE_HEIGHT * 1j
         lines = [words(top + k * LINE_HEIGHT * 1j, line, "detail" if k else "name") for k, line in enumerate(box.lines)]
-        self._boxes.append(node("g", "", frame, *lines, **attributes))
+        self._boxes.append(node("g", "", frame, *lines, extras=None, **attributes))
 
     def agent(self, box: Box) -> None:
         """A token on the corner of a state."""
@@ -124,7 +124,7 @@ class Drawing:
 
 
 def shape(tag: str, classes: str, *children: str, **measures: float) -> Node:
-    return node(tag, classes, *children, **{name: f"{value:.1f}" for name, value in measures.items()})
+    return node(tag, classes, *children, extras=None, **{name: f"{value:.1f}" for name, value in measures.items()})
 
 
 def words(at: complex, text: str, classes: str) -> Node:

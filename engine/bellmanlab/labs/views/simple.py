@@ -1,11 +1,13 @@
 """Blocks made of words, single figures and buttons."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bellmanlab.labs.controls import setting_text
 from bellmanlab.labs.display import authored
-from bellmanlab.labs.views.block import Block, Data, Serialiser, Tabular, Tone, keep
+from bellmanlab.labs.views.block import Block, Serialiser, Tabular, Tone, keep
+from bellmanlab.labs.views.markup import Node, button, descendants, extras_on, inner, node
 from bellmanlab.labs.views.table import Table
 from bellmanlab.text import Text
 
@@ -17,8 +19,8 @@ class Note(Block):
     text: object
     tone: Tone = "plain"
 
-    def data(self, serialiser: Serialiser) -> Data:
-        return {"kind": "note", "tone": self.tone, "text": serialiser.rich(self.text)}
+    def data(self, serialiser: Serialiser) -> Node:
+        return serialiser.note(self.text, self.tone)
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,12 @@ class Facts(Block):
     def __post_init__(self) -> None:
         keep(self, "pairs")
 
-    def data(self, serialiser: Serialiser) -> Data:
-        return {
-            "kind": "facts",
-            "pairs": [[serialiser.rich(label), serialiser.cell(value)] for label, value in self.pairs],
-        }
+    def data(self, serialiser: Serialiser) -> Node:
+        facts = [
+            node("div", "", node("dt", "", *serialiser.prose(label)), node("dd", "", *serialiser.cell(value)))
+            for label, value in self.pairs
+        ]
+        return node("dl", "facts", *facts)
 
     def tables(self) -> list[Table]:
         return [Table([Text("Quantity"), Text("Value")], self.pairs)]
@@ -46,6 +49,17 @@ class Check:
     passed: bool
     detail: object = ""
 
+    def _item(self, serialiser: Serialiser) -> Node:
+        verdict = ["✓ ", *serialiser.prose(Text("holds"))] if self.passed else ["✗ ", *serialiser.prose(Text("fails"))]
+        detail = node("small", "", *serialiser.prose(self.detail))
+        return node(
+            "li",
+            "",
+            node("b", "good" if self.passed else "bad", *verdict),
+            node("span", "wide", *serialiser.prose(authored(self.label)), detail),
+            data_passed="true" if self.passed else "false",
+        )
+
 
 @dataclass(frozen=True)
 class Checks(Block):
@@ -56,16 +70,8 @@ class Checks(Block):
     def __post_init__(self) -> None:
         keep(self, "checks")
 
-    def data(self, serialiser: Serialiser) -> Data:
-        checks = [
-            {
-                "label": serialiser.rich(authored(each.label)),
-                "passed": bool(each.passed),
-                "detail": serialiser.rich(each.detail),
-            }
-            for each in self.checks
-        ]
-        return {"kind": "checks", "checks": checks}
+    def data(self, serialiser: Serialiser) -> Node:
+        return node("ul", "checks", *(check._item(serialiser) for check in self.checks))
 
     def tables(self) -> list[Table]:
         rows = [(authored(check.label), bool(check.passed), check.detail) for check in self.checks]
@@ -82,6 +88,18 @@ class Button:
     repeat: bool = False
     primary: bool = False
 
+    def _element(self, place: int, serialiser: Serialiser) -> Node:
+        settings = {name: setting_text(value) for name, value in self.settings.items()}
+        return button(
+            "primary" if self.primary else "",
+            *serialiser.prose(authored(self.label)),
+            data_key=f"button-{place}-{','.join(settings)}",
+            data_settings=json.dumps(settings, ensure_ascii=False) if serialiser.interactive else None,
+            data_repeat="" if self.repeat else None,
+            # Not `disabled`, which would drop the keyboard's place when the last step is taken.
+            aria_disabled=None if self.enabled else "true",
+        )
+
 
 @dataclass(frozen=True)
 class Buttons(Block):
@@ -90,18 +108,15 @@ class Buttons(Block):
     def __post_init__(self) -> None:
         keep(self, "buttons")
 
-    def data(self, serialiser: Serialiser) -> Data:
-        buttons = [
-            {
-                "label": serialiser.rich(authored(button.label)),
-                "settings": {name: setting_text(value) for name, value in button.settings.items()},
-                "enabled": bool(button.enabled),
-                "repeat": button.repeat,
-                "primary": button.primary,
-            }
-            for button in self.buttons
-        ]
-        return {"kind": "buttons", "buttons": buttons}
+    def data(self, serialiser: Serialiser) -> Node:
+        return node("div", "buttons", *(each._element(place, serialiser) for place, each in enumerate(self.buttons)))
+
+
+def button_settings(blocks: Iterable[Node]) -> Iterator[dict[str, str]]:
+    """Yield the settings that each button among these drawn blocks changes."""
+    for element in descendants(*blocks):
+        if isinstance(settings := element[1].get("data-settings"), str):
+            yield json.loads(settings)
 
 
 @dataclass(frozen=True)
@@ -113,11 +128,12 @@ class SideBySide(Block):
     def __post_init__(self) -> None:
         object.__setattr__(self, "columns", list(map(list, self.columns)))
 
-    def data(self, serialiser: Serialiser) -> Data:
-        columns = [serialiser.blocks(column) for column in self.columns]
+    def data(self, serialiser: Serialiser) -> Node:
+        columns = [node("div", "", *serialiser.blocks(column)) for column in self.columns]
         # Small boards are worth more side by side than large and stacked.
-        narrow = all(each["kind"] == "board" and len(each["rows"][0]) <= 3 for column in columns for each in column)
-        return {"kind": "columns", "columns": columns, "narrow": narrow}
+        boards = [extras_on(block).get("board") for column in columns for block in inner(column)]
+        narrow = all(board and len(board["rows"][0]) <= 3 for board in boards)
+        return node("div", "columns narrow" if narrow else "columns", *columns)
 
     def tables(self) -> list[Tabular]:
         return [table for column in self.columns for block in column for table in block.tables()]

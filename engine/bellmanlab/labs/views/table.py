@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from bellmanlab.errors import InputError
-from bellmanlab.labs.display import authored
-from bellmanlab.labs.views.block import Block, Cell, Data, Serialiser, keep
+from bellmanlab.labs.display import Display, authored
+from bellmanlab.labs.views.block import Block, Cell, Serialiser, keep
+from bellmanlab.labs.views.markup import LIVE_ONLY, Child, Node, button, node
 from bellmanlab.text import Text
 
 PAGE_ROWS = 15
@@ -42,33 +43,73 @@ class Table(Block):
     def __post_init__(self) -> None:
         keep(self, "rows")
 
-    def data(self, serialiser: Serialiser) -> Data:
+    def data(self, serialiser: Serialiser) -> Node:
         number = len(serialiser.tables)
         serialiser.tables.append(self)
-        data: Data = {"kind": "table", "number": number, "caption": serialiser.rich(authored(self.caption))}
-        if not serialiser.interactive:  # Nobody can ask for more later, so it holds every row.
-            whole = self._grid(range(len(self.rows)), serialiser)
-            return data | whole | {"still": True, "foldable": self.folded, "page": 0, "pages": 1}
+        if not serialiser.interactive:
+            return self._whole(serialiser)
         home = (self.focus or 0) // PAGE_ROWS
         page = serialiser.pages.get(str(number), None if self.folded else home)
         if page is None:
-            return data | {"foldable": True, "page": home}
+            return node("div", "table", self._fold(number, home, serialiser), data_table=number)
         pages = max(1, math.ceil(len(self.rows) / PAGE_ROWS))
         page = min(max(page, 0), pages - 1)
         shown = range(page * PAGE_ROWS, min(len(self.rows), (page + 1) * PAGE_ROWS))
-        return data | self._grid(shown, serialiser) | {"foldable": self.folded, "page": page, "pages": pages}
+        return node(
+            "div",
+            "table",
+            self._fold(number, None, serialiser) if self.folded else None,
+            self._grid(shown, serialiser),
+            foot(number, page, pages, serialiser.display),
+            data_table=number,
+        )
 
-    def _grid(self, shown: range, serialiser: Serialiser) -> Data:
+    def _whole(self, serialiser: Serialiser) -> Node:
+        """Draw every row, for a reader who cannot ask for more later."""
+        grid = self._grid(range(len(self.rows)), serialiser)
+        if self.folded:
+            return node("details", "table", node("summary", "", *self._title(serialiser)), grid)
+        return grid if serialiser.in_text else node("div", "table", grid)
+
+    def _title(self, serialiser: Serialiser) -> list[Child]:
+        return serialiser.prose(authored(self.caption)) or serialiser.prose(Text("Table"))
+
+    def _fold(self, number: int, to_page: int | None, serialiser: Serialiser) -> Node:
+        """Draw the button that opens the table at a page, or that folds it if there is none."""
+        return button(
+            "fold",
+            *self._title(serialiser),
+            aria_expanded="true" if to_page is None else "false",
+            data_to_page="" if to_page is None else to_page,
+            data_key=f"fold-{number}",
+        )
+
+    def _grid(self, shown: range, serialiser: Serialiser) -> Node:
         rows = [self._checked(self.rows[index]) for index in shown]
         displays = [
             serialiser.display.for_column(cell.value if isinstance(cell, Cell) else cell for cell in column)
             for column in zip(*rows, strict=True)
         ]
-        return {
-            "focus": None if self.focus is None else self.focus - shown.start,
-            "columns": [serialiser.rich(column) for column in self.columns],
-            "rows": [list(map(serialiser.cell, row, displays)) for row in rows],
-        }
+        headings = [
+            node("th", "", *words, scope="col") if words else node("td")
+            for words in map(serialiser.prose, self.columns)
+        ]
+        lines = []
+        for index, row in zip(shown, rows, strict=True):
+            cells: list[Node] = [
+                ("td", {}, *words) if place else ("th", {"scope": "row"}, *words)
+                for place, words in enumerate(map(serialiser.cell, row, displays))
+            ]
+            lines.append(node("tr", "focus" if index == self.focus else "", *cells))
+        caption = serialiser.prose(authored(self.caption))
+        table = node(
+            "table",
+            "numbers",
+            node("caption", "unseen" if self.folded else "", *caption) if caption else None,
+            node("thead", "", node("tr", "", *headings)),
+            node("tbody", "", *lines),
+        )
+        return node("div", "scroller", table, tabindex=0)
 
     def tables(self) -> list["Table"]:
         return [self]
@@ -77,3 +118,25 @@ class Table(Block):
         if len(row) != len(self.columns):
             raise InputError(f"a table has {len(self.columns)} columns but a row of {len(row)} cells")
         return row
+
+
+def foot(number: int, page: int, pages: int, display: Display) -> Node:
+    """Draw what stands beneath a table: its pages, and the buttons that widen and save it."""
+
+    def turn(sign: str, label: Text, to: int) -> Node:
+        blocked = None if to != page and 0 <= to < pages else "true"
+        spoken = display.plain(label)
+        return button("", sign, aria_label=spoken, aria_disabled=blocked, data_to_page=to, data_key=f"{sign}{number}")
+
+    def pager() -> Node:
+        back = turn("«", Text("First page"), 0), turn("‹", Text("Previous page"), page - 1)
+        onward = turn("›", Text("Next page"), page + 1), turn("»", Text("Last page"), pages - 1)
+        return node("div", "pager", *back, node("span", "", f"{page + 1} / {pages}"), *onward, extras=LIVE_ONLY)
+
+    return node(
+        "div",
+        "table-foot",
+        pager() if pages > 1 else None,
+        button("widen subtle", display.plain(Text("Widen")), extras=LIVE_ONLY),
+        button("save subtle", "CSV", extras=LIVE_ONLY, aria_label=display.plain(Text("Save this table as CSV"))),
+    )

@@ -83,7 +83,7 @@ def read_explore(directive: Directive, context: CompileContext) -> Explore:
     spec["shown"] = list(dict.fromkeys(field for name in named for field in bound_lab.expanded({name: ""})))
     described = {control["name"]: control for control in spec["controls"]}
     spec["controls"] = [described.pop(name) for name in spec["shown"]]
-    spec["controls"] += [{"kind": "hidden", "name": name, "value": each["value"]} for name, each in described.items()]
+    spec["controls"] += [each | {"row": None} for each in described.values()]
     with context.running(f"the lab `{spec['lab']}`", directive.line):
         reply = perform(request | {"operation": "lab.view", "view": spec["view"]}, context.catalogue)
     register_formulas([reply["blocks"], spec["controls"]], context, directive.line)

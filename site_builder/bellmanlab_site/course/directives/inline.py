@@ -52,7 +52,7 @@ def register_formulas(data: object, context: CompileContext, line: int) -> None:
     """Have every formula in some view data typeset with the lesson's own."""
     if isinstance(data, dict) and "tex" in data:
         context.formula(data["tex"], data.get("display", False), line)
-    elif isinstance(data, dict | list):
+    elif isinstance(data, dict | list | tuple):
         for item in data.values() if isinstance(data, dict) else data:
             register_formulas(item, context, line)
 

@@ -9,6 +9,8 @@ from bellmanlab.labs import FieldError
 from bellmanlab.labs.bound import BoundLab
 from bellmanlab.labs.coverage import covering_requests
 from bellmanlab.labs.operations import LabRequest
+from bellmanlab.labs.views.markup import Node
+from bellmanlab.labs.views.simple import button_settings
 from bellmanlab.worker.dispatch import perform
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.directives.inline import register_formulas
@@ -58,12 +60,9 @@ def run_throughout(use: LabUse, premises: Iterable[Mapping[str, str]], context: 
         check_presets(use, context)
 
 
-def check_buttons(blocks: Iterable[Mapping[str, Any]], bound_lab: BoundLab) -> None:
-    for block in blocks:
-        for button in block.get("buttons", ()):
-            bound_lab.check_names(button["settings"], "a `Button`")
-        for column in block["columns"] if block["kind"] == "columns" else ():
-            check_buttons(column, bound_lab)
+def check_buttons(blocks: Iterable[Node], bound_lab: BoundLab) -> None:
+    for settings in button_settings(blocks):
+        bound_lab.check_names(settings, "a `Button`")
 
 
 def check_presets(use: LabUse, context: CompileContext) -> None:

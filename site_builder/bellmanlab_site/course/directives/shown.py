@@ -6,18 +6,14 @@ from itertools import starmap
 from bellmanlab import MDP
 from bellmanlab.errors import InputError
 from bellmanlab.labs import Block, Diagram, Joined, Table, Text
-from bellmanlab.labs.views.block import Data, Serialiser
+from bellmanlab.labs.views.block import Serialiser
+from bellmanlab.labs.views.markup import classes_on, descendants
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.directives.inline import register_formulas
 from bellmanlab_site.course.widgets.labs import Shown
 from bellmanlab_site.markdown.directives import Directive
 
 MAX_STATE_COLUMNS = 3
-
-
-def has_buttons(block: Data) -> bool:
-    inner = [each for column in block["columns"] for each in column] if block["kind"] == "columns" else []
-    return block["kind"] == "buttons" or any(map(has_buttons, inner))
 
 
 def with_chance(value: object, chance: Fraction) -> object:
@@ -58,8 +54,8 @@ def grid_table(model: MDP) -> Table:
 
 def shown(blocks: list[Block], directive: Directive, context: CompileContext) -> Shown:
     with context.running(f"`{directive.name}`", directive.line):
-        data = Serialiser(context.display, interactive=False).blocks(blocks)
-    if any(map(has_buttons, data)):
+        data = Serialiser(context.display, interactive=False, in_text=True).blocks(blocks)
+    if any("buttons" in classes_on(element) for element in descendants(*data)):
         raise InputError("buttons cannot be shown outside a lab", "Put them in a lab, and show it with `explore`.")
     if directive.body:
         raise InputError(f"`{directive.name}` takes no text", "Close it on the line after its options.")

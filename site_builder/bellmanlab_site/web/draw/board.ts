@@ -1,121 +1,63 @@
-// A grid world as tiles. templates/still.html writes the same elements.
+// Tapping a board's tiles and actions, and moving among them by key.
 
-import { button, element } from "../page/dom.ts";
+import { fill } from "../page/dom.ts";
 import { canvasBoard } from "./canvas.ts";
-import { type Board, movesOf, type OnPick, stepped } from "./grid.ts";
-import { svg } from "./picture.ts";
-import { type Rich, rich } from "./rich.ts";
+import { type OnPick, stepped } from "./grid.ts";
+import type { Board } from "./markup.ts";
 import type { Surface } from "./surface.ts";
 
-const KINDS: Record<string, string> = { "#": "wall", S: "start", G: "goal", P: "pit", C: "cliff" };
+/** The tiles that can be tapped are one stop for Tab, and the actions are another. */
+const [TILE, ACT] = ["button.tile", ".act"];
 
-// A tile shows its facts in brief, and speaks them in full.
-const UNSPOKEN = { "aria-hidden": "true" };
+const current = new WeakMap<Element, { board: Board; onPick?: OnPick }>();
+const painted = new WeakMap<Element, string>();
+const all = (tiles: Element, selector: string) => [...tiles.querySelectorAll<HTMLElement>(selector)];
 
-function drawTile(board: Board, place: number, symbol: string, key: string, onPick?: OnPick): HTMLElement {
-  const { label, state, name, role, text = "", brief = "", endless, sizes } = board.tiles![place];
-  const heat = board.heat?.[place] ?? 0;
-  const moves = movesOf(board.arrows?.[place]).map(([move]) => move);
-  const tile: HTMLElement = element(
-    onPick ? "button" : "div",
-    {
-      class: `tile ${KINDS[symbol] ?? ""} ${heat < 0 ? "loss" : "gain"} ${endless ? "endless" : ""}`,
-      style: `--heat:${Math.abs(heat) / 100}`,
-      "data-state": state,
-      "data-arrows": moves.join(" "),
-      ...onPick
-        ? {
-          type: "button",
-          tabindex: place ? -1 : 0,
-          "data-key": `${key}-${place}`,
-          onclick: () => onPick(place, tile),
-        }
-        : { role: "img", "aria-label": label },
-    },
-    name && element("small", UNSPOKEN, name),
-    role && symbol !== "#" && element("em", { ...UNSPOKEN, "data-symbol": symbol }, role),
-    element("span", { ...UNSPOKEN, "data-brief": brief }, text),
-    element("b", { class: "unseen" }, label),
-    ...moves.map((move) => element("i", { class: move, style: `--scale:${sizes?.[move] ?? 1}` })),
-    place === board.agent && element("u", { class: "agent" }),
-  );
-  return tile;
+/** An arrow key moves an agent. Where there is none, it goes to the next action or the one before. */
+function nextAct(tiles: Element, from: HTMLElement, event: KeyboardEvent): HTMLElement | undefined {
+  if (!event.key.startsWith("Arrow")) return undefined;
+  event.preventDefault();
+  const acts = all(tiles, ACT);
+  if (tiles.matches(".turning")) return acts[acts.indexOf(from) + (/Left|Up/.test(event.key) ? -1 : 1)];
+  const move = acts.find(({ dataset }) => `arrow${dataset.way}` === event.key.toLowerCase());
+  move?.click();
+  return move;
 }
 
-/** The buttons of one tile's actions. Those of an agent keep their keys as it walks, so that the focus walks with it. */
-function drawActs(board: Board, place: number, key: string, onAct: OnPick): HTMLElement[] {
-  return (board.tiles![place].acts ?? []).map(({ tap, way, name, label }, order) => {
-    const act: HTMLElement = button(way === "other" && name, () => onAct(tap, act), {
-      class: `act ${way}`,
-      "aria-label": label,
-      "data-way": way,
-      "data-key": `${key}-act-${place === board.agent ? order : tap}`,
-    });
-    return act;
+function follow(tiles: HTMLElement, onAct?: OnPick): void {
+  tiles.addEventListener("click", ({ target }) => {
+    const source = (target as Element).closest<HTMLElement>("button");
+    if (source?.matches(ACT)) onAct?.(Number(source.dataset.act), source);
+    else if (source) current.get(tiles)!.onPick?.(all(tiles, TILE).indexOf(source), source);
+  });
+  tiles.addEventListener("keydown", (event) => {
+    const [from, places] = [event.target as HTMLElement, all(tiles, TILE)];
+    if (from.matches(ACT)) nextAct(tiles, from, event)?.focus();
+    else places[stepped(current.get(tiles)!.board, places.indexOf(from), event) ?? -1]?.focus();
+  });
+  tiles.addEventListener("focusin", ({ target }) => {
+    const focused = target as HTMLElement;
+    for (const stop of all(tiles, `${focused.matches(ACT) ? ACT : TILE}[tabindex="0"]`)) stop.tabIndex = -1;
+    focused.tabIndex = 0;
   });
 }
 
-function route({ rows, path }: Board): Element | undefined {
-  if (!path?.length) return undefined;
-  const across = rows[0].length;
-  const points = path.map((tile) => `${tile % across},${Math.floor(tile / across)}`).join(" ");
-  const viewBox = `-0.5 -0.5 ${across} ${rows.length}`;
-  return svg("svg", { class: "route", viewBox, ...UNSPOKEN }, svg("polyline", { points }));
+/** Make tiles that have just been drawn answer to the reader. */
+export function enlivenTiles(tiles: HTMLElement, board: Board, onPick?: OnPick, onAct?: OnPick): void {
+  if (!current.has(tiles)) follow(tiles, onAct);
+  current.set(tiles, { board, onPick });
+  for (const kind of [TILE, ACT]) {
+    const first = tiles.querySelector<HTMLElement>(kind);
+    if (first && !tiles.querySelector(`${kind}[tabindex="0"]`)) first.tabIndex = 0;
+  }
 }
 
-/** These are one stop for Tab. `next` says which of them another key leads to. */
-function rove(items: HTMLElement[], next: (place: number, event: KeyboardEvent) => HTMLElement | undefined): void {
-  items.forEach((item, place) => {
-    item.tabIndex = place ? -1 : 0;
-    item.addEventListener("focus", () => items.forEach((each) => each.tabIndex = each === item ? 0 : -1));
-    item.addEventListener("keydown", (event) => next(place, event)?.focus());
-  });
-}
-
-function tileBoard(board: Board, key: string, onPick?: OnPick, onAct?: OnPick): HTMLElement {
-  const tiles = [...board.rows.join("")].map((symbol, place) => drawTile(board, place, symbol, key, onPick));
-  const actsByTile = tiles.map((_, place) => onAct ? drawActs(board, place, key, onAct) : []);
-  const acts = actsByTile.flat();
-  const [length, brief] = board.lengths ?? [1, 1];
-  const walks = typeof board.agent === "number";
-  if (onPick) rove(tiles, (place, event) => tiles[stepped(board, place, event) ?? -1]);
-  rove(acts, (place, event) => {
-    if (!event.key.startsWith("Arrow")) return undefined;
-    event.preventDefault();
-    if (!walks) return acts[place + (/Left|Up/.test(event.key) ? -1 : 1)];
-    const move = acts.find(({ dataset }) => `arrow${dataset.way}` === event.key.toLowerCase());
-    move?.click();
-    return move;
-  });
-  return element(
-    "div",
-    {
-      class: `tiles ${board.acting ? "acting" : ""} ${walks ? "" : "turning"}`,
-      style: `--across:${board.rows[0].length};--down:${board.rows.length};--length:${length};--brief:${brief}`,
-      role: "group",
-      "aria-label": board.label,
-    },
-    ...tiles.map((tile, place) => element("div", { class: "cell" }, tile, ...actsByTile[place])),
-    route(board),
-  );
-}
-
-/** A board to paint on, `width` pixels wide. `key` tells it from the others on the page. */
-export function boardParts(board: Board, width: number, key: string, onPick: OnPick): HTMLElement[] {
-  if (!board.tiles) return canvasBoard(board, key, onPick);
-  return [element("div", { class: "scroller", style: `width:${width}px` }, tileBoard(board, key, onPick))];
-}
-
-export function drawBoard(
-  board: Board & { caption: Rich; remark?: string; tap: number | null },
-  surface: Surface,
-): HTMLElement {
-  const { caption, remark, tap } = board;
-  const key = `board-${tap}`;
-  const onPick = tap === null ? undefined : (tile: number, source: HTMLElement) => surface.tap(tap + tile, source);
-  const parts = board.tiles
-    ? [element("div", { class: "scroller" }, tileBoard(board, key, onPick, surface.tap))]
-    : canvasBoard(board, key, onPick);
-  const words = element("figcaption", {}, rich(caption), remark && element("small", {}, remark));
-  return element("figure", { class: "board" }, ...parts, words);
+export function enlivenBoard(figure: Element, board: Board, surface: Surface): void {
+  const { tap } = board;
+  const onPick: OnPick | undefined = tap === null ? undefined : (tile, source) => surface.tap(tap! + tile, source);
+  const canvas = figure.querySelector(".canvas");
+  if (!canvas) return enlivenTiles(figure.querySelector(".tiles")!, board, onPick, surface.tap);
+  const data = JSON.stringify(board);
+  if (painted.get(canvas) !== data) fill(canvas, ...canvasBoard(board, `board-${tap}`, onPick));
+  painted.set(canvas, data);
 }

@@ -1,43 +1,31 @@
-// A row of buttons that change settings. Each stays through a redraw, so that no quick press is lost.
+// Buttons that change settings. Each stays through a redraw, so that no quick press is lost.
 
-import { button, element, fill } from "../page/dom.ts";
 import { t } from "../page/page.ts";
-import { type Rich, rich } from "./rich.ts";
 import type { Surface } from "./surface.ts";
+import { drawChildren } from "./tree.ts";
 
-interface Button {
-  label: Rich;
-  settings: Record<string, string>;
-  enabled: boolean;
-  repeat: boolean;
-  primary: boolean;
-}
-
-/** What each button does and says in the view now drawn. */
-const current = new WeakMap<Element, { press(): unknown; step(): void; words: string }>();
-
-function newButton(key: string, surface: Surface): HTMLElement {
-  const press = () => surface.inTurn(() => made.isConnected && current.get(made)!.press());
-  const made: HTMLElement = button("", press, { "data-key": key, onrepeat: () => current.get(made)!.step() });
-  return made;
-}
-
-export function drawButtons({ buttons }: { buttons: Button[] }, surface: Surface, old?: HTMLElement): HTMLElement {
-  const keys = buttons.map(({ settings }, place) => `button-${place}-${Object.keys(settings)}`);
-  const isSame = old && String([...old.children].map((each) => each.getAttribute("data-key"))) === String(keys);
-  const row = isSame ? old : element("div", { class: "buttons" }, ...keys.map((key) => newButton(key, surface)));
-  buttons.forEach(({ label, settings, enabled, repeat, primary }, place) => {
-    const [drawn, key] = [row.children[place], keys[place]];
-    const playing = repeat && enabled && surface.playing() === key;
-    const step = () => surface.press(settings, repeat ? key : undefined);
-    const words = playing ? "" : JSON.stringify(label);
-    if (current.get(drawn)?.words !== words) fill(drawn, playing ? t("Pause") : rich(label));
-    current.set(drawn, { press: () => playing ? surface.press({}) : enabled && step(), step, words });
-    drawn.classList.toggle("primary", primary);
-    drawn.toggleAttribute("data-repeat", repeat);
-    drawn.ariaPressed = repeat ? String(playing) : null;
-    // Not `disabled`, which would drop the keyboard's place when the last step is taken.
-    drawn.ariaDisabled = enabled ? null : "true";
+export function followButtons(holder: HTMLElement, surface: Surface): void {
+  const step = ({ dataset }: HTMLElement) =>
+    surface.press(JSON.parse(dataset.settings!), "repeat" in dataset ? dataset.key : undefined);
+  holder.addEventListener("click", ({ target }) => {
+    const pressed = (target as Element).closest<HTMLElement>(".buttons [data-settings]");
+    if (!pressed) return;
+    // It is read when its turn comes, since by then it belongs to a later view.
+    surface.inTurn(() => {
+      if (!pressed.isConnected || pressed.ariaDisabled) return;
+      if (pressed.ariaPressed === "true") surface.press({});
+      else step(pressed);
+    });
   });
-  return row;
+  holder.addEventListener("repeat", ({ target }) => step(target as HTMLElement));
+}
+
+/** Only the page knows which button is pressing itself. */
+export function showPlaying(holder: HTMLElement, surface: Surface): void {
+  for (const each of holder.querySelectorAll<HTMLElement>(".buttons button")) {
+    const repeats = "repeat" in each.dataset;
+    const playing = repeats && !each.ariaDisabled && surface.playing() === each.dataset.key;
+    each.ariaPressed = repeats ? String(playing) : null;
+    if (playing) drawChildren(each, [t("Pause")]);
+  }
 }

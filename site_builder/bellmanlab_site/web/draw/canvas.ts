@@ -2,7 +2,8 @@
 
 import { button, element } from "../page/dom.ts";
 import { t } from "../page/page.ts";
-import { type Board, movesOf, type OnPick, stepped, tileAt } from "./grid.ts";
+import { movesOf, type OnPick, stepped, tileAt } from "./grid.ts";
+import type { Board } from "./markup.ts";
 
 const CANVAS_TILE = 14;
 // A canvas cannot follow the theme, so these suit both. The first two are --gain and --loss of board.css.

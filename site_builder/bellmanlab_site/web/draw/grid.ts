@@ -1,33 +1,6 @@
-// What both kinds of board share: their data, and moving about on them.
+// Moving about on a board, whether it is made of tiles or painted on a canvas.
 
-interface Tile {
-  label: string;
-  state?: string | null;
-  name?: string;
-  role?: string;
-  text?: string;
-  brief?: string;
-  endless?: boolean;
-  /** How much larger than usual each arrow is. */
-  sizes?: Record<string, number>;
-  /** The actions that can be tapped. `way` is a move's name, or "other". */
-  acts?: { tap: number; way: string; name: string; label: string }[];
-}
-
-/** Lists run over the tiles from the top left. `heat` is from −100 to 100, and `arrows` has a bit for each move. */
-export interface Board {
-  label: string;
-  rows: string[];
-  heat?: number[];
-  arrows?: number[];
-  /** Whether actions can be tapped on it, which needs larger tiles. */
-  acting?: boolean;
-  /** Of the longest `text` and the longest `brief`, which set the size of them all. */
-  lengths?: [number, number];
-  agent?: number | null;
-  path?: number[];
-  tiles?: Tile[];
-}
+import type { Board } from "./markup.ts";
 
 export type OnPick = (tile: number, source: HTMLElement) => void;
 

@@ -1,28 +1,8 @@
 // Moving a chart's handles by pointer and by key. The engine lists every place that one can stop at.
 
 import { t } from "../page/page.ts";
-import type { Held, Settings, Surface } from "./surface.ts";
-
-/** `across` and `up` are shares of the plot, or null on an axis that this control does not move along. */
-type Stop = [text: string, value: number, across: number | null, up: number | null, pull: number];
-
-interface Track {
-  control: string;
-  value: number;
-  stops: Stop[];
-}
-
-interface Handle {
-  label: string;
-  text: string;
-  tracks: Track[];
-}
-
-export interface Handled {
-  number: number;
-  handles: Handle[];
-  ends: Held[number];
-}
+import type { Chart, Stop, Track } from "./markup.ts";
+import type { Settings, Surface } from "./surface.ts";
 
 const [ACROSS, UP] = [2, 3] as const;
 const KEYS: Record<string, [axis: typeof ACROSS | typeof UP, steps: number]> = {
@@ -35,7 +15,7 @@ const KEYS: Record<string, [axis: typeof ACROSS | typeof UP, steps: number]> = {
 };
 const LONG_STEP = 10;
 
-const current = new WeakMap<HTMLElement, Handled>();
+const current = new WeakMap<HTMLElement, Chart>();
 const knobsOf = (plot: HTMLElement) => [...plot.querySelectorAll<HTMLElement>(".handle")];
 
 /** The stop nearest to a point, given in pixels from the plot's bottom left. */
@@ -106,7 +86,7 @@ function followPointer(plot: HTMLElement, surface: Surface): void {
 }
 
 /** Make the handles of a plot that has just been drawn answer to the reader. */
-export function enliven(plot: HTMLElement, chart: Handled, surface: Surface): void {
+export function enliven(plot: HTMLElement, chart: Chart, surface: Surface): void {
   const before = current.get(plot);
   if (!before) followPointer(plot, surface), followKeys(plot, surface);
   // The engine leaves out the stops during a drag, and the next drag may begin before it has sent them again.

@@ -42,17 +42,13 @@ export function rich(runs: Rich): DocumentFragment {
 /** What stands between the parts of a MathML element when it is written in one line. */
 const BETWEEN: Record<string, string[]> = { mfrac: ["/"], msup: ["^"], msubsup: ["", "^"] };
 
-function inLine(node: Node): string {
-  if (!(node instanceof Element || node instanceof DocumentFragment)) return node.textContent!;
-  if (node instanceof Element && node.matches(".katex-html, annotation")) return "";
+/** For a label or an announcement: a node's text, with each formula in one line, in which two thirds is "2/3". */
+export function spoken(node: Node): string {
+  if (!(node instanceof Element)) return node.textContent!;
+  if (node.matches(".katex-html, annotation")) return "";
   const signs = BETWEEN[node.nodeName.toLowerCase()];
-  const parts = [...node.childNodes].map(inLine);
+  const parts = [...node.childNodes].map(spoken);
   if (!signs) return node.nodeName === "msqrt" ? `√(${parts.join("")})` : parts.join("");
   const grouped = parts.map((part) => /.[-−+×⋅/]/.test(part) ? `(${part})` : part);
   return grouped.reduce((line, part, place) => line + (/^[*∗′]$/.test(part) ? "" : signs[place - 1]) + part);
-}
-
-/** For a label or an announcement: each formula as a line of text, in which two thirds is "2/3". */
-export function plain(runs: Rich): string {
-  return inLine(rich(runs));
 }

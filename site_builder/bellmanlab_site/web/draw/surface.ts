@@ -1,10 +1,12 @@
 // What a block can ask of the lab or figure that it is in.
 
+import type { Chart, Tree } from "./markup.ts";
+
 export type Settings = Record<string, string>;
-export type Block = { kind: string } & Record<string, unknown>;
+export type Block = Tree;
 
 /** For a chart by its number, the ends that each dragged axis keeps until the drag is over. */
-export type Held = Record<number, ([number, number] | null)[]>;
+export type Held = Record<number, Chart["ends"]>;
 
 /** A focusable element keeps the focus across redraws by its `data-key`. */
 export interface Surface {

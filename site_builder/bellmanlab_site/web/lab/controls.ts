@@ -1,7 +1,9 @@
-// A lab's controls. They hold text; the engine reads it and says what is wrong with it.
+// A lab's controls. The engine lays them out, reads their text and says what is wrong with it.
 
-import { plain, type Rich, rich } from "../draw/rich.ts";
+import type { Tree } from "../draw/markup.ts";
+import { spoken } from "../draw/rich.ts";
 import type { Settings } from "../draw/surface.ts";
+import { drawTree } from "../draw/tree.ts";
 import { element, fill } from "../page/dom.ts";
 import { type Problem, t } from "../page/page.ts";
 import { problemText } from "../page/trouble.ts";
@@ -12,13 +14,10 @@ export interface Mark {
 }
 
 export interface ControlSpec {
-  kind: "number" | "choice" | "switch" | "words" | "hidden";
   name: string;
   value: string;
-  label: Rich;
-  help: Rich;
-  slider?: { min: number; max: number; step: number };
-  options?: [value: string, label: string][];
+  /** Null for a control that is not shown. */
+  row: Tree | null;
 }
 
 /** `settled` is false in the middle of a drag. */
@@ -36,52 +35,32 @@ function thumbPosition(text: string): number {
 class Control {
   readonly row: HTMLElement;
   #field: HTMLInputElement | HTMLSelectElement;
-  #slider?: HTMLInputElement;
-  #ticks = element("div", { class: "ticks", "aria-hidden": "true" });
+  #slider: HTMLInputElement | null;
+  /** The slider's range before any run has changed its end. */
+  #range = { min: 0, max: 0, step: 0 };
   #message: HTMLElement;
   #marks: Mark[] = [];
 
-  constructor(readonly spec: ControlSpec, onInput: OnInput) {
-    const id = `control-${++made}`;
-    const attributes = {
-      id,
-      name: spec.name,
-      "aria-label": plain(spec.label),
-      "aria-describedby": `${id}-message ${id}-help`,
-    };
-    const field = this.#field = spec.options
-      ? element("select", attributes, ...spec.options.map(([value, label]) => element("option", { value }, label)))
-      : element("input", {
-        ...attributes,
-        type: spec.kind === "switch" ? "checkbox" : "text",
-        autocomplete: "off",
-        spellcheck: "false",
-      });
+  constructor(readonly name: string, tree: Tree, onInput: OnInput) {
+    const [id, row] = [`control-${++made}`, this.row = drawTree(tree)];
+    const field = this.#field = row.querySelector<HTMLInputElement>("[name]")!;
+    const label = row.querySelector("label")!;
+    this.#message = row.querySelector(".message")!;
+    // Ids must be unique in the page, and a typeset formula reads better than its TeX.
+    label.htmlFor = field.id = id;
+    [this.#message.id, row.querySelector(".control-help")!.id] = [`${id}-message`, `${id}-help`];
+    field.setAttribute("aria-describedby", `${id}-message ${id}-help`);
+    field.ariaLabel = spoken(label);
     field.addEventListener("input", () => {
-      onInput(
-        spec.name,
-        spec.kind === "switch" ? ((field as HTMLInputElement).checked ? "on" : "off") : field.value,
-        true,
-      );
+      onInput(name, field.type === "checkbox" ? (field.checked ? "on" : "off") : field.value, true);
     });
-    this.#message = element("p", { id: `${id}-message`, class: "message", "aria-live": "polite" });
-    this.row = element(
-      "div",
-      { class: `control ${spec.kind} ${spec.slider ? "sliding" : ""}` },
-      element("label", { for: id }, rich(spec.label)),
-      field,
-      spec.slider && element("div", { class: "slider" }, this.#makeSlider(onInput), this.#ticks),
-      element("p", { id: `${id}-help`, class: "control-help" }, rich(spec.help)),
-      this.#message,
-    );
+    this.#slider = row.querySelector("[type=range]");
+    if (this.#slider) this.#followSlider(this.#slider, onInput);
   }
 
-  #makeSlider(onInput: OnInput): HTMLInputElement {
-    const slider = this.#slider = element("input", {
-      type: "range",
-      ...this.spec.slider,
-      "aria-label": plain(this.spec.label),
-    });
+  #followSlider(slider: HTMLInputElement, onInput: OnInput): void {
+    this.#range = { min: Number(slider.min), max: Number(slider.max), step: Number(slider.step) };
+    slider.ariaLabel = this.#field.ariaLabel;
     let byKey = false;
     let before = 0;
     slider.addEventListener("pointerdown", () => byKey = false);
@@ -94,14 +73,13 @@ class Control {
       const caught = ({ position }: Mark) =>
         byKey ? (position - before) * (now - position) > 0 && !atEnd : Math.abs(position - now) <= reach && !atEnd;
       const nearest = (one: Mark, other: Mark) => Math.abs(one.position - now) - Math.abs(other.position - now);
-      onInput(this.spec.name, this.#marks.filter(caught).sort(nearest)[0]?.text ?? slider.value, false);
+      onInput(this.name, this.#marks.filter(caught).sort(nearest)[0]?.text ?? slider.value, false);
     });
-    slider.addEventListener("change", () => onInput(this.spec.name, this.#field.value, true));
-    return slider;
+    slider.addEventListener("change", () => onInput(this.name, this.#field.value, true));
   }
 
   show(value: string): void {
-    if (this.spec.kind === "switch") {
+    if (this.#field.type === "checkbox") {
       (this.#field as HTMLInputElement).checked = ["on", "true"].includes(value.toLowerCase());
     } else if (this.#field.value !== value) this.#field.value = value;
     if (!this.#slider || !Number.isFinite(thumbPosition(value))) return;
@@ -111,13 +89,13 @@ class Control {
 
   setMarks(marks: Mark[] = [], end?: number): void {
     if (!this.#slider) return;
-    const { min, max = 0, step } = { ...this.spec.slider!, ...(end ? { max: end } : {}) };
+    const { min, max, step } = { ...this.#range, ...(end ? { max: end } : {}) };
     // A step that suits the usual range would make a much longer one endless by keyboard.
-    const scale = 10 ** Math.max(0, Math.floor(Math.log10((max - min) / (this.spec.slider!.max - min))));
+    const scale = 10 ** Math.max(0, Math.floor(Math.log10((max - min) / (this.#range.max - min))));
     Object.assign(this.#slider, { max, step: step * scale });
     this.#marks = marks.filter(({ position }) => position >= min && position <= max);
     fill(
-      this.#ticks,
+      this.row.querySelector(".ticks")!,
       ...this.#marks.map(({ text, position }) => {
         const tick = element("i", { title: text });
         tick.style.left = `${100 * (position - min) / (max - min)}%`;
@@ -141,29 +119,29 @@ export class Controls {
 
   constructor(specs: ControlSpec[], onInput: OnInput) {
     this.defaults = Object.fromEntries(specs.map(({ name, value }) => [name, value]));
-    this.#controls = specs.filter(({ kind }) => kind !== "hidden").map((spec) => new Control(spec, onInput));
+    this.#controls = specs.flatMap(({ name, row }) => row ? new Control(name, row, onInput) : []);
     const rows = this.#controls.map(({ row }) => row);
     this.panel = element("div", { class: "controls", role: "group", "aria-label": t("Settings") }, ...rows);
   }
 
   /** Show only these controls, and one that the reader is still typing in. */
   showOnly(names: string[]): void {
-    for (const { row, spec } of this.#controls) {
-      row.hidden = !names.includes(spec.name) && !row.contains(document.activeElement);
+    for (const { row, name } of this.#controls) {
+      row.hidden = !names.includes(name) && !row.contains(document.activeElement);
     }
   }
 
   show(settings: Settings): void {
-    for (const control of this.#controls) control.show(settings[control.spec.name]);
+    for (const control of this.#controls) control.show(settings[control.name]);
   }
 
   setMarks(marks: Record<string, Mark[]>, ends: Record<string, number>): void {
-    for (const control of this.#controls) control.setMarks(marks[control.spec.name], ends[control.spec.name]);
+    for (const control of this.#controls) control.setMarks(marks[control.name], ends[control.name]);
   }
 
   /** Put each problem beside its field, and return those that have none. */
   placeProblems(problems: Problem[]): Problem[] {
-    for (const control of this.#controls) control.setProblem(problems.find(({ field }) => field === control.spec.name));
-    return problems.filter(({ field }) => !this.#controls.some(({ spec }) => spec.name === field));
+    for (const control of this.#controls) control.setProblem(problems.find(({ field }) => field === control.name));
+    return problems.filter(({ field }) => !this.#controls.some(({ name }) => name === field));
   }
 }

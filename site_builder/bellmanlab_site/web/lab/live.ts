@@ -185,7 +185,7 @@ export abstract class Live {
     this.#due = Boolean(next) && this.waitsForScreen && !this.onScreen;
     if (!next || this.#due) return;
     setTimeout(
-      () => revision === this.revision && !this.locked && next.dispatchEvent(new Event("repeat")),
+      () => revision === this.revision && !this.locked && next.dispatchEvent(new Event("repeat", { bubbles: true })),
       PLAY_INTERVAL_MS,
     );
   }

@@ -1,7 +1,7 @@
 // Where a view is drawn. It keeps the reader's focus across redraws, shows a tapped figure's working, and announces.
 
-import { drawInto, drawStill } from "../draw/blocks.ts";
-import { plain, type Rich } from "../draw/rich.ts";
+import { drawInto, drawStill, followInput } from "../draw/blocks.ts";
+import { spoken } from "../draw/rich.ts";
 import type { Block, Surface } from "../draw/surface.ts";
 import { button, element, fill } from "../page/dom.ts";
 import { t } from "../page/page.ts";
@@ -14,7 +14,9 @@ export class Pane {
   readonly announcer = element("p", { class: "unseen", role: "status" });
   #announcement?: ReturnType<typeof setTimeout>;
 
-  constructor(readonly holder: HTMLElement, private readonly surface: Surface) {}
+  constructor(readonly holder: HTMLElement, private readonly surface: Surface) {
+    followInput(holder, surface);
+  }
 
   /** While `steady`, no words get shorter, so that what is being dragged does not bob up and down beneath them. */
   draw({ view, blocks, frames }: ViewReply, steady: boolean): void {
@@ -37,7 +39,7 @@ export class Pane {
       const twin = holder.querySelector<HTMLElement>(`[data-key="${CSS.escape(active.dataset.key ?? "")}"]`);
       (twin ?? holder.closest<HTMLElement>("[tabindex]"))?.focus({ preventScroll: true });
     }
-    this.#afterPause(isUpdate && frames?.finished !== false ? blocks : undefined);
+    this.#afterPause(isUpdate && frames?.finished !== false);
   }
 
   clear(): void {
@@ -70,12 +72,12 @@ export class Pane {
   }
 
   /** So that a drag is announced once, when it is over. */
-  #afterPause(update?: Block[]): void {
-    const note = update?.find(({ kind }) => kind === "note")?.text as Rich | undefined;
+  #afterPause(announce: boolean): void {
+    const note = this.holder.querySelector(":scope > .lab-note");
     clearTimeout(this.#announcement);
     fill(this.announcer);
     this.#announcement = setTimeout(() => {
-      if (update) fill(this.announcer, `${t("Results updated.")} ${note ? plain(note) : ""}`);
+      if (announce) fill(this.announcer, `${t("Results updated.")} ${note ? spoken(note) : ""}`);
       markScrollers(this.holder);
     }, PAUSE_MS);
   }

@@ -1,8 +1,8 @@
 // The editor of a grid: paint its cells, and set its size and rewards.
 
-import { boardParts } from "../draw/board.ts";
 import { paintCanvas } from "../draw/canvas.ts";
-import { type Board, tileAt } from "../draw/grid.ts";
+import { type Easel, easelParts } from "../draw/easel.ts";
+import { tileAt } from "../draw/grid.ts";
 import { button, element, fill } from "../page/dom.ts";
 import { type Problem, t } from "../page/page.ts";
 import { type MapDraft, type OnEdit, type Reading, stayIn, type Tools } from "./draft.ts";
@@ -57,7 +57,7 @@ export class MapEditor implements Editor {
     this.#setting("cliff_reward")!.parentElement!.hidden = !this.draft.rows.some((row) => row.includes("C"));
   }
 
-  get #board(): Board {
+  get #board(): Easel {
     const { rows } = this.draft;
     const [across, names] = [rows[0].length, brushes()];
     const tile = (symbol: string, place: number) => {
@@ -71,7 +71,7 @@ export class MapEditor implements Editor {
   #draw(): void {
     const focused = this.#easel.contains(document.activeElement) && (document.activeElement as HTMLElement).dataset.key;
     const left = this.#easel.firstElementChild?.scrollLeft ?? 0;
-    fill(this.#easel, ...boardParts(this.#board, WIDTH, "map", (tile) => (this.#stroke = {}, this.#paint(tile))));
+    fill(this.#easel, ...easelParts(this.#board, WIDTH, "map", (tile) => (this.#stroke = {}, this.#paint(tile))));
     if (left) this.#easel.firstElementChild!.scrollLeft = left;
     if (focused) this.#easel.querySelector<HTMLElement>(`[data-key="${focused}"]`)?.focus();
   }
