@@ -11,10 +11,11 @@ from typing import Any
 import bellmanlab
 from bellmanlab import labs
 from bellmanlab.labs.request import Request
-from bellmanlab.labs.views.block import Block, Data, Serialiser
+from bellmanlab.labs.views.block import Block, Serialiser
 from bellmanlab.programs.cases import global_names
 from bellmanlab.programs.failures import describe
 from bellmanlab.programs.limits import READERS_FILE, Printed, limited
+from bellmanlab.programs.replies import CellReply, OutputPart
 
 MAX_SHOWN = 100  # values that one run may display
 MAX_BLOCK_ROWS = 2000
@@ -62,7 +63,7 @@ class Output(Printed):
     def __init__(self, serialiser: Serialiser) -> None:
         super().__init__()
         self.serialiser = serialiser
-        self.parts: list[Data] = []
+        self.parts: list[OutputPart] = []
         self.taken = 0
 
     def take_text(self) -> None:
@@ -88,13 +89,13 @@ def shortened(block: Block) -> Block:
     return labs.Table(block.columns, [*rows, ["…"] * len(block.columns)], block.caption)
 
 
-def run_cell(request: RunCell) -> Data:
-    """The reply has the cell's `output`, and a `failure` if it raised one. `cell` is the one that its line is in."""
+def run_cell(request: RunCell) -> CellReply:
+    """Run one cell in the namespace that the cells of a page share."""
     file = f"{READERS_FILE} {request.number}>"
     sources[file] = request.source
     output = Output(Serialiser(request.display, interactive=False))
     namespace.setdefault("display", lambda *values: getattr(sys.stdout, "display", print)(*values))
-    reply: Data = {"output": output.parts}
+    reply: CellReply = {"output": output.parts}
     try:
         with limited(), redirect_stdout(output), redirect_stderr(output):
             if (value := execute(request, file)) is not None:

@@ -9,13 +9,14 @@ from typing import Any
 from bellmanlab import programs
 from bellmanlab.errors import InputError
 from bellmanlab.labs.request import model_from
-from bellmanlab.labs.views.block import Data, Serialiser
+from bellmanlab.labs.views.block import Serialiser
 from bellmanlab.model.formats.writers import to_toml
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import parse_number
 from bellmanlab.programs.cases import argument_tuples, freeze, thaw
 from bellmanlab.programs.counterexample import model_block, remark, result_blocks
 from bellmanlab.programs.judging import Marker, Outcome, Run, read_run
+from bellmanlab.programs.replies import CasesReply, Counterexample, Judgement, RunReply
 from bellmanlab.programs.running import Names, run_program
 from bellmanlab.programs.values import decode, encode, opaque_part, written
 from bellmanlab.questions.expressions import evaluate
@@ -61,7 +62,7 @@ class MakeCases(ExerciseRequest):
     expression: str
 
 
-def make_cases(request: MakeCases) -> Data:
+def make_cases(request: MakeCases) -> CasesReply:
     if not request.expression:  # a hand-in with no public examples
         return {"cases": []}
     return {"cases": [freeze(case) for case in argument_tuples(request.value(request.expression), request.function)]}
@@ -73,7 +74,7 @@ class RunProgram(ExerciseRequest):
     cases: list[str]
 
 
-def run(request: RunProgram) -> Data:
+def run(request: RunProgram) -> RunReply:
     names: Names = {
         "Fraction": lambda: Fraction,
         **({"model": lambda: request.model} if request.model_file else {}),
@@ -138,12 +139,12 @@ class Judge(ExerciseRequest):
         return Marker(expected, parse_number(self.within or 0), condition if self.check else None)
 
 
-def counterexample(request: Judge, given: Run, case: int) -> Data:
+def counterexample(request: Judge, given: Run, case: int) -> Counterexample:
     marker, outcome, arguments = request.marker, given.outcomes[case], request.arguments(case)
     expected, many_are_right = marker.expected[case], bool(request.check or request.open_ended)
     serialiser = Serialiser(request.display, interactive=False)
     models = {name: value for name, value in arguments.items() if isinstance(value, MDP)}
-    shown: Data = {
+    shown: Counterexample = {
         "case": case,
         "call": ", ".join(map(written, arguments.values())),
         "arguments": [[name, written(value)] for name, value in arguments.items() if name not in models],
@@ -173,17 +174,18 @@ def unfinished(request: Judge) -> Outcome:
     return Outcome(failure={"kind": kind, "file": None, "line": None, "advice": advice, "message": ""})
 
 
-def judge(request: Judge) -> Data:
+def judge(request: Judge) -> Judgement:
     """Whether the program is `correct`. If not: the first case that it fails, and the `mistake` that it is like."""
     marker = request.marker
     given = read_run(request.given) or Run([], unfinished(request))
     failed = marker.failed_cases(given)
-    counts = {"passed": len(request.cases) - len(failed), "total": len(request.cases)}
-    if not failed and not given.loading:
-        return {"correct": True, **counts}
+    total = len(request.cases)
+    reply: Judgement = {"correct": not (failed or given.loading), "passed": total - len(failed), "total": total}
+    if reply["correct"]:
+        return reply
     if given.loading or failed[0] >= len(given.outcomes):
         loading = given.loading or unfinished(request)
-        return {"correct": False, "mistake": None, "failure": loading.failure, "printed": loading.printed, **counts}
-    typical = (read_run(reply) or Run([]) for reply in request.mistakes)
+        return reply | {"mistake": None, "failure": loading.failure, "printed": loading.printed}
+    typical = (read_run(text) or Run([]) for text in request.mistakes)
     mistake = next((place for place, other in enumerate(typical) if marker.behaves_like(given, other)), None)
-    return {"correct": False, "mistake": mistake, **counts, **counterexample(request, given, failed[0])}
+    return {**reply, "mistake": mistake, **counterexample(request, given, failed[0])}

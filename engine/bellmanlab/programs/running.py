@@ -10,11 +10,11 @@ from typing import Any
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import Display
-from bellmanlab.labs.views.block import Data
 from bellmanlab.model.mdp import MDP
 from bellmanlab.programs.cases import global_names, thaw
 from bellmanlab.programs.failures import describe
 from bellmanlab.programs.limits import READERS_FILE, OutOfTime, Printed, TooMuchOutput, limited
+from bellmanlab.programs.replies import OutcomeData, RunReply
 from bellmanlab.programs.values import encode
 from bellmanlab.text import Text
 
@@ -55,15 +55,12 @@ def arguments_of(case: str) -> tuple[Any, ...]:
     return arguments
 
 
-def run_program(program: str, name: str, cases: list[str], names: Names, display: Display) -> Data:
-    """Each case's outcome: what was `printed`, and an encoded `value` or a `failure`.
-
-    A program that cannot be loaded has no outcomes, and a `failure` of its own. One that is stopped has no outcomes
-    after that case.
-    """
-    outcomes: list[Data] = []
-    reply: Data = {"outcomes": outcomes}
-    current, printed = reply, Printed()
+def run_program(program: str, name: str, cases: list[str], names: Names, display: Display) -> RunReply:
+    """Call the function on each case. A program that is stopped has no outcomes after that case."""
+    outcomes: list[OutcomeData] = []
+    reply: RunReply = {"outcomes": outcomes}
+    current: OutcomeData = reply
+    printed = Printed()
     try:
         with limited():
             with redirect_stdout(printed), redirect_stderr(printed):
@@ -82,5 +79,5 @@ def run_program(program: str, name: str, cases: list[str], names: Names, display
                     current["failure"] = describe(error, {FILE: program}, display)
                 current["printed"] = printed.getvalue()
     except BaseException as error:
-        current.update(failure=describe(error, {FILE: program}, display), printed=printed.getvalue())
+        current["failure"], current["printed"] = describe(error, {FILE: program}, display), printed.getvalue()
     return reply

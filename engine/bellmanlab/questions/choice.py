@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bellmanlab.labs.views.block import Data
 from bellmanlab.questions.premise import QuestionRequest, disagreement
 from bellmanlab.questions.values import canonical, matching
-from bellmanlab.questions.verdict import UNSURE, Verdict
+from bellmanlab.questions.verdict import UNSURE, Verdict, VerdictReply
 
 
 def mark_choice(given: str, right: int) -> Verdict:
@@ -26,7 +25,7 @@ class ChoiceRequest(QuestionRequest):
     right: int = 0
 
 
-def choice(request: ChoiceRequest) -> Data:
+def choice(request: ChoiceRequest) -> VerdictReply:
     answer, keys = request.value(request.answer), [request.value(key) for key in request.keys]
     if matching(answer, keys) != [request.right] or list(map(canonical, keys)) != list(request.expected):
         raise disagreement()

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import native
-from bellmanlab.labs.views.block import Data
 from bellmanlab.model.numbers import parse_number
 from bellmanlab.questions.premise import QuestionRequest
 from bellmanlab.questions.rational import GAMMA, RationalFunction
 from bellmanlab.questions.reading import tidied
-from bellmanlab.questions.verdict import Verdict
+from bellmanlab.questions.verdict import Verdict, VerdictReply
 from bellmanlab.text import Text
 
 MAX_DEPTH = 40
@@ -142,6 +141,6 @@ class FormulaRequest(QuestionRequest):
     mistakes: Sequence[str] = ()
 
 
-def formula(request: FormulaRequest) -> Data:
+def formula(request: FormulaRequest) -> VerdictReply:
     key = read_formula(request.key) if request.key else None
     return request.reply(mark_formula(request.given, key, [read_formula(each) for each in request.mistakes]), key)

@@ -7,11 +7,11 @@ from typing import Any
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.request import Request
-from bellmanlab.labs.views.block import Block, Data, Serialiser
+from bellmanlab.labs.views.block import Block, Serialiser
 from bellmanlab.labs.views.simple import Facts, Note
 from bellmanlab.questions.expressions import evaluate
 from bellmanlab.questions.variants import Names, variants_of
-from bellmanlab.questions.verdict import Verdict
+from bellmanlab.questions.verdict import Verdict, VerdictReply
 from bellmanlab.text import Text
 
 
@@ -41,7 +41,7 @@ class QuestionRequest(Request):
     def value(self, source: str) -> Any:
         return evaluate(source, self.model, self.modules, self.names)
 
-    def reply(self, verdict: Verdict, answer: object) -> Data:
+    def reply(self, verdict: Verdict, answer: object) -> VerdictReply:
         """The verdict for the page, with a prediction's evidence."""
         reply = verdict.as_json(self.display)
         if self.evidence is not None and verdict.result != "unreadable":

@@ -12,12 +12,11 @@ from typing import Any
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import Display, Exact, native
 from bellmanlab.labs.request import Request
-from bellmanlab.labs.views.block import Data
 from bellmanlab.model.mdp import MDP
 from bellmanlab.questions.premise import QuestionRequest, disagreement
 from bellmanlab.questions.reading import Item, Shape, TypedDecimal, Vocabulary, loose, read_typed
 from bellmanlab.questions.values import Truth, canonical, comparable, shaped_like
-from bellmanlab.questions.verdict import UNSURE, Verdict
+from bellmanlab.questions.verdict import UNSURE, Verdict, VerdictReply
 from bellmanlab.text import Text
 
 ENOUGH_DIGITS = 4
@@ -210,7 +209,7 @@ class TypedRequest(QuestionRequest):
     within: str = ""
 
 
-def typed(request: TypedRequest) -> Data:
+def typed(request: TypedRequest) -> VerdictReply:
     answer, *mistakes = values = [request.value(source) for source in (request.answer, *request.keys)]
     within = Fraction(request.within) if request.within else None
     for value, expected in zip(values, request.expected, strict=True):
@@ -231,7 +230,7 @@ class ShapeRequest(Request):
     shape: Mapping[str, Any] = field(default_factory=dict)
 
 
-def readable(request: ShapeRequest) -> Data:
+def readable(request: ShapeRequest) -> VerdictReply:
     try:
         read_typed(request.given, Shape(**request.shape), Vocabulary([request.model]))
     except InputError as problem:

@@ -1,14 +1,24 @@
 """What marking an answer gives, whatever the kind of question."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NotRequired, TypedDict
 
 from bellmanlab.errors import InputError
-from bellmanlab.labs.display import Display, Joined
-from bellmanlab.labs.views.block import Data
+from bellmanlab.labs.display import Display, Joined, Rich
+from bellmanlab.labs.views.markup import Node
 
 Result = Literal["right", "wrong", "unreadable", "unsure", "saved"]
 UNSURE = "unsure"
+
+
+class VerdictReply(TypedDict):
+    """A verdict as the page receives it. A prediction's has `evidence`, and a choice's has the `right` option."""
+
+    result: Result
+    option: int | None
+    remark: Rich
+    evidence: NotRequired[list[Node]]
+    right: NotRequired[int]
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,6 @@ class Verdict:
     def unreadable(cls, problem: InputError) -> "Verdict":
         return cls("unreadable", remark=Joined(filter(None, [problem.cause, problem.hint]), " "))
 
-    def as_json(self, display: Display) -> Data:
+    def as_json(self, display: Display) -> VerdictReply:
         remark = display.rich(self.remark) if self.remark else []
         return {"result": self.result, "option": self.option, "remark": remark}

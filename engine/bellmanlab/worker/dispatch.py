@@ -5,14 +5,13 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs import progress
 from bellmanlab.labs.controls import FieldError
-from bellmanlab.labs.display import Display
+from bellmanlab.labs.display import Display, Rich
 from bellmanlab.labs.request import request_type
-from bellmanlab.labs.views.block import Data
 from bellmanlab.text import Text
 
 CATALOGUES = Path("/course/catalogues")
@@ -25,16 +24,28 @@ AREAS = {
     "studio": "bellmanlab.labs.builtin.studio.operations",
 }
 
+Reply = dict[str, Any]  # JSON, of the type that the operation which was asked for returns
 
-def perform(fields: Mapping[str, Any], catalogue: Mapping[str, str]) -> Data:
+
+class Problem(TypedDict):
+    """Why a request was refused, and the control or the place in a file that is at fault."""
+
+    cause: Rich
+    hint: Rich
+    field: str | None
+    line: int | None
+    column: int | None
+
+
+def perform(fields: Mapping[str, Any], catalogue: Mapping[str, str]) -> Reply:
     """Perform the request that `fields` describes, translating with `catalogue`. Errors are raised."""
     area, _, name = fields["operation"].partition(".")
     operation = import_module(AREAS[area]).OPERATIONS[name]
-    reply: Data = operation(request_type(operation).read(fields, catalogue))
+    reply: Reply = operation(request_type(operation).read(fields, catalogue))
     return reply
 
 
-def respond(fields: Mapping[str, Any], catalogue: Mapping[str, str]) -> Data:
+def respond(fields: Mapping[str, Any], catalogue: Mapping[str, str]) -> Reply:
     """Perform a request. Whatever goes wrong comes back as `problems`, in the reader's language."""
     errors: list[BaseException] = []
     try:
@@ -44,7 +55,7 @@ def respond(fields: Mapping[str, Any], catalogue: Mapping[str, str]) -> Data:
     return {"problems": [problem_data(error, Display(catalogue)) for error in errors]}
 
 
-def problem_data(error: BaseException, display: Display) -> Data:
+def problem_data(error: BaseException, display: Display) -> Problem:
     if not isinstance(error, InputError):
         error = InputError(Text("The computation failed: @cause", cause=f"{type(error).__name__}: {error}"))
     return {

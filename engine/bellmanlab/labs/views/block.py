@@ -3,7 +3,7 @@
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Sequence, Set, ValuesView
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Literal, Protocol
+from typing import Literal, Protocol
 
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import Display, native
@@ -12,7 +12,6 @@ from bellmanlab.labs.stops import Slider
 from bellmanlab.labs.views.markup import Child, Node, button, node, prose
 from bellmanlab.text import Text
 
-Data = dict[str, Any]
 Tone = Literal["plain", "good", "bad", "quiet", "strong"]
 
 

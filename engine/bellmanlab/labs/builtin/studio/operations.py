@@ -4,11 +4,11 @@ import binascii
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any
 
 from bellmanlab import InputError, to_csv, to_toml
 from bellmanlab.labs import NotApplicable, Text
 from bellmanlab.labs.operations import LabRequest
+from bellmanlab.labs.replies import FileReply
 from bellmanlab.labs.request import Request, model_from
 from bellmanlab.model.balance import UnbalancedError
 from bellmanlab.model.formats.files import decode, is_workbook, suffix_of, without_fence
@@ -17,9 +17,9 @@ from bellmanlab.model.starters import starter_paths
 
 from .drafts import Draft, draft_of
 from .limits import check_length
+from .replies import DraftReply, PasteReply, Starter, StartersReply, WriteReply
 from .settings import Settings
 
-Data = dict[str, Any]
 BUDGET_VIEWS = ("budget", "recovered")
 
 
@@ -56,8 +56,8 @@ class ExportRequest(LabRequest):
     format: str
 
 
-def starters(request: Request) -> Data:
-    found = []
+def starters(request: Request) -> StartersReply:
+    found: list[Starter] = []
     for path in starter_paths().values():
         text = path.read_text(encoding="utf-8")
         titles = tomllib.loads(text)["title"]
@@ -65,7 +65,7 @@ def starters(request: Request) -> Data:
     return {"starters": found}
 
 
-def decoded(request: FileRequest) -> Data:
+def decoded(request: FileRequest) -> FileReply:
     data = binascii.a2b_base64(request.bytes)
     if is_workbook(data) or suffix_of(request.name) == "xlsx":
         raise InputError(
@@ -90,18 +90,18 @@ def _unbalanced_rows(draft: Draft, text: str, name: str) -> list[int]:
     return []
 
 
-def draft(request: DraftRequest) -> Data:
+def draft(request: DraftRequest) -> DraftReply:
     text, name = request.source["text"], request.source["name"]
     if request.typed:
         from .pasting import as_typed
 
         text, name = as_typed(text, name)
     found = draft_of(text, name, request.language)
-    reply = {"draft": found | {"unbalanced": _unbalanced_rows(found, text, name)}}
+    reply: DraftReply = {"draft": found | {"unbalanced": _unbalanced_rows(found, text, name)}}
     return reply | {"name": name, "text": text} if request.typed else reply
 
 
-def written(request: WriteRequest) -> Data:
+def written(request: WriteRequest) -> WriteReply:
     from .rewriting import rewritten
 
     text, lines, dropped = rewritten(request.draft)
@@ -115,7 +115,7 @@ def written(request: WriteRequest) -> Data:
     }
 
 
-def pasted(request: PasteRequest) -> Data:
+def pasted(request: PasteRequest) -> PasteReply:
     """Either a whole model, as a `source`, or `cells` to lay over the table."""
     from .pasting import cells_of, format_of, without_markdown
 
@@ -129,7 +129,7 @@ def pasted(request: PasteRequest) -> Data:
     return {"cells": cells, "areRows": are_rows}
 
 
-def export(request: ExportRequest) -> Data:
+def export(request: ExportRequest) -> FileReply:
     """A worked solution or a program includes the budget when its view is the one on screen."""
     model, source, suffix = request.model, request.model_file, request.format
     assert model and source

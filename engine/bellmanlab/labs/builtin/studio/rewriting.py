@@ -14,7 +14,7 @@ from .drafts import ACTION_COLUMNS, STATE_COLUMNS, Draft, labels, names_in, rena
 
 class Rewritten(NamedTuple):
     text: str
-    lines: object  # as in a draft
+    lines: Sequence[int | None] | Mapping[str, int]  # as in a draft
     dropped: list[str]  # the states and actions that the start or a cost named, and that are gone
 
 
