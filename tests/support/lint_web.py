@@ -3,9 +3,11 @@
 import re
 import subprocess
 from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
 
 from bellmanlab_site.runtime.tools import WEB, deno_environment, find_deno_bin, npm_packages
 
+UNIT_TESTS = Path(__file__).parent.parent / "web"
 OWN_IMPORT = re.compile(r'(?:from |import |import\()"(\.[^"]+)"')
 
 
@@ -24,6 +26,7 @@ def refuse_import_cycle():
 if __name__ == "__main__":
     refuse_import_cycle()
     with npm_packages():
-        for check in (["fmt", "--check"], ["lint"], ["check", "--quiet", "--frozen", "."]):
-            if subprocess.run([find_deno_bin(), *check], cwd=WEB, env=deno_environment()).returncode:
+        for check in (["fmt", "--check"], ["lint"], ["check", "--quiet", "--frozen"]):
+            command = [find_deno_bin(), *check, "--config", WEB / "deno.json", WEB, UNIT_TESTS]
+            if subprocess.run(command, cwd=WEB, env=deno_environment()).returncode:
                 raise SystemExit(f"deno {check[0]} failed")

@@ -4,6 +4,7 @@ import csv
 import html
 import json
 import re
+from datetime import UTC, datetime, timedelta
 from itertools import count
 
 from tests.support.courses import pages, unsealed
@@ -20,8 +21,8 @@ def record_of(entries, course="course", version=2, **reader):
 
 def entry_of(**fields):
     """Each is later than the last."""
-    number = next(SECONDS)
-    return {"id": f"entry-{number}", "at": f"2027-01-02T08:00:00.{number:06}Z", "correct": True} | fields
+    at = datetime(2027, 1, 2, 8, tzinfo=UTC) + timedelta(milliseconds=(number := next(SECONDS)))
+    return {"id": f"entry-{number}", "at": at.isoformat(timespec="milliseconds"), "correct": True} | fields
 
 
 def answerer(folder, page):

@@ -1,6 +1,7 @@
 """An exercise's variants, and which of them is a student's own."""
 
 import keyword
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -11,6 +12,8 @@ from bellmanlab.model.mdp import MDP
 from bellmanlab.questions.expressions import evaluate
 
 MAX_VARIANTS = 1000
+# What JavaScript takes for a space. The page chose the variant that a student saw, so its rule is the one to follow.
+SPACE = re.compile(r"[^\S\x1c-\x1f\x85]|\ufeff")
 EXAMPLE = 'Write it like `[{"r": r} for r in range(2, 40)]`.'
 
 Names = Mapping[str, object]
@@ -41,13 +44,13 @@ def variants_of(source: str, model: MDP | None, modules: tuple[str, ...]) -> lis
 
 def plain_number(student: str) -> str:
     """A student number without what differs between two typings of it: width, case and spaces."""
-    return "".join(unicodedata.normalize("NFKC", student).upper().split())
+    return SPACE.sub("", unicodedata.normalize("NFKC", student).upper())
 
 
 def own_variant(owner: str, lesson: str, exercise: str, count: int) -> int:
     """The place of a student's variant in the author's list.
 
-    The page must show the variant before Python has started, so `web/gate/variants.ts` has this function too.
+    The page must show the variant before Python has started, so `web/record/rules.ts` has this function too.
 
     Args:
         owner: The student number, or the reader's id if they have given none.

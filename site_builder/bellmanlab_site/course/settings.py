@@ -29,6 +29,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     id: str = "course"
+    made_with: str = ""  # the release whose `new` made the course, so that no reader can have answers from before it
     title: Words = ""
     description: Words = ""
     lessons: list[str] = []

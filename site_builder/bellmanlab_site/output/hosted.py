@@ -9,7 +9,7 @@ from bellmanlab_site.course.settings import Settings
 from bellmanlab_site.digest import digest
 from bellmanlab_site.output.offline import offline_file
 from bellmanlab_site.output.pages import Page, pages_of
-from bellmanlab_site.output.resources import attachments, notices, search_indexes
+from bellmanlab_site.output.resources import attachments, fetched_data, notices
 from bellmanlab_site.output.target import Target
 from bellmanlab_site.output.templates import TEMPLATES
 from bellmanlab_site.runtime.cache import Files
@@ -82,7 +82,7 @@ def hosted_site(course: Course, course_files: Files, teacher: bool = False) -> S
     `course_files` is what `browser_files` gives. With none, the site has no Python.
     """
     pages = list(pages_of(course))
-    assets = page_assets() | hashed(search_indexes(course), ".json")
+    assets = page_assets() | hashed(fetched_data(course), ".json")
     if course_files:
         assets |= runtime_assets()
         for name, content in course_files.items():

@@ -14,7 +14,7 @@ from bellmanlab_site.course.book.names import HOME, PROGRESS, STUDIO
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.settings import Settings
 from bellmanlab_site.output.pages import pages_of
-from bellmanlab_site.output.resources import attachments, notices, search_indexes
+from bellmanlab_site.output.resources import attachments, fetched_data, notices
 from bellmanlab_site.output.target import Target
 from bellmanlab_site.output.templates import TEMPLATES
 from bellmanlab_site.runtime.cache import Files
@@ -76,7 +76,7 @@ def offline_file(
     if tracked is not None:
         first_payloads["questions"] = compress(tracked)
     files = {f"attachment/{name}": content for name, content in attachments(course, teacher).items()}
-    later = search_indexes(course) | files | {"attachment/licences.txt": notices(course)}
+    later = fetched_data(course) | files | {"attachment/licences.txt": notices(course)}
     payloads = {"app": packed_script("app")}
     if course_files:
         first_payloads["worker"] = packed_script("worker")  # Its thread starts while the runtime is still being read.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.hand_in import private_attachments
+from bellmanlab_site.course.questions.format_1 import published_wordings
 from bellmanlab_site.output.templates import compact_json
 from bellmanlab_site.runtime.cache import Files, read_tree
 from bellmanlab_site.runtime.core import stock_files, unzipped
@@ -30,6 +31,11 @@ def search_indexes(course: Course) -> Files:
         ]
         indexes[f"search/{language}"] = compact_json(sections).encode()
     return indexes
+
+
+def fetched_data(course: Course) -> Files:
+    """The JSON files that a page reads only if it needs them."""
+    return search_indexes(course) | {"format-1": published_wordings(course)}
 
 
 def attachments(course: Course, teacher: bool = False) -> Files:

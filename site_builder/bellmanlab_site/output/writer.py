@@ -4,7 +4,7 @@ import base64
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from markupsafe import Markup
@@ -15,7 +15,6 @@ from bellmanlab.text import BLANK
 from bellmanlab_site.course.anchors import Anchor, Tokens
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import Lesson
-from bellmanlab_site.course.questions.format_1 import earlier_wordings
 from bellmanlab_site.course.widgets.questions import Exercise, Prediction, Question
 from bellmanlab_site.markdown.parser import PARSER
 from bellmanlab_site.output.renderer import RENDERER
@@ -70,13 +69,9 @@ class Writer:
         return base64.b64encode(compress(json.dumps(contents, ensure_ascii=False), 9)).decode()
 
     def identity(self, question: Question, lesson: Lesson, versions: list[Data]) -> Data:
-        """A question as the reader's record knows it: see `Question` in `web/record/record.ts`."""
+        """A question as the reader's record knows it: see `Question` in `web/record/rules.ts`."""
         data = {"page": lesson.name, "id": question.id, "kind": question.kind, "points": float(question.points)}
-        data |= {"revision": question.revision, "handIn": question.hand_in, "versions": versions}
-        if not question.hand_in:  # A wording's digest covers the answer.
-            earlier = earlier_wordings(self.course, lesson.name, question.id)
-            data["earlier"] = {wording: asdict(each) for wording, each in earlier.items()}
-        return data
+        return data | {"revision": question.revision, "handIn": question.hand_in, "versions": versions}
 
     def version(self, question: Question, **variant: object) -> Data:
         """What the record needs of one variant of a question."""

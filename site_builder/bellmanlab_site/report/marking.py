@@ -9,11 +9,10 @@ from typing import Literal
 
 from bellmanlab.questions.verdict import UNSURE, Verdict
 from bellmanlab_site.course.course import Course
-from bellmanlab_site.course.questions.kinds.free_text import FreeText
 from bellmanlab_site.course.questions.reader import KINDS
 from bellmanlab_site.course.widgets.questions import Question
 from bellmanlab_site.report.matching import Item
-from bellmanlab_site.report.records import Entry
+from bellmanlab_site.report.rules import Entry, by_time, counted_among
 from bellmanlab_site.report.students import Student
 
 Reason = Literal["removed", "changed", "late"]
@@ -66,7 +65,7 @@ def script_of(
     student: Student, items: Mapping[tuple[str, str], Item], ignored: set[str], due: datetime | None
 ) -> Script:
     script = Script(student)
-    for entry in sorted(student.entries.values(), key=lambda each: (each.at, each.id)):
+    for entry in sorted(student.entries.values(), key=by_time):
         if entry.page in ignored:
             continue
         if not (item := items.get((entry.page, entry.question))):
@@ -95,14 +94,9 @@ def mark_answers(course: Course, answers: Iterable[Answer]) -> None:
                     answer.verdict = verdict
 
 
-def counted_among(answers: list[Answer]) -> Answer:
-    """The first prediction; the last answer that a hand-in saved, even once its solutions are out; else the first."""
-    item = answers[0].item
-    if not item.exercise:
-        return answers[0]
-    if saved := [each for each in answers if each.entry.was_handed_in]:
-        return saved[-1]
-    return answers[-1 if item.lesson.hand_in or isinstance(item.question, FreeText) else 0]
+def counted_answer(answers: list[Answer]) -> Answer:
+    counted = counted_among([each.entry for each in answers], answers[0].item.asked)
+    return next(each for each in answers if each.entry is counted)
 
 
 def mark_class(
@@ -128,5 +122,5 @@ def mark_class(
         for answer in script.answers:
             if answer.verdict.result != "unreadable":  # which costs no attempt
                 readable[answer.item].append(answer)
-        script.counted = {item: counted_among(answers) for item, answers in readable.items()}
+        script.counted = {item: counted_answer(answers) for item, answers in readable.items()}
     return scripts

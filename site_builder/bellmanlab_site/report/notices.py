@@ -9,6 +9,7 @@ from bellmanlab.questions.variants import own_variant
 from bellmanlab.text import Text
 from bellmanlab_site.course.questions.kinds.free_text import FreeText
 from bellmanlab_site.report.class_list import ClassList
+from bellmanlab_site.report.format_1 import is_format_1
 from bellmanlab_site.report.marking import Answer, Reason, Script
 from bellmanlab_site.report.records import Skipped
 from bellmanlab_site.report.students import Student, sharing_answers, sharing_names
@@ -65,7 +66,7 @@ def left_out(scripts: Sequence[Script], reason: Reason, format_1: bool | None = 
         (entry.page, entry.question)
         for script in scripts
         for entry, why in script.left_out
-        if why == reason and format_1 in (None, bool(entry.wording and not entry.key))
+        if why == reason and format_1 in (None, is_format_1(entry))
     )
     return [f"{page}: {question} ({count})" for (page, question), count in sorted(counts.items())]
 

@@ -13,46 +13,19 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from bellmanlab.errors import InputError
 from bellmanlab.text import Text
+from bellmanlab_site.report.rules import Entry, Reader
 
 MAX_RECORD_BYTES = 5_000_000
 MAX_INNER_ZIP_BYTES = 50_000_000
 MAX_ZIP_DEPTH = 3
 MAX_FILES = 100_000
 NAME_IS_UTF_8 = 0x800
+ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<half>\\ud[89a-f]\w\w)", re.IGNORECASE)
 UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
-
-
-class Entry(BaseModel):
-    """The reader's browser also notes whether it was `correct`. That is not trusted, and so not read."""
-
-    model_config = ConfigDict(frozen=True)
-
-    id: str
-    kind: Literal["prediction", "attempt"]
-    page: str
-    question: str
-    answer: str
-    at: AwareDatetime
-    key: str = ""
-    option: str = ""
-    revision: str = ""
-    variant: dict[str, str] | None = None
-    wording: str = ""
-
-    @property
-    def was_handed_in(self) -> bool:
-        """Whether a hand-in saved this answer, with no key at hand."""
-        return not self.key and not self.wording
-
-
-class Reader(BaseModel):
-    id: str
-    name: str
-    student: str = ""
 
 
 class Record(BaseModel):
@@ -101,7 +74,8 @@ def record_text(text: str) -> str:
     """A record may have been pasted into a message, or into a platform's text box, which saves it as HTML."""
     if text.lstrip().startswith("<"):
         text = html.unescape(re.sub(r"<[^<>]*>", "", text.rpartition("</head>")[2])).replace("\xa0", " ")
-    return text[text.find("{") : text.rfind("}") + 1]
+    # A browser keeps half of an emoji, which is no character, and pydantic would refuse the whole record for it.
+    return ESCAPE.sub(lambda found: "\ufffd" if found["half"] else found[0], text[text.find("{") : text.rfind("}") + 1])
 
 
 def parse_record(source: str, content: bytes, course: str) -> HandIn | Skipped:

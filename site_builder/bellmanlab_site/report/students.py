@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from bellmanlab.questions.variants import plain_number
 from bellmanlab_site.report.class_list import ClassList
-from bellmanlab_site.report.records import Entry, HandIn
+from bellmanlab_site.report.records import HandIn
+from bellmanlab_site.report.rules import Entry
 
 
 @dataclass(eq=False)

@@ -12,6 +12,7 @@ from bellmanlab.labs.downloads import spreadsheet_csv
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.folder import nearest
 from bellmanlab_site.course.hand_in import private_attachments
+from bellmanlab_site.course.questions.format_1 import earlier_wordings
 from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.output.folders import REPORT, keep_apart
 from bellmanlab_site.output.offline import inline_style
@@ -23,6 +24,7 @@ from bellmanlab_site.output.writer import Writer
 from bellmanlab_site.report.by_hand import read_points, to_read_rows
 from bellmanlab_site.report.class_list import read_class_list
 from bellmanlab_site.report.feedback import FeedbackPages, collected_hand_ins
+from bellmanlab_site.report.format_1 import upgraded_hand_in
 from bellmanlab_site.report.marking import Script, mark_class
 from bellmanlab_site.report.matching import items_of
 from bellmanlab_site.report.notices import Notice, about_files, notices_of
@@ -119,7 +121,8 @@ def write_report(
         listed = read_class_list(class_list, encoding) if class_list else None
         found = list(read_records(paths, course.settings.id, encoding))
         skipped = [each for each in found if isinstance(each, Skipped)]
-        students = students_of((each for each in found if isinstance(each, HandIn)), listed)
+        wordings = earlier_wordings(course.lessons)
+        students = students_of((upgraded_hand_in(each, wordings) for each in found if isinstance(each, HandIn)), listed)
         if not students:
             cause = "\n".join(["there is no record of this course here", *map(str, skipped)])
             raise InputError(cause, "Name the course's folder with --course.", path=str(paths[0]))

@@ -6,7 +6,8 @@ import { startLabs } from "./lab/start.ts";
 import { startChrome } from "./page/chrome.ts";
 import { each, type PageData, setPage } from "./page/page.ts";
 import { startSearch } from "./page/search.ts";
-import { startProgress } from "./record/progress.ts";
+import { keepUpgraded } from "./record/format_1.ts";
+import { startProgress, warnOfPlatform } from "./record/progress.ts";
 import { ReaderRecord } from "./record/record.ts";
 import { PlatformRecord } from "./record/scorm.ts";
 import { startStudio } from "./studio/studio.ts";
@@ -16,12 +17,16 @@ let tracked: Promise<PlatformRecord> | undefined;
 let leaving: AbortController | undefined;
 addEventListener("leaving", () => leaving?.abort());
 
-globalThis.startPage = (host) => {
+globalThis.startPage = async (host) => {
   const root = document.querySelector<HTMLElement>(".page")!;
   const data: PageData = JSON.parse(root.dataset.page!);
-  leaving = new AbortController();
+  const { signal } = leaving = new AbortController();
+  const isFirst = !record;
   record ??= new ReaderRecord(data.course, host.store);
-  setPage({ ...data, root, host, record, signal: leaving.signal });
+  setPage({ ...data, root, host, record, signal });
+  const upgrading = isFirst && keepUpgraded(record, () => host.resource("format-1").then(JSON.parse));
+  if (upgrading) await upgrading;
+  if (signal.aborted) return;
 
   // Labs first: the engine answers in the order asked, and a returning reader is waiting for the lab.
   startLabs();
@@ -33,7 +38,7 @@ globalThis.startPage = (host) => {
   startProgress();
   if (host.platform) {
     tracked ??= host.resource("questions").then((text) =>
-      new PlatformRecord(host.platform!, record!, JSON.parse(text))
+      new PlatformRecord(host.platform!, record!, JSON.parse(text), warnOfPlatform)
     );
     tracked.then((each) => each.show());
   }

@@ -20,6 +20,7 @@ from bellmanlab.questions.values import Truth
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.course import Course
+from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.questions.kinds.choice import Choice
 from bellmanlab_site.course.questions.kinds.typed import Typed
 from bellmanlab_site.course.widgets.questions import Question
@@ -84,18 +85,23 @@ def kept_wordings(question: str, context: CompileContext) -> dict[str, Identity]
     return kept.get(context.lesson.name, {}).get(question, {})
 
 
-def earlier_wordings(course: Course, lesson: str, question: str) -> dict[str, Identity]:
-    """What each wording of a question stood for, in any language."""
-    versions = course.translations[lesson].values()
-    same = (each for version in versions for each in version.questions if each.id == question)
-    return {wording: identity for each in same for wording, identity in each.earlier.items()}
+def earlier_wordings(lessons: Iterable[Lesson], before: Kept | None = None) -> Kept:
+    """What each wording of these lessons' questions stood for, in any language, with those that were kept `before`."""
+    kept = {lesson: dict(questions) for lesson, questions in (before or {}).items()}
+    for lesson in lessons:
+        for question in (each for each in lesson.questions if each.earlier):
+            own = kept.setdefault(lesson.name, {})
+            own[question.id] = question.earlier | own.get(question.id, {})
+    return kept
+
+
+def published_wordings(course: Course) -> bytes:
+    """What the page needs to upgrade a reader's entries. A hand-in gives none, since a digest covers the answer."""
+    can_have_entries = course.settings.made_with in ("", "0.1.0") or course.code.folder.has(KEPT_FILE)
+    lessons = (lesson for lesson in course.lessons if can_have_entries and not lesson.hand_in)
+    return KEPT.dump_json(earlier_wordings(lessons), exclude_defaults=True)
 
 
 def kept_file(course: Course, before: Kept) -> bytes:
     """The file that keeps every wording that the course has now, and those that were kept `before`."""
-    kept = {lesson: dict(questions) for lesson, questions in before.items()}
-    for lesson in course.lessons:
-        for question in (each for each in lesson.questions if each.earlier):
-            own = kept.setdefault(lesson.name, {})
-            own[question.id] = question.earlier | own.get(question.id, {})
-    return KEPT.dump_json(kept, indent=1, exclude_defaults=True) + b"\n"
+    return KEPT.dump_json(earlier_wordings(course.lessons, before), indent=1, exclude_defaults=True) + b"\n"

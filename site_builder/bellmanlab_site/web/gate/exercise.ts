@@ -3,7 +3,7 @@
 import { built } from "../page/dom.ts";
 import { page } from "../page/page.ts";
 import { markScrollers } from "../page/scrollers.ts";
-import type { Version } from "../record/record.ts";
+import type { Version } from "../record/rules.ts";
 import { questionOf, unseal } from "./gate.ts";
 import { type Help, startHelp } from "./help.ts";
 import type { Marking } from "./marking.ts";

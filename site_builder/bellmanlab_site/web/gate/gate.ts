@@ -3,7 +3,7 @@
 import { markScrollers } from "../page/scrollers.ts";
 import { built, fill } from "../page/dom.ts";
 import { page } from "../page/page.ts";
-import type { Question } from "../record/record.ts";
+import type { Question } from "../record/rules.ts";
 import { unpackText } from "../shell/packing.ts";
 
 export function questionOf(holder: HTMLElement): Question {

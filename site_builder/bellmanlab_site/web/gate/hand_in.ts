@@ -7,8 +7,10 @@ export function startHandIn(holder: HTMLElement): void {
   const { record, root, signal } = page;
   const status = holder.querySelector("[role=status]")!;
   const show = () => {
-    const questions = [...root.querySelectorAll<HTMLElement>("[data-question]")].map(questionOf);
-    const counts = { saved: questions.filter((question) => record.counted(question)).length, count: questions.length };
+    const holders = [...root.querySelectorAll<HTMLElement>("[data-question]")];
+    const isSaved = (each: HTMLElement) =>
+      record.counted(each.matches("bl-predict") ? "prediction" : "attempt", questionOf(each));
+    const counts = { saved: holders.filter(isSaved).length, count: holders.length };
     const missing = record.reader.student ? "" : t("You have not given your student number.");
     status.textContent = `${t("Answers saved: @saved of @count.", counts)} ${missing}`.trim();
   };

@@ -3,7 +3,7 @@
 import { built, element, fill } from "../page/dom.ts";
 import { page, t } from "../page/page.ts";
 import { markScrollers } from "../page/scrollers.ts";
-import type { Question } from "../record/record.ts";
+import type { Question } from "../record/rules.ts";
 import { waitingFor } from "./gate.ts";
 
 export interface Help {

@@ -4,7 +4,8 @@ import { built, type Child, element, fill } from "../page/dom.ts";
 import { onRetry, page, t } from "../page/page.ts";
 import { markScrollers } from "../page/scrollers.ts";
 import { trouble } from "../page/trouble.ts";
-import { answerNow, draftOf, type Entry, type Question } from "../record/record.ts";
+import { answerNow, draftOf } from "../record/record.ts";
+import type { Entry, Question } from "../record/rules.ts";
 import { answerBox } from "./kinds.ts";
 import { isCorrect, type Marking, remarkOf, type Verdict, verdictLine, verdictOn } from "./marking.ts";
 
@@ -125,13 +126,12 @@ export function startPart(form: HTMLElement, question: Question, sealed: Promise
   });
   onRetry(() => !signal.aborted && latest && said?.state === "error" && mark(latest));
 
-  record.upgrade(question);
   const typed = record.note<string>(draft);
   if (typed !== undefined) box.write(typed), show();
   follow();
   // Answers given before Python had started, or by a hand-in, still lack the verdicts that progress is counted by.
   const unmarked = (entry: Entry) => entry.unread || (!question.handIn && entry.correct === undefined);
-  const counted = record.counted(question);
+  const counted = record.counted("attempt", question);
   for (const entry of attempts().filter(unmarked)) {
     const isBeingMarked = entry.id === latest?.id && typed === undefined;
     if (!isBeingMarked && (entry.unread || entry.id === counted?.id)) mark(entry);

@@ -6,7 +6,8 @@ import { built, type Child, element, fill } from "../page/dom.ts";
 import { onRetry, page, t } from "../page/page.ts";
 import { markScrollers } from "../page/scrollers.ts";
 import { trouble } from "../page/trouble.ts";
-import { answerNow, draftOf, type Entry, UNSURE } from "../record/record.ts";
+import { answerNow, draftOf } from "../record/record.ts";
+import { type Entry, UNSURE } from "../record/rules.ts";
 import { questionOf, unseal } from "./gate.ts";
 import { answerBox } from "./kinds.ts";
 import { isCorrect, type Marking, remarkOf, type Verdict, verdictLine, verdictOn } from "./marking.ts";
@@ -103,7 +104,6 @@ export function startPrediction(prediction: HTMLElement): void {
 
   commit.addEventListener("click", submit);
   prediction.addEventListener("input", () => record.setNote(draft, box.read()));
-  record.upgrade(question);
   record.addEventListener("change", show, { signal });
   onRetry(() => shown && prediction.getAttribute("state") !== "marked" && explain(shown));
   show();

@@ -1,17 +1,7 @@
 // Which variant of an exercise a reader gets.
 
 import { page } from "../page/page.ts";
-import { plainly, type Question, type Version } from "../record/record.ts";
-
-/** The place of a student's variant in the author's list. The report has this function too: `own_variant`. */
-function ownVariant(owner: string, lesson: string, exercise: string, count: number): number {
-  let state = 1;
-  for (const byte of new TextEncoder().encode(`${plainly(owner)}/${lesson}/${exercise}/`)) {
-    state = Math.imul(state ^ byte, 0x85ebca6b);
-    state ^= state >>> 15;
-  }
-  return (state >>> 0) % count;
-}
+import { ownVariant, type Question, type Version } from "../record/rules.ts";
 
 /** For each variant, the exercise's parts as the record knows them. */
 type Variants = Question[][];

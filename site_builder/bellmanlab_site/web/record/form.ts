@@ -29,7 +29,7 @@ export function startRecordForm(form: HTMLElement): void {
   startReaderFields(form);
   picker.addEventListener("change", async () => {
     const file = picker.files?.[0];
-    if (file) status.textContent = await importRecord(await file.slice(0, MAX_BYTES + 1).text());
+    if (file) status.textContent = await importRecord(await file.slice(0, MAX_BYTES + 1).text(), confirmed);
     picker.value = "";
   });
   on("copy", async () => {
@@ -42,7 +42,7 @@ export function startRecordForm(form: HTMLElement): void {
       return t("Your record is selected in the box. Copy it from there."); // WeChat and frames refuse the clipboard.
     }
   });
-  on("paste", () => importRecord(box.value));
+  on("paste", () => importRecord(box.value, confirmed));
   on("reset", async () => {
     const question = t("Erase all your answers in this course? Export them first if you want to keep them.");
     if (!await confirmed(question, t("Erase my answers"))) return t("Nothing was changed.");

@@ -2,7 +2,7 @@
 
 import { each, page, t } from "../page/page.ts";
 import { startRecordForm } from "./form.ts";
-import type { Question } from "./record.ts";
+import type { Question } from "./rules.ts";
 import { exportRecord } from "./transfer.ts";
 
 interface LessonQuestions {
@@ -34,6 +34,13 @@ function askToPersist(): void {
   if (hasAskedToPersist || !page.record.entries.length) return;
   hasAskedToPersist = true;
   navigator.storage?.persist?.().catch(() => {});
+}
+
+/** Say what a learning platform has not kept. */
+export function warnOfPlatform(warning: string): void {
+  const banner = page.root.querySelector<HTMLElement>("[data-platform]")!;
+  banner.firstElementChild!.textContent = warning;
+  banner.hidden = !warning;
 }
 
 export function startProgress(): void {

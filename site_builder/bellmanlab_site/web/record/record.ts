@@ -1,100 +1,17 @@
 // A reader's answers. Each is stored under its own key and never rewritten by another, so tabs cannot clash.
-// docs/records.md describes the format, and `report/matching.py` applies the same rules to a record handed in.
+// docs/records.md describes the format.
 
 import type { Store } from "../shell/store.ts";
-
-export const FORMAT = "bellmanlab-record";
-export const VERSION = 2;
-export const UNSURE = "unsure";
-
-export interface Entry {
-  id: string;
-  kind: "prediction" | "attempt";
-  page: string;
-  question: string;
-  /** What was typed; or "unsure"; or the place, counted from 0, that the chosen option had at the time. */
-  answer: string;
-  at: string;
-  /** The digest of the question's answer and options. What a hand-in saved has none. */
-  key?: string;
-  /** The digest of the chosen option's key. */
-  option?: string;
-  revision?: string;
-  /** The variant's names and their exact values. */
-  variant?: Record<string, string>;
-  /** Format 1 had this digest of the question's wording in place of the four fields above. */
-  wording?: string;
-  correct?: boolean;
-  /** The engine has not yet seen whether the answer can be read. */
-  unread?: boolean;
-}
-
-/** One variant of a question. */
-export interface Version {
-  key?: string;
-  options?: string[];
-  variant?: Record<string, string>;
-  place?: number;
-}
-
-export interface Question {
-  page: string;
-  id: string;
-  kind: string;
-  points: number;
-  revision: string;
-  handIn: boolean;
-  /** The variant on screen; or, where progress is counted, all of them. */
-  versions: Version[];
-  /** What each wording in format 1 stood for. */
-  earlier?: Record<string, Version>;
-}
-
-export interface Reader {
-  id: string;
-  name: string;
-  /** The student number, as typed. */
-  student?: string;
-}
-
-const isText = (value: unknown) => typeof value === "string";
-
-export function isEntry(value: unknown): value is Entry {
-  const entry = value as Entry | null;
-  return (entry?.kind === "prediction" || entry?.kind === "attempt") &&
-    [entry.id, entry.page, entry.question, entry.answer, entry.at].every(isText) &&
-    [entry.key, entry.option, entry.revision, entry.wording].every((field) => isText(field ?? "")) &&
-    typeof (entry.variant ?? {}) === "object" && Object.values(entry.variant ?? {}).every(isText) &&
-    !Number.isNaN(Date.parse(entry.at));
-}
-
-export function isReader(value: unknown): value is Reader {
-  const reader = value as Reader | null;
-  return [reader?.id, reader?.name, reader?.student ?? ""].every(isText);
-}
-
-/** Whether a hand-in saved this answer, with no key at hand. */
-function wasHandedIn(entry: Entry): boolean {
-  return !entry.key && !entry.wording;
-}
-
-/** An entry of format 1 with the fields that format 2 adds, if its wording is known. */
-function upgraded(entry: Entry, question: Question): Entry {
-  const asked = !entry.key && entry.wording && question.earlier?.[entry.wording];
-  return asked ? { ...entry, key: asked.key, option: asked.options?.[Number(entry.answer)] } : entry;
-}
-
-function answersVersion(entry: Entry, version: Version, question: Question): boolean {
-  const parameters: Record<string, string> = { ...version.variant, "#": String(version.place) };
-  const sameVariant = entry.variant
-    ? Object.entries(entry.variant).every(([name, value]) => !version.variant || (parameters[name] ?? value) === value)
-    : entry.key || !version.place;
-  const isOffered = question.kind === "choice"
-    ? entry.answer === UNSURE || (entry.option && (version.options?.includes(entry.option) ?? true))
-    : !entry.option;
-  const sameKey = wasHandedIn(entry) || (entry.key && entry.key === version.key);
-  return Boolean(sameKey && sameVariant && isOffered) && (entry.revision ?? "") === question.revision;
-}
+import {
+  answersVersion,
+  byTime,
+  countedAmong,
+  type Entry,
+  isEntry,
+  isReader,
+  type Question,
+  type Reader,
+} from "./rules.ts";
 
 /** An entry's answer as the page's box holds it: an option may have moved. */
 export function answerNow(entry: Entry, { versions: [{ options }] }: Question): string {
@@ -104,11 +21,6 @@ export function answerNow(entry: Entry, { versions: [{ options }] }: Question): 
 /** The name of the note that holds an answer while it is being written. */
 export function draftOf({ page, id, revision, versions }: Question): unknown[] {
   return ["draft", page, id, revision, versions[0]];
-}
-
-/** A student number or a name, without what differs between two typings of it: width, case and spaces. */
-export function plainly(typed: string): string {
-  return typed.normalize("NFKC").toUpperCase().replace(/\s/g, "");
 }
 
 function newId(): string {
@@ -154,20 +66,19 @@ export class ReaderRecord extends EventTarget {
 
   /** The answers that count for a question as it is asked now, oldest first. */
   answers(kind: Entry["kind"], question: Question): Entry[] {
-    return this.#ownEntries(question).map((entry) => upgraded(entry, question)).filter((entry) =>
-      entry.kind === kind && question.versions.some((version) => answersVersion(entry, version, question))
+    return this.#ownEntries(question).filter((entry) =>
+      question.versions.some((version) => answersVersion(entry, kind, question, version))
     );
   }
 
   /** The first commit is the one that counts. */
   prediction(question: Question): Entry | undefined {
-    return this.answers("prediction", question)[0];
+    return this.counted("prediction", question);
   }
 
-  /** The answer that earns a question's points: the last that a hand-in saved, or else the first. */
-  counted(question: Question): Entry | undefined {
-    const attempts = this.answers("attempt", question);
-    return this.prediction(question) ?? attempts.findLast(wasHandedIn) ?? attempts[0];
+  /** The answer that earns a question's points. */
+  counted(kind: Entry["kind"], question: Question): Entry | undefined {
+    return countedAmong(this.answers(kind, question), question);
   }
 
   add(kind: Entry["kind"], question: Question, answer: string): Entry {
@@ -189,13 +100,6 @@ export class ReaderRecord extends EventTarget {
   mark(entry: Entry, correct: boolean | undefined): void {
     const stored = this.entries.find(({ id }) => id === entry.id);
     if (stored && (stored.unread || stored.correct !== correct)) this.put([{ ...entry, correct, unread: undefined }]);
-  }
-
-  /** Store what a question's answers of format 1 stood for, so that they outlast its present wording. */
-  upgrade(question: Question): void {
-    const own = this.#ownEntries(question);
-    const changed = own.map((entry) => upgraded(entry, question)).filter((entry) => !own.includes(entry));
-    if (changed.length) this.put(changed);
   }
 
   remove(entries: Entry[]): void {
@@ -229,10 +133,8 @@ export class ReaderRecord extends EventTarget {
 
   /** A damaged item is passed over and left in place. The others still count. */
   #reload(): void {
-    const earlier = (one: Entry, other: Entry) =>
-      Date.parse(one.at) - Date.parse(other.at) || (one.id < other.id ? -1 : 1);
     const items = this.store.keys(`${this.#prefix}entry/`).map((key) => this.store.json(key));
-    this.entries = items.filter(isEntry).sort(earlier);
+    this.entries = items.filter(isEntry).sort(byTime);
     this.dispatchEvent(new Event("change"));
   }
 }

@@ -1,8 +1,9 @@
 // Keep a learning platform's copy of the record, its score and its status in step with this browser's.
 
-import { page, t } from "../page/page.ts";
+import { t } from "../page/page.ts";
 import type { Platform } from "../shell/platform.ts";
-import type { Entry, Question, ReaderRecord } from "./record.ts";
+import type { ReaderRecord } from "./record.ts";
+import { countedAmong, type Entry, type Question } from "./rules.ts";
 import { entryOf, idOf, resume, type Row, rowOf, suspend } from "./suspended.ts";
 
 type Listed = [Entry["kind"], Question];
@@ -20,6 +21,8 @@ export class PlatformRecord {
     private readonly platform: Platform,
     private readonly record: ReaderRecord,
     private readonly questions: Listed[],
+    /** Shows a warning, or hides it if it is empty. */
+    private readonly warn: (warning: string) => void,
   ) {
     this.#restore();
     for (const each of questions) this.#interaction(each); // Earlier sessions have reported these.
@@ -29,9 +32,8 @@ export class PlatformRecord {
 
   /** Tell the student what the platform does not have. */
   show(): void {
-    const banner = page.root.querySelector<HTMLElement>("[data-platform]")!;
     const isReview = ["review", "browse"].includes(this.platform.get("cmi.core.lesson_mode"));
-    banner.firstElementChild!.textContent = isReview
+    const warning = isReview
       ? t("The platform has opened this for review, and records nothing more.")
       : !this.#isTaken
       ? t("The platform did not save your last answer. It is kept in this browser.")
@@ -41,7 +43,7 @@ export class PlatformRecord {
         { count: this.#left },
       )
       : "";
-    banner.hidden = !banner.firstElementChild!.textContent;
+    this.warn(warning);
   }
 
   #restore(): void {
@@ -60,12 +62,12 @@ export class PlatformRecord {
   }
 
   /** The answer that earns a question's points, here or elsewhere. */
-  #counted([, question]: Listed): { row?: Row; entry?: Entry } {
-    const entry = this.record.counted(question);
+  #counted([kind, question]: Listed): { row?: Row; entry?: Entry } {
+    const entry = this.record.counted(kind, question);
     const row = entry && rowOf(entry);
     const other = this.#elsewhere.find((each) => each.page === question.page && each.question === question.id);
-    const otherCounts = other && (!row || (question.handIn ? other.second > row.second : other.second < row.second));
-    return otherCounts ? { row: other } : { row, entry };
+    const rows = [row, other].filter((each) => each !== undefined).sort((one, next) => one.second - next.second);
+    return other && countedAmong(rows, question) === other ? { row: other } : { row, entry };
   }
 
   /** The fields that report a question's counted answer, once it has a verdict and if it has not been reported. */

@@ -1,6 +1,6 @@
 // A record in the 4,096 characters that a SCORM 1.2 platform keeps. docs/scorm.md describes the format.
 
-import type { Entry, Question } from "./record.ts";
+import type { Entry, Question } from "./rules.ts";
 
 const ROOM = 4096;
 const FORMAT = "1";

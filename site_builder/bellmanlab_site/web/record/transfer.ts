@@ -1,10 +1,11 @@
 // The record as text: to hand in, or to carry between browsers, the hosted site and the offline file.
 
-import { confirmed } from "../page/confirm.ts";
 import { saveFile } from "../page/dom.ts";
 import { page, t } from "../page/page.ts";
-import { type Entry, FORMAT, isEntry, isReader, plainly, type Reader, VERSION } from "./record.ts";
+import { type Entry, isEntry, isReader, plainly, type Reader } from "./rules.ts";
 
+const FORMAT = "bellmanlab-record";
+const VERSION = 2;
 export const MAX_BYTES = 5_000_000;
 
 export function recordText(indent?: number): string {
@@ -45,14 +46,18 @@ function parsed(text: string) {
 }
 
 /** Add a record's answers to those here, and say what happened. Nothing is removed or overwritten. */
-export async function importRecord(text: string): Promise<string> {
+export async function importRecord(
+  text: string,
+  confirmed: (question: string, action: string) => Promise<boolean>,
+): Promise<string> {
   const { record } = page;
   const read = parsed(text);
   if (read?.format === FORMAT && read.version > VERSION) {
     return t("This record comes from a newer version of the course. Nothing was changed.");
   }
   if (
-    read?.format !== FORMAT || !isReader(read.reader) || !Array.isArray(read.entries) || !read.entries.every(isEntry)
+    read?.format !== FORMAT || ![1, VERSION].includes(read.version) || !isReader(read.reader) ||
+    !Array.isArray(read.entries) || !read.entries.every(isEntry)
   ) {
     return t("This file is not a record, or it is damaged. Nothing was changed.");
   }
