@@ -411,3 +411,13 @@ def test_long_work_can_be_stopped(user):
     user.lab.locator("[data-view]").first.click()
     user.ready()
     assert values(start(user, "camp-mine.toml"))["camp"] == "90/11"
+
+
+def test_a_new_table_of_costs_is_minimised_whether_edited_as_cells_or_as_text(user):
+    start(user, "costs")
+    expect(cell(user, 0, 4)).to_have_accessible_name("Row 1, Cost")
+    cell(user, 0, 4).fill("100")
+    assert values(user) == {"A": "3", "B": "0"}
+    press(user, "as-text").lab.locator("textarea").fill("A,go,B,1,7\nA,run,B,1,2\nB,,,,\n")
+    assert values(user) == {"A": "2", "B": "0"}
+    press(user, "as-text")

@@ -17,7 +17,7 @@ from typer.testing import CliRunner
 import bellmanlab as bl
 from bellmanlab_site.cli.main import app
 from tests.engine.support import contents, models, seeded
-from tests.support.costs import MACHINE, REWARD_WORDS, TRIP, table_of
+from tests.support.costs import MACHINE, REWARD_WORDS, SIGNED, SWAPPED, TRIP, negated_json, table_of
 
 G = Fraction(4, 5)
 
@@ -39,12 +39,6 @@ def test_the_least_cost_by_hand():
     assert (trip.values["home"], trip.values["mud"], trip.dead_ends) == (5, math.inf, ("mud",))
 
 
-# What changes sign with the model. All else, such as a policy, a slack, a price or an error bound, is the same.
-SIGNED = {
-    *("values", "values_at", "v", "previous", "q", "tv", "d", "start_value", "gain", "bias", "start_gain", "rewards"),
-    *("objective", "priced_values", "reward", "bound", "point", "corner", "end", "ray", "vertices", "totals"),
-}
-SWAPPED = {"lower": "upper", "upper": "lower", "low": "high", "high": "low"}  # of a step, which also change sign
 INTERNAL = {"model", "operator", "programme", "answer", "extremes", "minimise", "numerators", "slack_numerators"}
 WORDS = {"statement", "reason"}
 
@@ -200,16 +194,6 @@ def test_random_models_and_their_negations_agree(model):
             agree(name, costs, model, gamma)
 
 
-def negated_json(data, signed=False):
-    if isinstance(data, dict):
-        return {SWAPPED.get(k, k): negated_json(v, signed or k in SIGNED or k in SWAPPED) for k, v in data.items()}
-    if isinstance(data, list):
-        return [negated_json(each, signed) for each in data]
-    if not signed or data in (None, "0") or isinstance(data, bool):
-        return data
-    return -data if isinstance(data, float) else data[1:] if data[0] == "-" else f"-{data}"
-
-
 @pytest.mark.parametrize(
     ("rows", "options"),
     [
@@ -280,6 +264,10 @@ def test_a_cost_beside_a_reward_is_still_only_a_further_column(header):
     ("make", "message"),
     [
         (lambda: bl.read_model("state,action,next_state,probability,rewards,cost\na,x,a,1,2,7", "m.csv"), "“reward”"),
+        (
+            lambda: bl.read_model("state,action,next_state,probability,Profit ($),cost\na,x,a,1,2,7", "m.csv"),
+            "“reward”",
+        ),
         (lambda: bl.read_model('minimise = "false"\noutcomes = [["a", "x", "a", 1, 2]]', "m.toml"), "true or false"),
         (lambda: bl.read_model('minimize = true\noutcomes = [["a", "x", "a", 1, 2]]', "m.toml"), "mean “minimise”"),
         (lambda: bl.read_model('minimise = true\n[grid]\nmap = "S G"', "m.toml"), "A map has rewards"),

@@ -10,6 +10,7 @@ from bellmanlab.labs.display import Display, authored, native
 from bellmanlab.labs.numerals import Real
 from bellmanlab.labs.views.block import Block, Cell, NotApplicable, Tabular
 from bellmanlab.labs.views.table import Table
+from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import decimal_text
 from bellmanlab.solvers.records import json_data
 
@@ -39,14 +40,17 @@ def tables_of(blocks: Iterable[Block]) -> list[Tabular]:
     return [table for block in blocks for table in block.tables()]
 
 
-def run_json(name: str, parameters: Mapping[str, object], run: Run) -> str:
+def run_json(name: str, parameters: Mapping[str, object], run: Run, model: MDP | None) -> str:
     if run.record:
         results = run.record()
     else:
         views = {key: view for key, view in run.views.items() if view.tab}
         tables = {key: tables_of(view.final_blocks()) for key, view in views.items()}
         results = {"views": tables}
-    return json.dumps(exact_data({"lab": name, "parameters": parameters, **results}), ensure_ascii=False, indent=1)
+    direction = {"minimise": True} if model and model.minimise else {}
+    return json.dumps(
+        exact_data({"lab": name, "parameters": parameters, **direction, **results}), ensure_ascii=False, indent=1
+    )
 
 
 def spreadsheet_csv(rows: Iterable[Iterable[object]], display: Display) -> str:

@@ -132,7 +132,7 @@ def download(request: DownloadRequest) -> FileReply:
 
     bound_lab, settings = request.bound_lab, request.settings
     if request.format == "json":
-        text = run_json(request.lab, bound_lab.arguments(settings), bound_lab.run(settings))
+        text = run_json(request.lab, bound_lab.arguments(settings), bound_lab.run(settings), request.model)
         return {"name": f"{request.lab}.json", "text": text}
     name, serialiser, _ = request.serialised()
     if request.table is not None:

@@ -6,6 +6,7 @@ from functools import cache, cached_property, lru_cache
 from typing import Any, Self, get_type_hints
 
 from bellmanlab import read_model
+from bellmanlab.labs.cost_wording import catalogue_for_costs
 from bellmanlab.labs.display import Display
 from bellmanlab.model.mdp import MDP
 
@@ -51,7 +52,8 @@ class Request:
     @cached_property
     def display(self) -> Display:
         names = self.model.names.get(self.language, {}) if self.model else {}
-        return Display(self.catalogue, names, self.decimals)
+        minimises = self.model is not None and self.model.minimise
+        return Display(catalogue_for_costs(self.catalogue) if minimises else self.catalogue, names, self.decimals)
 
 
 @cache

@@ -1,5 +1,6 @@
 """The headings of a model's five columns, as people write them."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from bellmanlab.errors import InputError
@@ -15,6 +16,7 @@ _SPELLINGS = (
     ("reward", "奖励", "即时奖励", "回报", "收益", "獎勵"),
     ("cost", "costs", "成本", "即时成本", "费用", "代价", "花费", "費用", "代價", "花費"),
 )
+_LIKE_A_REWARD = re.compile("reward|profit|revenue|payoff|utility|奖励|獎勵|回报|收益|收入|利润")
 _FIELD_OF = {each: field for field, spellings in zip((*FIELDS, "cost"), _SPELLINGS, strict=True) for each in spellings}
 
 
@@ -37,8 +39,10 @@ def has_costs(header: Iterable[object]) -> bool:
     """Return whether the header has a cost in place of the reward. Beside a reward, a cost is only a further column."""
     headings = list(header)
     fields = list(map(field_of, headings))
-    # A misspelt “reward” must be reported, and not turn the model into one that minimises its other column.
-    return "cost" in fields and "reward" not in fields and not any(closest(each, ["reward"]) for each in headings)
+    if "cost" not in fields or "reward" in fields:
+        return False
+    # A reward under another heading must be reported, and not turn the model into one that minimises its other column.
+    return not any(closest(each, ["reward"]) or _LIKE_A_REWARD.search(folded(each)) for each in headings)
 
 
 def find_columns(header: Sequence[object], line: int | None = None, minimise: bool = False) -> list[int]:

@@ -16,6 +16,7 @@ def by_key(pairs: Iterable[tuple[Text, Text]]) -> dict[str, Text]:
 
 FOR_COSTS = by_key(
     [
+        (Text("Reward"), Text("Cost")),
         (Text("No action has $Q > V$."), Text("No action has $Q < V$.")),
         (
             Text("$V ≥ 0$ wherever one can loop for ever at no reward."),

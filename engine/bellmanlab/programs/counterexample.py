@@ -33,7 +33,7 @@ def model_block(name: str, model: MDP) -> Block:
         for target, probability, reward in model.outcomes(state, action)
     ]
     rows += [[written(state), Text("terminal"), None, None, None] for state in model.states if state in model.terminal]
-    columns = [Text("State"), Text("Action"), Text("Next state"), Text("Probability"), Text("Reward")]
+    columns = [Text("State"), Text("Action"), Text("Next state"), Text("Probability"), model.worded(Text("Reward"))]
     return Table(columns, shortened(rows), Text("The outcomes of @name", name=name))
 
 

@@ -26,11 +26,12 @@ def curve_chart(programme: LinearProgramme) -> Chart:
     corners, here = curve.corners, curve(budget)
     width = corners[-1].budget - curve.least or Fraction(1)
     left, right = curve.least - width / 20, max(corners[-1].budget + width / 2, budget + (budget - curve.least) / 10)
-    rise = corners[-1].reward - corners[0].reward or Fraction(1)
+    bottom, top = sorted([corners[0].reward, corners[-1].reward])
+    rise, slope = top - bottom or Fraction(1), programme.model.oriented
     low, high = curve.prices(budget)
 
     def support(price: Fraction, style: int) -> Line:
-        points = [(end, here + price * (end - budget)) for end in (left, right)]
+        points = [(end, here + slope(price) * (end - budget)) for end in (left, right)]
         return Line(Text(r"Support line, $\eta = @price$", price=price), points, style=style)
 
     points = [(corner.budget, corner.reward) for corner in corners]
@@ -41,9 +42,9 @@ def curve_chart(programme: LinearProgramme) -> Chart:
         Points(Text("Corner"), points, style=0, hollow=True),
         Points(Text("Your budget"), [(budget, here)], style=1, large=True),
     ]
-    rows = [(corner.budget, corner.reward, corner.price) for corner in corners]
+    rows = [(corner.budget, corner.reward, slope(corner.price)) for corner in corners]
     table = Table([Text("$B$"), Text("$J(B)$"), Text("Slope to the right")], rows, Text("The corners of $J(B)$"))
-    up = Axis(Text("Best reward $J(B)$"), ends=(corners[0].reward - rise / 5, corners[-1].reward + rise / 3))
+    up = Axis(Text("Best reward $J(B)$"), ends=(bottom - rise / 5, top + rise / 3))
     return Chart(marks, Axis(Text("Budget $B$"), ends=(left, right)), up, table=table)
 
 

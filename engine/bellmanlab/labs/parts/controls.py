@@ -105,9 +105,9 @@ def start_from(model: MDP, mu: Mapping[str, Fraction]) -> Mapping[str, Fraction]
 
 
 def usual_limit(model: MDP) -> str:
-    """What a budget limits by default: the model's first named cost, or else the action with the lowest reward."""
+    """What a budget limits by default: the model's first named cost, or else the action that is worst for one step."""
     acting = model.row_action >= 0
-    dearest = model.action_names[model.row_action[acting][model.float_rewards[acting].argmin()]]
+    dearest = model.action_names[model.row_action[acting][model.oriented(model.float_rewards[acting]).argmin()]]
     return str(next(iter(model.costs), dearest))
 
 

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from bellmanlab import FlowCertificate, FlowSolution
+from bellmanlab import MDP, FlowCertificate, FlowSolution
 from bellmanlab.labs import Block, Cell, Diagram, Facts, Joined, NotApplicable, Note, Rows, Table, Text
 from bellmanlab.labs.parts.names import abridged, pairs_of
 from bellmanlab.labs.parts.no_result import why_not
@@ -101,10 +101,16 @@ def flow_view(programme: LinearProgramme) -> list[Block]:
     ]
 
 
+def worded_fields(model: MDP, source: object, *names: str) -> Record:
+    """Return the named attributes of a result, with "reward" as "cost" if the model minimises."""
+    return {model.headings[-1] if name == "reward" else name: getattr(source, name) for name in names}
+
+
 def certificate_record(certificate: FlowCertificate) -> Record:
     """A certificate's verdicts and terms, for a JSON download."""
     holds = {condition.name: condition.holds for condition in (*certificate.conditions, certificate.every_state)}
-    return {"holds": holds} | fields(certificate, "reward", "bound", "gap", "slack_term", "budget_term")
+    names = "reward", "bound", "gap", "slack_term", "budget_term"
+    return {"holds": holds} | worded_fields(certificate.slacks.model, certificate, *names)
 
 
 def flow_record(solution: FlowSolution) -> Record:

@@ -58,8 +58,10 @@ def _advantage_cell(current: Round, state: str, action: str) -> Cell:
     gain = current.gains[state][action]
 
     def explain() -> list[Block]:
-        blanks = {"s": state, "a": action, "q": current.q[state][action], "own": Bracketed(current.tv[state])}
-        return [Note(Text(r"$Q(@s, @a) - V^\pi(@s) = @q - @own = @gain$", gain=gain, **blanks))]
+        q, own, blanks = current.q[state][action], current.tv[state], {"s": state, "a": action, "gain": gain}
+        if current.model.minimise:
+            return [Note(Text(r"$V^\pi(@s) - Q(@s, @a) = @own - @q = @gain$", own=own, q=Bracketed(q), **blanks))]
+        return [Note(Text(r"$Q(@s, @a) - V^\pi(@s) = @q - @own = @gain$", q=q, own=Bracketed(own), **blanks))]
 
     return Cell(gain, explain, "strong" if gain > 0 else "plain")
 

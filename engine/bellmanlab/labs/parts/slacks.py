@@ -20,8 +20,9 @@ def slack_cell(
     state, action = pair
 
     def explain() -> list[Block]:
-        q = values[state] + charge - slack
-        terms = [Joined([values[state], Bracketed(q)], " - "), *([Bracketed(charge)] if charge else [])]
+        q = values[state] + model.oriented(charge - slack)
+        larger, smaller = (q, values[state]) if model.minimise else (values[state], q)
+        terms = [Joined([larger, Bracketed(smaller)], " - "), *([Bracketed(charge)] if charge else [])]
         blanks = {"sum": Joined(terms, " + "), "slack": slack}
         words = (
             Text(r"The slack is $V - Q + \eta u = @sum = @slack$.", **blanks)

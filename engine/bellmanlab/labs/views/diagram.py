@@ -202,7 +202,10 @@ class Pen:
             detail = f"x = {plain(self._flow(state, action))}"
         else:
             is_mean = len({outcome.reward for outcome in self.model.outcomes(state, action)}) > 1
-            detail = f"{'E[R]' if is_mean else 'r'} = {plain(self.model.expected_reward(state, action))}"
+            symbol = "c" if self.model.minimise else "r"
+            detail = (
+                f"{f'E[{symbol.upper()}]' if is_mean else symbol} = {plain(self.model.expected_reward(state, action))}"
+            )
         tick = TICK if action in actions_in(diagram.chosen, state) else ""
         pill = Box(centre, (tick + shortened(plain(action)), detail.replace("= ≈", "≈ ")), ACTION_PADDING)
         taps: dict[str, Any] = {}

@@ -23,7 +23,7 @@ def with_chance(value: object, chance: Fraction) -> object:
 def model_table(model: MDP) -> Table:
     """One row to an action, with a column for each next state if they are few and its reward is certain."""
     pairs = [(state, action) for state in model.states for action in model.actions(state)]
-    heads: list[object] = [Text("State"), Text("Action"), Text("Reward")]
+    heads: list[object] = [Text("State"), Text("Action"), model.worded(Text("Reward"))]
     rows: list[list[object]] = []
     if any(len({reward for _, _, reward in model.outcomes(*pair)}) > 1 for pair in pairs):
         rows += [[*pair, reward, target, chance] for pair in pairs for target, chance, reward in model.outcomes(*pair)]

@@ -4,6 +4,8 @@
 export interface Reading<Lines = unknown> {
   /** Whether the file sets a discount of its own. */
   hasDiscount?: boolean;
+  /** Whether the file has costs in place of rewards. */
+  minimise?: boolean;
   lines?: Lines;
   /** The rows of an action whose probabilities do not add up to 1. */
   unbalanced?: number[];

@@ -26,6 +26,7 @@ const MAX_READ_BYTES = 20_000_000; // Well past the engine's limit, which it app
 const MOVES_ZH = '\n[names.zh]\nup = "上"\ndown = "下"\nleft = "左"\nright = "右"\n';
 const NEW_MODELS: Record<string, ModelSource> = {
   table: { name: "model.csv", text: "state,action,next_state,probability,reward\nA,stay,A,1,0\nA,go,B,1,1\nB,,,,\n" },
+  costs: { name: "costs.csv", text: "state,action,next_state,probability,cost\nA,stay,A,1,1\nA,go,B,1,3\nB,,,,\n" },
   map: { name: "map.toml", text: 'gamma = 0.9\n\n[grid]\nmap = """\n....G\n.....\n.....\nS....\n"""\n' + MOVES_ZH },
 };
 
@@ -111,8 +112,8 @@ class Studio {
     }
   }
 
-  #drafted(source: ModelSource, typed = false): Promise<Drafted> {
-    return ask<Drafted>({ operation: "studio.draft", source: sourceOf(source), typed }, this.lab);
+  #drafted(source: ModelSource, typed = false, minimise = false): Promise<Drafted> {
+    return ask<Drafted>({ operation: "studio.draft", source: sourceOf(source), typed, minimise }, this.lab);
   }
 
   /** The model as it stands, with any edit that the engine has not yet been given. */
@@ -238,12 +239,12 @@ class Studio {
   }
 
   /** The text may now be of another format, or lack a header that the engine then supplies. */
-  #typed(editor: TextEditor, text: string, run: object): void {
+  #typed(editor: TextEditor, text: string, run: object, minimise?: boolean): void {
     this.#history.edit({ text }, run);
     this.#showHistory();
     this.#work(async (wanted) => {
       await wanted(pause());
-      const { draft, ...source } = await wanted(this.#drafted(this.#history.current!, true));
+      const { draft, ...source } = await wanted(this.#drafted(this.#history.current!, true, minimise));
       const isRenamed = source.name !== this.#history.current!.name;
       this.#history.amend(source);
       this.#drafts.set(this.#history.current!, draft);
@@ -259,7 +260,8 @@ class Studio {
     const asText = this.#asText || draft?.form === "text";
     const onEdit = (next: TableDraft | MapDraft, run?: object) => this.#edited(next, run);
     if (asText) {
-      const editor: TextEditor = new TextEditor(version.text, (text, run) => this.#typed(editor, text, run));
+      const onTyped = (text: string, run: object) => this.#typed(editor, text, run, draft?.minimise);
+      const editor: TextEditor = new TextEditor(version.text, onTyped);
       this.#editor = version.edited ? undefined : editor;
     } else if (draft?.form === "table") {
       this.#editor = new TableEditor(draft, this.#tools, onEdit, (...where) => this.#paste(...where));

@@ -49,6 +49,7 @@ export class TableEditor implements Editor {
       next_state: t("Next state"),
       probability: t("Probability"),
       reward: t("Reward"),
+      cost: t("Cost"),
     };
     const name = this.draft.columns[column];
     return Object.hasOwn(usual, name) ? usual[name] : name || String(column + 1);

@@ -100,9 +100,9 @@ def candidates_view(settings: Settings) -> list[Block]:
     if isinstance(found := candidates(programme), NotApplicable):
         return why_not(found)
     policies, mixtures = found
-    plain = max(each.reward for each in policies if each.spent <= programme.budget)
-    best = max([plain, *(each.reward for each in mixtures)])
-    if best > plain:
+    plain = max((each.reward for each in policies if each.spent <= programme.budget), key=programme.model.oriented)
+    best = max([plain, *(each.reward for each in mixtures)], key=programme.model.oriented)
+    if best != plain:
         words = Text(
             "A mixture earns @best. The best deterministic stationary policy earns only @plain.", best=best, plain=plain
         )

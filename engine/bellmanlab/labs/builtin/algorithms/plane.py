@@ -22,7 +22,7 @@ def window_for(plane: Plane, face: Face, paths: list[Spot], zoom: bool) -> Windo
         return Window.around([(corner[0] - reach, corner[1] - reach), (corner[0] + reach, corner[1] + reach)])
     reach = FAR * max(1, *(apart(each, corner) for each in paths))
     near = [each for each in [*crossings, end] if apart(each, corner) <= reach]
-    beyond = max(apart(each, corner) for each in [*near, *paths]) / 3
+    beyond = max(apart(each, corner) for each in [*near, *paths]) / (-3 if plane.minimise else 3)
     return Window.around([*paths, *near, (corner[0] + beyond, corner[1] + beyond)])
 
 

@@ -1,9 +1,11 @@
 """The whole run, for the JSON download. What does not exist at these settings is null."""
 
+from functools import partial
+
 from bellmanlab import value_plane
 from bellmanlab.labs import NotApplicable
 from bellmanlab.labs.parts.budget import MAX_CURVE_ROWS
-from bellmanlab.labs.parts.flow import Record, certificate_record, fields, flow_record
+from bellmanlab.labs.parts.flow import Record, certificate_record, fields, flow_record, worded_fields
 from bellmanlab.labs.parts.improvement import has_systems, improvement_rounds
 from bellmanlab.labs.parts.journeys import sample
 from bellmanlab.labs.parts.programme import Infeasible
@@ -27,11 +29,11 @@ def budget_record(settings: Settings) -> Record | NotApplicable:
     programme = settings.programme
     if isinstance(solution := programme.limited, NotApplicable):
         return {"least_feasible": solution.least} if isinstance(solution, Infeasible) else solution
-    result = flow_record(solution)
+    result, amounts = flow_record(solution), partial(worded_fields, settings.model)
     if len(settings.model.row_action) <= MAX_CURVE_ROWS:
-        result["curve"] = [fields(corner, "budget", "reward", "price", "policy") for corner in programme.curve.corners]
+        result["curve"] = [amounts(corner, "budget", "reward", "price", "policy") for corner in programme.curve.corners]
     if not isinstance(found := candidates(programme), NotApplicable):
-        result["candidates"] = [fields(each, "name", "spent", "reward", "weight") for group in found for each in group]
+        result["candidates"] = [amounts(each, "name", "spent", "reward", "weight") for group in found for each in group]
     if not isinstance(journeys := sample(solution, settings.seed), NotApplicable):
         result["sampled_spending"] = journeys.totals
     return result

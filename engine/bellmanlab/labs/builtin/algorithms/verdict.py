@@ -44,8 +44,8 @@ def headline(certificate: FlowCertificate) -> Note:
         return Note(Text("Proved: no policy within the budget earns more than your @j.", j=certificate.reward), "good")
     failed = {condition.name for condition in certificate.conditions if not condition.holds}
     if failed == {"gap"}:
-        blanks = {"low": certificate.reward, "high": certificate.bound}
-        return Note(Text(r"Both sides are feasible, so you have proved $@low \le J(B) \le @high$.", **blanks))
+        low, high = sorted([certificate.reward, certificate.bound])
+        return Note(Text(r"Both sides are feasible, so you have proved $@low \le J(B) \le @high$.", low=low, high=high))
     if "gap" not in failed and certificate.visits.array.any():
         return Note(Text("The two objectives are equal, but that alone proves nothing: a condition fails."), "bad")
     return Note(Text(r"Not a proof yet. Enter $V$, $x$ and $\eta$, and see which conditions hold."))
@@ -66,7 +66,7 @@ def verdict_view(settings: Settings) -> list[Block]:
     q = bellman_step(model, programme.gamma, values).q
 
     def slack(s: str, a: str) -> Cell:
-        charge = certificate.slacks[s][a] - (values[s] - q[s][a])
+        charge = certificate.slacks[s][a] - model.oriented(values[s] - q[s][a])
         return slack_cell(model, programme.gamma, values, (s, a), certificate.slacks[s][a], charge)
 
     slacks = [[s, a, own[flow_key(model, s, a)], slack(s, a)] for s, a in pairs_of(model)]

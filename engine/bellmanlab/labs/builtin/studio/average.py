@@ -53,7 +53,8 @@ def average_view(settings: Settings) -> list[Block]:
         remarks.append(Text("The policy may settle in more than one class of states. Each share is of its own class."))
     if chain.transient:
         facts.append((Text("Transient states"), abridged(chain.transient)))
-    columns = [Text("State"), Text("Gain"), Text("Bias"), Text("Action"), Text("Share of time")]
+    gain = Text("Average cost") if model.minimise else Text("Gain")
+    columns = [Text("State"), gain, Text("Bias"), Text("Action"), Text("Share of time")]
     return [
         Note(headline(solution)),
         *(Note(remark, "quiet") for remark in remarks),

@@ -14,7 +14,8 @@ from bellmanlab.model.formats.files import suffix_of
 from bellmanlab.model.formats.toml import key_line, outcome_lines, parse_toml
 from bellmanlab.model.formats.writers import toml_text
 from bellmanlab.model.gridmap import GOAL_RULES, SYMBOLS, WALL
-from bellmanlab.model.layout import FIELDS
+from bellmanlab.model.headings import has_costs
+from bellmanlab.model.layout import COST_FIELDS, FIELDS
 
 from .limits import MAX_MAP_SIDE, check_length, check_states
 
@@ -38,7 +39,7 @@ def draft_of(text: str, name: str, language: str) -> Draft:
         return {"form": "text"}  # reading the model reports it, with its line
     has_discount = "gamma" in document
     draft = _map(document, text) if "grid" in document else not is_long and _outcomes(document, text, language)
-    return (draft or {"form": "text"}) | {"hasDiscount": has_discount}
+    return (draft or {"form": "text"}) | {"hasDiscount": has_discount, "minimise": document.get("minimise") is True}
 
 
 def _table(text: str) -> Draft | None:
@@ -52,6 +53,7 @@ def _table(text: str) -> Draft | None:
     return {
         "form": "table",
         "delimiter": delimiter,
+        "minimise": has_costs(header),
         "head": head,
         "columns": header + [""] * (width - len(header)),
         "rows": [cells + [""] * (width - len(cells)) for _, cells in numbered],
@@ -102,7 +104,7 @@ def _outcomes(document: dict[str, Any], text: str, language: str) -> Draft | Non
         "delimiter": None,
         "head": head,
         "original": {"states": states, "actions": actions, "language": language},
-        "columns": FIELDS,
+        "columns": COST_FIELDS if document.get("minimise") is True else FIELDS,
         "rows": renamed(rows, labels(states, document, language), labels(actions, document, language)),
         "lines": [line for line, _ in zip(outcome_lines(text), outcomes, strict=False)],
     }

@@ -34,10 +34,14 @@ class FileRequest(Request):
 
 @dataclass(frozen=True, kw_only=True)
 class DraftRequest(Request):
-    """`typed` says that the text was changed by hand, so that the name may no longer give its format."""
+    """`typed` says that the text was changed by hand, so that the name may no longer give its format.
+
+    `minimise` says that the text had costs before that.
+    """
 
     source: Mapping[str, str]
     typed: bool = False
+    minimise: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,7 +99,7 @@ def draft(request: DraftRequest) -> DraftReply:
     if request.typed:
         from .pasting import as_typed
 
-        text, name = as_typed(text, name)
+        text, name = as_typed(text, name, request.minimise)
     found = draft_of(text, name, request.language)
     reply: DraftReply = {"draft": found | {"unbalanced": _unbalanced_rows(found, text, name)}}
     return reply | {"name": name, "text": text} if request.typed else reply

@@ -7,10 +7,10 @@ import re
 from bellmanlab import InputError
 from bellmanlab.model.formats.delimited import DELIMITERS, find_header, is_rule
 from bellmanlab.model.formats.files import suffix_of
-from bellmanlab.model.layout import FIELDS
+from bellmanlab.model.layout import COST_FIELDS, FIELDS
 
 _TOML_MODEL = re.compile(r"(?m)^\s*(?:outcomes\s*=|\[\s*grid\s*\])")
-_TOML_KEY = re.compile(r"(?m)^(?:title|gamma|start|states|terminal)\s*=|^\s*\[\"")
+_TOML_KEY = re.compile(r"(?m)^(?:title|minimise|gamma|start|states|terminal)\s*=|^\s*\[\"")
 _NUMBER = re.compile(r"'?[-+−]?[\d.,/%eE-]*\d[\d.,/%]*")
 
 
@@ -65,10 +65,13 @@ def cells_of(text: str) -> tuple[list[list[str]], bool]:
     return [[" ".join(cell.splitlines()).strip() for cell in row] for row in rows], bool(delimiter)
 
 
-def as_typed(text: str, name: str) -> tuple[str, str]:
-    """The text and name of a file whose text was replaced by hand, perhaps with one of the other format."""
+def as_typed(text: str, name: str, minimise: bool = False) -> tuple[str, str]:
+    """The text and name of a file whose text was replaced by hand, perhaps with one of the other format.
+
+    Rows that have no header get one, which names costs if the model that they replace had costs.
+    """
     if format_of(text) is None and (delimiter := _delimiter_of_outcomes(text)):
-        text = delimiter.join(FIELDS) + "\n" + text
+        text = delimiter.join(COST_FIELDS if minimise else FIELDS) + "\n" + text
     suffix = format_of(text)
     if suffix and (suffix == "toml") != (suffix_of(name) == "toml"):
         name = f"{name.rpartition('.')[0]}.{suffix}"

@@ -1,6 +1,5 @@
 """The Studio's first view: the picture, the values, every optimal action and the certificate."""
 
-import math
 from collections.abc import Collection, Mapping
 
 from bellmanlab import MDP, Certificate, Solution
@@ -30,7 +29,7 @@ DEAD_END = Text(r"A dead end: no policy is sure to get out, and staying loses wi
 
 
 def explained(step: Estimate | Solution, state: str) -> list[Block]:
-    return [Note(DEAD_END)] if step.values[state] == -math.inf else looking_ahead(step, state)
+    return [Note(DEAD_END)] if step.values[state] == step.model.worst_value else looking_ahead(step, state)
 
 
 def picture(step: Estimate | Solution, chosen: Mapping[str, Collection[str]], caption: Text) -> Block:
@@ -88,10 +87,15 @@ def q_table(solution: Solution) -> Table:
         def explain() -> list[Block]:
             return explain_q(model, solution.gamma, values, state, action, q)
 
-        if values[state] == -math.inf:
+        if values[state] == model.worst_value:
             return [state, action, q, NotApplicable(DEAD_END)]
         tone = action in solution.optimal_actions[state]
-        return [state, action, Cell(q, explain, "strong" if tone else "plain"), Cell(values[state] - q, explain)]
+        return [
+            state,
+            action,
+            Cell(q, explain, "strong" if tone else "plain"),
+            Cell(model.oriented(values[state] - q), explain),
+        ]
 
     columns = [Text("State"), Text("Action"), Text("$Q^*$"), Text("$V^* - Q^*$")]
     return Table(columns, Rows(len(rows), row), Text("Every Q value"), folded=True)

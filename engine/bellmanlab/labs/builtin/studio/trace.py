@@ -14,6 +14,7 @@ SOURCES = [
     {"name": "a.tsv", "text": TABLE.replace(",", "\t").replace("0.25", "0,25")},
     {"name": "a.toml", "text": OUTCOMES},
     {"name": "map.toml", "text": MAP},
+    {"name": "costs.csv", "text": TABLE.replace("reward", "cost")},
 ]
 REFUSED = [
     *({"name": "a.csv", "text": TABLE.replace("3/4", wrong)} for wrong in ("0.7", "3-Apr", "x")),

@@ -58,7 +58,7 @@ class Worked:
     def equations(self) -> Iterator[str]:
         model, policy = self.model, self.solution.policy
         yield self.heading(Text("The model"))
-        columns = [Text("State"), Text("Action"), Text("Next state"), Text("Probability"), Text("Reward")]
+        columns = [Text("State"), Text("Action"), Text("Next state"), Text("Probability"), model.worded(Text("Reward"))]
         rows = ([*pair, *map(in_full, outcome)] for pair in pairs_of(model) for outcome in model.outcomes(*pair))
         yield self.table(columns, rows)
         yield self.heading(Text("A policy and its equations"))

@@ -42,7 +42,9 @@ def _exact_returns(experiment: Experiment) -> list[tuple[Text, Any]]:
     values = {
         label: each if isinstance(each, NotApplicable) else experiment.at_start(each) for label, each in found.items()
     }
-    return [(label, NO_VALUE if value in (None, -math.inf) else value) for label, value in values.items()]
+    return [
+        (label, NO_VALUE if value in (None, experiment.model.worst_value) else value) for label, value in values.items()
+    ]
 
 
 def returns_view(experiment: Experiment) -> Iterator[Frame]:

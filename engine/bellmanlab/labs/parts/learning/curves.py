@@ -104,12 +104,13 @@ class Curves:
         return result
 
     def ends(self, *exact: Any, skip: float = 0) -> tuple[float, float]:
-        """A range for the chart that holds the exact values and the first runs, less their lowest share `skip`.
+        """A range for the chart that holds the exact values and the first runs, less their worst share `skip`.
 
         Later runs do not move it, so the chart stays still.
         """
         first = [each[0] for readings in self.readings.values() for each in readings.values() if math.isfinite(each[0])]
-        wanted = [*map(float, exact), *([quantile(first, skip), max(first)] if first else [])] or [0.0]
+        shares = (0, 1 - skip) if self.experiment.model.minimise else (skip, 1)
+        wanted = [*map(float, exact), *(quantile(first, share) for share in shares if first)] or [0.0]
         low, high = min(wanted), max(wanted)
         margin = (high - low) / 8 or abs(high) / 8 or 1
         return low - margin, high + margin

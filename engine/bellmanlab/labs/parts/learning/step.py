@@ -132,16 +132,17 @@ def _ahead(experiment: Experiment, recorder: Recorder) -> tuple[Text, object, fl
     values = _before(experiment, recorder, state)
     if name == "td" or state in experiment.model.terminal:
         return Text("$V(@s)$", s=state), Bracketed(values[0]), values[0]
+    best = max(values, key=experiment.model.oriented)
     if name == "q_learning":
-        return Text(r"$\max_{a'} Q(@s, a')$", s=state), Bracketed(max(values)), max(values)
+        return Text(r"$\max_{a'} Q(@s, a')$", s=state), Bracketed(best), best
     if name == "sarsa":
         action = recorder.moment.next_action
         value = values[experiment.model.actions(state).index(action)]
         return Text("$Q(@s, @a)$", s=state, a=action), Bracketed(value), value
     chance = float(experiment.epsilon)
-    terms = {"keep": 1 - chance, "best": Bracketed(max(values)), "chance": chance, "mean": Bracketed(mean(values))}
+    terms = {"keep": 1 - chance, "best": Bracketed(best), "chance": chance, "mean": Bracketed(mean(values))}
     worked = Text(r"$(@keep \cdot @best + @chance \cdot @mean)$", **terms)
-    return Text(r"$\mathbb{E}_{a'} Q(@s, a')$", s=state), worked, (1 - chance) * max(values) + chance * mean(values)
+    return Text(r"$\mathbb{E}_{a'} Q(@s, a')$", s=state), worked, (1 - chance) * best + chance * mean(values)
 
 
 def _against_the_truth(experiment: Experiment, after: Any, state: str, action: str) -> Table:
