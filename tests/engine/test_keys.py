@@ -24,7 +24,7 @@ READERS = {
     "frame": lambda: bl.MDP.from_outcomes(FRAME),
     "arrays": lambda: bl.from_arrays(P, R, axes="sat", terminal=[2]),
     "named arrays": lambda: bl.from_arrays(P, R, axes="sat", terminal=[2], states=np.arange(3), actions=[0, 1]),
-    "pairs": lambda: bl.from_pairs(np.eye(3), [-1, 1, 7], [0, 0, 1], [0, 1, 1], terminal=[2]),
+    "pairs": lambda: bl.from_pairs(np.eye(3), [-1, 1, 7], [0, 0, 1], [0.0, 1.0, 1.0], terminal=[2]),
     "table of Gymnasium's": lambda: bl.from_gymnasium(
         {0: {0: [(1, 0, -1, False)], 1: [(1, np.int64(1), 1, False)]}, 1: {1: [(1, 2, 7, False)]}, 2: {}}
     ),

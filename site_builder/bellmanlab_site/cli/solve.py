@@ -67,7 +67,7 @@ def solve(
             raise InputError("--must-arrive does not combine with --budget, --horizon or --steps.", "Give it alone.")
         budgets = _pairs("--budget", budget or [], "travel=1")
         with progress_bar() as progress:
-            mdp = bellmanlab.load(model, encoding)
+            mdp = bellmanlab.load(model, encoding).by_name()
             try:
                 if start:
                     alone = len(start) == 1 and (start[0] in mdp.states or "=" not in start[0])

@@ -141,7 +141,10 @@ def from_pairs(
         cause = f"The transitions, {amounts} and indices do not each have one entry for each pair."
         raise InputError(cause, "Give the transitions the shape (pairs, states), and the others the shape (pairs,).")
     size = matrix.shape[1]
-    if any(each.dtype.kind not in "iu" or each.min() < 0 for each in (state, action)) or state.max() >= size:
+    are_whole = all(
+        each.dtype.kind in "iu" or (each.dtype.kind == "f" and not (each % 1).any()) for each in (state, action)
+    )
+    if not are_whole or min(state.min(), action.min()) < 0 or state.max() >= size:
         raise InputError("An index is not that of a state or an action.", "Indices are integers, and count from 0.")
     actions = _keys(actions, "actions")
     width = max(len(actions or ()), int(action.max()) + 1)
