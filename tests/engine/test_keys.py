@@ -129,7 +129,8 @@ def test_results_take_part_in_arithmetic_and_formatting():
     assert np.exp(best.values) == pytest.approx([np.exp(90 / 11), np.exp(140 / 11)])
     assert -best.values == {"camp": Fraction(-90, 11), "mine": Fraction(-140, 11)}
     assert 11 * best.values - pd.Series({"mine": 40, "camp": 0}) == {"camp": 90, "mine": 100}
-    assert abs(1 - best.values / best.values) == {"camp": 0, "mine": 0}
+    assert (best.values - np.array([8, 12])).max() == pytest.approx(8 / 11)
+    assert abs(1 - best.values**2 / best.values / best.values) == {"camp": 0, "mine": 0}
     assert (best.q - best.values)["camp"] == {"gather": Fraction(-7, 11), "travel": 0}
     assert np.asarray(-best.q).min(axis=1) == pytest.approx([-90 / 11, -140 / 11])
     assert f"{best.values['camp']:.3f} {2 * best.q['mine']['harvest']:>8.1f}" == "8.182     25.5"

@@ -78,3 +78,8 @@ def test_a_chain_is_well_for_five_steps_in_six(transitions, rewards, well):
 def test_labels_that_do_not_match_are_refused(transitions, rewards, message):
     with pytest.raises(bl.InputError, match=message):
         bl.from_arrays(transitions, rewards, axes="sat")
+
+
+def test_the_costs_of_a_budget_are_matched_by_label():
+    model = bl.from_arrays(PLAIN, [0, 0], axes="sat", costs={"money": -R.iloc[::-1]}, **NAMES)
+    assert model.costs["money"] == {("good", "run"): 1, ("worn", "run"): 4, ("worn", "repair"): 5}

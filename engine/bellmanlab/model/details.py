@@ -82,7 +82,9 @@ def _read_cost(model: Layout, name: str, entries: Any) -> dict[tuple[str, str], 
     """`action = cost` holds in every state; `state = {action = cost}` and `(state, action): cost` override it."""
     amounts: dict[int, Written] = {}  # by row
     special: dict[int, Written] = {}
-    if isinstance(entries, np.ndarray):
+    if (labelled := model.by_row(entries)) is not None:
+        amounts, entries = labelled, {}
+    elif isinstance(entries, np.ndarray):
         check_state_by_action(model, entries.shape)
         rows = np.flatnonzero(model.row_action >= 0)
         amounts = dict(zip(rows.tolist(), entries[model.row_state[rows], model.row_action[rows]].tolist(), strict=True))

@@ -14,7 +14,9 @@ from bellmanlab.text import Text
 
 def as_key(key: Any) -> Any:
     """Return a whole number as text, so that 3 finds the state "3". Any other key is returned as it is."""
-    if type(key) is str or isinstance(key, bool | Enum):
+    if type(key) is str or type(key) is int:
+        return str(key)
+    if isinstance(key, bool | Enum):
         return key
     if isinstance(key, float) and key.is_integer():
         return str(int(key))

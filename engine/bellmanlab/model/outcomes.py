@@ -17,6 +17,8 @@ from bellmanlab.text import Text
 
 def _key(key: Any, own: OwnKeys, in_file: bool = False, line: int = 0) -> Any:
     """Return the model's key for a state or an action. In a file, an array stands for a tuple."""
+    if type(key) is str or type(key) is int:
+        return own[key]
     if in_file and isinstance(key, list) and key and all(type(part) in (str, int) for part in key):
         key = tuple(key)
     if key is not None and not (in_file and isinstance(key, bool)):

@@ -1,12 +1,9 @@
 """Results by state and action. Each is a mapping, and an array to NumPy. Nothing is converted until it is asked for."""
 
-import operator
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from copy import copy
 from fractions import Fraction
 from itertools import compress, islice
-from numbers import Real
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -14,6 +11,7 @@ import numpy as np
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
 from bellmanlab.model.details import check_one_for_each_state
+from bellmanlab.model.entrywise import Entrywise
 from bellmanlab.model.formatting import allow_format_specifications
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.names import unknown_action, unknown_state
@@ -154,57 +152,12 @@ class StateView(Mapping[Any, Entry]):
         return "{" + ", ".join(entries) + "}"
 
 
-class _Numbers(StateView[Entry]):
-    """Numbers that take part in arithmetic, entry by entry. Another result is matched by its labels."""
-
-    def _with(self, array: Array) -> Self:
-        changed = copy(self)
-        changed.array = array
-        return changed
-
-    @abstractmethod
-    def _aligned(self, other: Any) -> Array:
-        """Return the entries of a mapping, a labelled table or an array, in the order of `array`."""
-
-    def _combined(self, operation: Callable[[Any, Any], Any], other: Any) -> Self:
-        if isinstance(other, Real):
-            other = float(other) if self.array.dtype == float else other
-            return self._with(operation(self.array, other))
-        if type(other) is type(self) and other.model.row_action is self.model.row_action:
-            return self._with(operation(self.array, other.array))
-        return self._with(operation(self.array, self._aligned(other)))
-
-    def __neg__(self) -> Self:
-        return self._with(0 - self.array)
-
-    def __abs__(self) -> Self:
-        return self._with(np.abs(self.array))
-
-    def __add__(self, other: Any) -> Self:
-        return self._combined(operator.add, other)
-
-    def __sub__(self, other: Any) -> Self:
-        return self._combined(operator.sub, other)
-
-    def __rsub__(self, other: Any) -> Self:
-        return (-self)._combined(operator.add, other)
-
-    def __mul__(self, other: Any) -> Self:
-        return self._combined(operator.mul, other)
-
-    def __truediv__(self, other: Any) -> Self:
-        return self._combined(operator.truediv, other)
-
-    __radd__, __rmul__ = __add__, __mul__
-
-    def __format__(self, spec: str) -> str:
-        return self._text(lambda number: format(number, spec)) if spec else repr(self)
-
-
-class ByState(_Numbers[Any]):
+class ByState(StateView[Any], Entrywise):
     """`values["camp"]`, for every state. `array` has one entry for each state."""
 
     def _aligned(self, other: Any) -> Array:
+        if isinstance(other, ByState) and other.model.states == self.model.states:
+            return other.array
         other = by_label(self.model, other)
         if not isinstance(other, Mapping):
             check_one_for_each_state(self.model, other)
@@ -229,7 +182,7 @@ class ByState(_Numbers[Any]):
         return len(self.model.states)
 
 
-class ByAction(_Numbers[dict[Any, Any]]):
+class ByAction(StateView[dict[Any, Any]], Entrywise):
     """`q["camp"]["travel"]`. `array` has an entry for each row. NumPy gets S × A, padded with `absent`."""
 
     def __init__(self, model: MDP, array: Array, absent: float | None = None) -> None:
@@ -247,6 +200,8 @@ class ByAction(_Numbers[dict[Any, Any]]):
             return np.asarray(ByState(model, self.array)._aligned(other)[model.row_state])
         if not isinstance(other, ByAction):
             raise TypeError(f"Numbers by action cannot be combined with a {type(other).__name__}. Use np.asarray.")
+        if other.model.row_action is model.row_action:
+            return other.array
         pairs = map(model.label, range(len(self.array)))
         return np.array([other[state][action] if action else 0 for state, action in pairs])
 
