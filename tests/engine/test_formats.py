@@ -155,6 +155,14 @@ def test_workbooks(tmp_path):
         load(both)
 
 
+def test_a_sheet_of_costs_is_the_model_unless_another_has_rewards(tmp_path):
+    costs, rewards = [[*COLUMNS[:4], "Cost"], ["a", "go", "a", 1, 7]], [COLUMNS, ["a", "go", "a", 1, 2]]
+    alone = load(workbook(tmp_path, costs=costs))
+    assert (alone.minimise, alone.expected_cost("a", "go")) == (True, 7)
+    beside = load(workbook(tmp_path, costs=costs, rewards=rewards))
+    assert (beside.minimise, beside.expected_reward("a", "go")) == (False, 2)
+
+
 @pytest.mark.parametrize("form", [np.array, scipy.sparse.csr_array, scipy.sparse.lil_matrix])
 def test_pairs_in_any_order(form):
     model = from_pairs(form([(0, 1), (0.5, 0.5), (0, 1)]), [-1, 5, 10], [1, 0, 0], [0, 0, 1])
