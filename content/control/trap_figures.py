@@ -88,8 +88,8 @@ def casino(games: Annotated[int, Number("Games", 1, MOST_ACTIONS)] = 10, seed: S
     bets = [("inside", game, "end", HALF, prize - TENTH) for game in range(games) for prize in (1, -1)]
     model = MDP.from_outcomes([*door, *bets], ["end"], gamma=1, start="door")
     learners = {
-        Text("Q-learning"): partial(learning.q_learning, model, step_size=TENTH),
-        Text("Double Q-learning"): partial(learning.double_q_learning, model, step_size=TENTH),
+        Text("Q-learning"): partial(learning.q_learning, model, epsilon=TENTH, step_size=TENTH),
+        Text("Double Q-learning"): partial(learning.double_q_learning, model, epsilon=TENTH, step_size=TENTH),
     }
     yield from how_often(learners, "enter", Text("Share that go in"), TENTH / 2, seed)
 
@@ -109,7 +109,8 @@ def optimism(actions: Annotated[int, Number("Actions", 1, MOST_ACTIONS)] = 2) ->
 @lru_cache(maxsize=1)
 def judged(seed: int) -> dict[int, tuple[Any, Any]]:
     """By the moves made so far: the true loss of Q-learning's greedy policy, and its bound."""
-    run = learning.q_learning(CAMP, episodes=MOVES // 25, max_steps=25, epsilon=HALF, seed=seed)
+    step_size = learning.polynomial("0.6")
+    run = learning.q_learning(CAMP, episodes=MOVES // 25, max_steps=25, epsilon=HALF, step_size=step_size, seed=seed)
     return {
         25 * each.number: (
             max(policy_loss(CAMP, None, each.policy, optimum=optimum(CAMP)).values()),

@@ -13,6 +13,8 @@ def runs():
     acting = [learning.sarsa, learning.expected_sarsa, learning.q_learning, learning.double_q_learning]
     learners = [
         *(each(model, epsilon=learning.exponential(1, "0.97"), **settings) for each in acting),
+        *(each(model, trace_decay="0.7", **settings) for each in (learning.sarsa, learning.q_learning)),
+        learning.monte_carlo_control(model, **settings),
         learning.monte_carlo(model, None, "uniform", **settings),
         learning.td(model, None, "uniform", **settings),
         learning.n_step_td(model, None, "uniform", n=3, **settings),

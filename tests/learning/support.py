@@ -3,15 +3,25 @@
 import json
 from collections import deque
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from random import Random
 
-from bellmanlab import MDP
+from bellmanlab import MDP, learning
 
 FIGURES = json.loads((Path(__file__).parents[1] / "reference/figures-4-7.json").read_text("utf-8"))
 EXPECT = {figure["id"]: figure["expect"] for figure in FIGURES}
 TRAVEL = {"camp": "travel", "mine": "harvest"}
+CONTROL = [
+    *(learning.sarsa, learning.expected_sarsa, learning.q_learning, learning.double_q_learning),
+    *(partial(each, trace_decay=0.5) for each in (learning.sarsa, learning.q_learning)),
+    learning.monte_carlo_control,
+]
+PREDICTION = [
+    *(learning.monte_carlo, learning.td),
+    *(partial(learning.n_step_td, n=3), partial(learning.td_lambda, trace_decay=0.5)),
+]
 
 
 def last(learner):

@@ -1,8 +1,9 @@
 """Softmax policies, and the exact gradient of their value (Sutton and Barto, §13.2)."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from fractions import Fraction
 from itertools import pairwise
+from math import inf
 from typing import Any
 
 from bellmanlab.analysis.features import Features, FeaturesLike, action_features, add, dot, read_weights, softmax
@@ -33,11 +34,12 @@ def softmax_policy(model: MDP, weights: Any, features: FeaturesLike = None) -> P
     return policy_of(model, read, read_weights(weights, read.size, float))
 
 
-def policy_of(model: MDP, features: Features, weights: Sequence[Scalar]) -> Policy:
-    """`softmax_policy`, for features and weights that have been read."""
+def policy_of(model: MDP, features: Features, weights: Sequence[Scalar], illegal: Container[int] = ()) -> Policy:
+    """`softmax_policy`, for features and weights that have been read. The `illegal` rows are never chosen."""
     shares = []
     for begin, end in pairwise(model.first_row.tolist()):
-        chances = [*map(parse_number, softmax([dot(vector, weights) for vector in features.vectors[begin:end]]))]
+        preferences = [-inf if row in illegal else dot(features.vectors[row], weights) for row in range(begin, end)]
+        chances = [*map(parse_number, softmax(preferences))]
         chances[chances.index(max(chances))] += 1 - sum(chances)
         shares += chances
     return Policy.from_weights(model, objects(shares))

@@ -7,13 +7,21 @@ with features do on average.
 
 from bellmanlab.analysis.gradient import policy_gradient, softmax_policy
 from bellmanlab.analysis.projection import ExpectedUpdate, expected_update
-from bellmanlab.learning.approximation import LinearEpisode, PolicyEpisode, linear_td, reinforce
-from bellmanlab.learning.control import double_q_learning, expected_sarsa, q_learning, sarsa
+from bellmanlab.learning.approximation import linear_td, reinforce
+from bellmanlab.learning.control import double_q_learning, expected_sarsa, monte_carlo_control, q_learning, sarsa
 from bellmanlab.learning.off_policy import off_policy_monte_carlo, off_policy_td
 from bellmanlab.learning.prediction import monte_carlo, n_step_td, simulate, td, td_lambda
-from bellmanlab.learning.recorded import Replay, counted_model
-from bellmanlab.learning.results import ControlEpisode, Episode, Moment, PredictionEpisode, Transition
+from bellmanlab.learning.results import (
+    ControlEpisode,
+    Episode,
+    LinearEpisode,
+    Moment,
+    PolicyEpisode,
+    PredictionEpisode,
+    Transition,
+)
 from bellmanlab.learning.schedules import Schedule, exponential, linear, polynomial
+from bellmanlab.learning.sources.recorded import Replay, counted_model
 
 __all__ = [
     "ControlEpisode",
@@ -34,6 +42,7 @@ __all__ = [
     "linear",
     "linear_td",
     "monte_carlo",
+    "monte_carlo_control",
     "n_step_td",
     "off_policy_monte_carlo",
     "off_policy_td",

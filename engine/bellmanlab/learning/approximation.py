@@ -2,56 +2,29 @@
 
 from bisect import bisect
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from math import inf
 from typing import Unpack
 
-from bellmanlab.analysis.features import Features, FeaturesLike, action_features, add, dot, softmax, state_features
-from bellmanlab.analysis.gradient import policy_of
+from bellmanlab.analysis.features import FeaturesLike, action_features, add, dot, softmax, state_features
 from bellmanlab.arithmetic.arguments import check_flags, share
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.errors import InputError
+from bellmanlab.learning.estimators.tables import StateTable
+from bellmanlab.learning.estimators.weights import Weights
+from bellmanlab.learning.exploration import follow
 from bellmanlab.learning.prediction import returns
-from bellmanlab.learning.recorded import Replay
-from bellmanlab.learning.results import Episode, PredictionEpisode, finite_array
-from bellmanlab.learning.simulators import Source, thresholds
-from bellmanlab.learning.training import Settings, Training
+from bellmanlab.learning.results import LinearEpisode, PolicyEpisode
+from bellmanlab.learning.run import Run, Settings
+from bellmanlab.learning.snapshots import TableSnapshot
+from bellmanlab.learning.source import thresholds
+from bellmanlab.learning.sources import SourceLike
+from bellmanlab.learning.sources.recorded import Replay
 from bellmanlab.model.numbers import Written
-from bellmanlab.model.policy import Policy, PolicyLike
-from bellmanlab.model.views import ByState
-
-STEP_SIZE = "0.01"  # suits features and returns of about 1 in size
-
-
-@dataclass(eq=False, repr=False)
-class LinearEpisode(Episode):
-    """An episode, with the `weights` w after it."""
-
-    features: Features
-    weights: tuple[Scalar, ...]
-
-    @cached_property
-    def values(self) -> ByState:
-        """`values[state]`: φ(s)ᵀw."""
-        return ByState(self.names, finite_array(dot(vector, self.weights) for vector in self.features.vectors))
-
-
-@dataclass(eq=False, repr=False)
-class PolicyEpisode(PredictionEpisode):
-    """An episode, with the `weights` θ after it, its own estimate of the `gradient`, and the baseline as `values`."""
-
-    features: Features
-    weights: tuple[float, ...]
-    gradient: tuple[Scalar, ...]
-
-    @cached_property
-    def policy(self) -> Policy:
-        """The softmax policy of the weights."""
-        return policy_of(self.names, self.features, self.weights)
+from bellmanlab.model.policy import PolicyLike
 
 
 def linear_td(
-    source: Source, gamma: Written | None, policy: PolicyLike, features: FeaturesLike, **settings: Unpack[Settings]
+    source: SourceLike, gamma: Written | None, policy: PolicyLike, features: FeaturesLike, **settings: Unpack[Settings]
 ) -> Iterator[LinearEpisode]:
     """Linear TD(0) (§9.3): V(s) = φ(s)ᵀw, and w ← w + α (R + γ V(s′) − V(s)) φ(s) after every move.
 
@@ -66,19 +39,19 @@ def linear_td(
     Yields:
         Each episode, with `weights`, `values` and `total_reward`.
     """
-    run = Training(Episode, source, gamma, settings)
-    read = state_features(run.names, features, run.number)
-    phi, w = read.vectors, run.start_weights(read.size)
-    act, step_size = run.follow(policy), run.step_sizes(STEP_SIZE)
+    run = Run(LinearEpisode, source, gamma, settings)
+    read = state_features(run.model, features, run.number)
+    weights = Weights(run, read, LinearEpisode, sign=run.model.oriented(1))
+    phi, w, step_size, act = read.vectors, weights.vector, weights.step_size, follow(run, policy)
     for _ in run.episodes():
         for state, _action, reward, next_state in run.play(act):
             error = reward + run.gamma * dot(phi[next_state], w) - dot(phi[state], w)
-            add(w, step_size(0) * error, phi[state])
-        yield LinearEpisode(**vars(run.result()), features=read, weights=_finite(w))
+            add(w, step_size() * error, phi[state])
+        yield run.result()
 
 
 def reinforce(
-    source: Source,
+    source: SourceLike,
     gamma: Written | None = None,
     features: FeaturesLike = None,
     *,
@@ -89,7 +62,7 @@ def reinforce(
     """REINFORCE (§13.4): after each episode, θ ← θ + α Σ γ^t (G_t − U(s_t)) ∇ log π(a_t | s_t) for a softmax policy.
 
     Args:
-        source: A model or a Gymnasium environment.
+        source: A model, a Gymnasium environment or your own simulator.
         gamma: The discount, or None for the model's own.
         features: As for `softmax_policy`.
         baseline: Subtract U, a table of Monte Carlo estimates from earlier episodes. Either way, U completes the
@@ -107,15 +80,21 @@ def reinforce(
         )
     if isinstance(source, Replay):
         raise InputError("REINFORCE must choose its own actions.", "Give a model or an environment.")
-    run = Training(PredictionEpisode, source, gamma, settings)
-    read, first = action_features(run.names, features, float), run.names.first_row.tolist()
-    theta, values = run.start_weights(read.size), run.report([0.0] * len(run.names.states))
-    step_size, value_step = run.step_sizes(STEP_SIZE), float(share(baseline_step_size, "baseline_step_size"))
+    run = Run(PolicyEpisode, source, gamma, settings)
+    read, first = action_features(run.model, features, float), run.model.first_row.tolist()
+    earlier, masks = run.earlier(PolicyEpisode), run.source.outline.masks
+    table = StateTable(run, earlier.estimates[0] if earlier else TableSnapshot.of([0.0] * len(run.model.states)))
+    values, value_step = table.rows, table.step_sizes(share(baseline_step_size, "baseline_step_size"))
+    weights = Weights(run, read, PolicyEpisode)
+    theta, step_size = weights.vector, weights.step_size
     chances: dict[int, list[float]] = {}  # in the states that this episode has met
 
     def act(state: int) -> int:
         if state not in chances:
-            chances[state] = softmax([dot(phi, theta) for phi in read.vectors[first[state] : first[state + 1]]])
+            preferences = [dot(phi, theta) for phi in read.vectors[first[state] : first[state + 1]]]
+            if state in masks:
+                preferences = [each if legal else -inf for each, legal in zip(preferences, masks[state], strict=True)]
+            chances[state] = softmax(preferences)
         return bisect(thresholds(chances[state]), run.random())
 
     for _ in run.episodes():
@@ -128,15 +107,10 @@ def reinforce(
             for other, chance in enumerate(chances[state]):
                 add(gradient, surprise * ((other == action) - chance), read.vectors[first[state] + other])
             discount *= run.gamma
-        add(theta, step_size(0), list(enumerate(gradient)))
+        add(theta, step_size(), list(enumerate(gradient)))
         for (state, *_rest), target in zip(moves, targets, strict=True):
-            values[state] += value_step * (target - values[state])
+            values[state] += value_step(state) * (target - values[state])
         chances.clear()
-        yield PolicyEpisode(
-            **vars(run.result()), features=read, weights=tuple(map(float, _finite(theta))), gradient=tuple(gradient)
-        )
-
-
-def _finite(weights: list[Scalar]) -> tuple[Scalar, ...]:
-    finite_array(weights)
-    return tuple(weights)
+        result = run.result()
+        result.gradient = tuple(float(run.model.oriented(each)) for each in gradient)
+        yield result

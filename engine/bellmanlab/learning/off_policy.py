@@ -1,6 +1,7 @@
 """Learning V^π from episodes that follow another policy, by importance sampling."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Unpack
 
 import numpy as np
@@ -8,17 +9,19 @@ import numpy as np
 from bellmanlab.arithmetic.arguments import check_flags
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.errors import InputError
-from bellmanlab.learning.prediction import returns
+from bellmanlab.learning.estimators.tables import mean_returns, state_values
+from bellmanlab.learning.exploration import follow, probabilities
+from bellmanlab.learning.prediction import observed_shares, returns
 from bellmanlab.learning.results import PredictionEpisode
+from bellmanlab.learning.run import Run, Settings
 from bellmanlab.learning.schedules import AVERAGE
-from bellmanlab.learning.simulators import Source
-from bellmanlab.learning.training import Settings, Training
+from bellmanlab.learning.sources import SourceLike
 from bellmanlab.model.numbers import Written
-from bellmanlab.model.policy import PolicyLike
+from bellmanlab.model.policy import Policy, PolicyLike
 
 
 def off_policy_monte_carlo(
-    source: Source,
+    source: SourceLike,
     gamma: Written | None,
     policy: PolicyLike,
     behaviour: PolicyLike = "uniform",
@@ -30,7 +33,7 @@ def off_policy_monte_carlo(
     """Monte Carlo with each return weighted by how much likelier `policy` makes the actions behind it (§5.5).
 
     Args:
-        source: A model, a Gymnasium environment or a `Replay`.
+        source: A model, a Gymnasium environment, a `Replay` or your own simulator.
         gamma: The discount, or None for the model's own.
         policy: The policy whose values are wanted.
         behaviour: The policy that acts. It must sometimes take each action that `policy` takes.
@@ -45,32 +48,29 @@ def off_policy_monte_carlo(
     check_flags(weighted=weighted, every_visit=every_visit)
     if weighted and str(settings.get("step_size", AVERAGE)) != AVERAGE:
         raise InputError("A weighted mean sets its own step sizes.", "Leave out `step_size` or `weighted`.")
-    run = Training(PredictionEpisode, source, gamma, settings)
-    values, step_size = run.state_values(), run.step_sizes(AVERAGE)
-    act, ratio = run.follow(behaviour), _ratios(run, policy, behaviour)
-    total_weight: list[Scalar] = [0] * len(values)
+    run = Run(PredictionEpisode, source, gamma, settings)
+    values, step_size = mean_returns(run, weighted=weighted)
+    act, ratio = follow(run, behaviour), _ratios(run, policy, behaviour)
     for _ in run.episodes():
         moves = list(run.play(act))
         weights: list[Scalar] = [1]
         for state, action, _reward, _next_state in reversed(moves):
             weights.append(ratio(state, action) * weights[-1])
+        targets, shares = returns(moves, run.gamma, values), observed_shares(run, moves)
         seen = set()
-        for (state, *_rest), weight, target in zip(
-            moves, weights[:0:-1], returns(moves, run.gamma, values), strict=True
-        ):
+        for (state, _, _, _), weight, target, observed in zip(moves, weights[:0:-1], targets, shares, strict=True):
             if state in seen and not every_visit:
                 continue
             seen.add(state)
             if not weighted:
-                values[state] += step_size(state) * (weight * target - values[state])
+                values[state] += step_size(state, observed) * (weight * target - values[state])
             elif weight:
-                total_weight[state] += weight
-                values[state] += weight / total_weight[state] * (target - values[state])
+                values[state] += step_size(state, observed, weight) * (target - values[state])
         yield run.result()
 
 
 def off_policy_td(
-    source: Source,
+    source: SourceLike,
     gamma: Written | None,
     policy: PolicyLike,
     behaviour: PolicyLike = "uniform",
@@ -79,7 +79,7 @@ def off_policy_td(
     """TD(0) with the whole error weighted by π(a | s) over the behaviour's chance of a (§7.3).
 
     Args:
-        source: A model, a Gymnasium environment or a `Replay`.
+        source: A model, a Gymnasium environment, a `Replay` or your own simulator.
         gamma: The discount, or None for the model's own.
         policy: The policy whose values are wanted.
         behaviour: The policy that acts. It must sometimes take each action that `policy` takes.
@@ -88,9 +88,9 @@ def off_policy_td(
     Yields:
         Each episode, with `values` and `total_reward`.
     """
-    run = Training(PredictionEpisode, source, gamma, settings)
-    values, step_size = run.state_values(), run.step_sizes()
-    act, ratio = run.follow(behaviour), _ratios(run, policy, behaviour)
+    run = Run(PredictionEpisode, source, gamma, settings)
+    values, step_size = state_values(run)
+    act, ratio = follow(run, behaviour), _ratios(run, policy, behaviour)
     for _ in run.episodes():
         for state, action, reward, next_state in run.play(act):
             target = reward + run.gamma * values[next_state]
@@ -98,26 +98,31 @@ def off_policy_td(
         yield run.result()
 
 
-def _ratios(
-    run: Training[PredictionEpisode], policy: PolicyLike, behaviour: PolicyLike
-) -> Callable[[int, int], Scalar]:
-    """`ratio(state, action)`: the policy's chance of the action over the behaviour's."""
-    names = run.names
-    untried = np.zeros(len(names.row_action), dtype=bool)
-    untried[run.policy(policy).rows] = True
-    untried[run.policy(behaviour).rows] = False
-    if untried.any():
-        state, action = names.label(int(untried.argmax()))
-        raise InputError(
-            f"The policy takes “{action}” in “{state}”, and the behaviour never does.",
-            'Samples say nothing of an action that is never tried. Use a behaviour such as "uniform".',
-        )
-    wanted, taken = run.chances(policy), run.chances(behaviour)
+def _ratios(run: Run[PredictionEpisode], policy: PolicyLike, behaviour: PolicyLike) -> Callable[[int, int], Scalar]:
+    """Return `ratio(state, action)`: the policy's probability of the action over the behaviour's."""
+    model, target, acting = run.model, run.source.policy(policy), run.source.policy(behaviour)
+    wanted, taken = probabilities(run, target), probabilities(run, acting)
+
+    @cache
+    def in_state(state: int) -> list[Scalar | None]:
+        name = model.states[state]
+        for action, want, take in zip(model.actions(name), wanted(state), taken(state), strict=True):
+            if want and not take:
+                raise InputError(
+                    f"The policy takes “{action}” in “{name}”, and the behaviour never does.",
+                    'Samples say nothing of an action that is never tried. Use a behaviour such as "uniform".',
+                )
+        return [want / take if take else None for want, take in zip(wanted(state), taken(state), strict=True)]
+
+    # Whole policies are checked at once. An environment's are known only in the states that occur.
+    if isinstance(target, Policy) and isinstance(acting, Policy):
+        for row in target.rows[~np.isin(target.rows, acting.rows, kind="table")][:1]:
+            in_state(int(model.row_state[row]))
 
     def ratio(state: int, action: int) -> Scalar:
-        if not taken(state)[action]:
-            cause = f"An episode takes an action in “{names.states[state]}” that the behaviour never does."
+        if (found := in_state(state)[action]) is None:
+            cause = f"An episode takes an action in “{model.states[state]}” that the behaviour never does."
             raise InputError(cause, "Give the policy under which the episodes were recorded.")
-        return wanted(state)[action] / taken(state)[action]
+        return found
 
     return ratio

@@ -10,7 +10,7 @@ import numpy as np
 
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array, Column, Repeated, objects
-from bellmanlab.model.names import as_key, choices, unknown_action, unknown_state
+from bellmanlab.model.names import as_key, choices, plain_key, unknown_action, unknown_state
 from bellmanlab.model.wording import for_costs
 from bellmanlab.text import Text
 
@@ -60,8 +60,11 @@ def _index(names: tuple[str, ...], keys: Sequence[Any] | None) -> dict[Any, int]
 def _find(index: Mapping[Any, int], key: object) -> int | None:
     try:
         place = index.get(key)
-    except TypeError:  # a list, say
-        return None
+    except TypeError:  # An array finds the tuple of its entries, and a list finds nothing.
+        try:
+            return index.get(plain_key(key))
+        except TypeError:
+            return None
     return index.get(as_key(key)) if place is None else place
 
 

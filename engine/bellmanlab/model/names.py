@@ -32,7 +32,12 @@ class OwnKeys(dict[Any, Any]):
 
 
 def plain_key(key: Any) -> Any:
-    """The key with Python's numbers and strings in place of NumPy's, which are equal but print differently."""
+    """The key with Python's numbers and strings in place of NumPy's, which are equal but print differently.
+
+    An array, such as an environment's observation, becomes a tuple.
+    """
+    if isinstance(key, np.ndarray):
+        return tuple(map(plain_key, key)) if key.ndim else key.item()
     if type(key) is tuple:
         return tuple(map(plain_key, key))
     return key.item() if isinstance(key, np.number | np.str_ | np.bool_) else key

@@ -1,15 +1,19 @@
 """Episodes that have already happened, and the model that their frequencies suggest."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, cycle, pairwise
+from random import Random
 from typing import Any, TypeAlias
 
 from bellmanlab.arithmetic.arguments import check_collection
 from bellmanlab.errors import InputError
 from bellmanlab.learning.results import Episode, Transition
+from bellmanlab.learning.source import Actor, Mask, Move, Outline, Source
 from bellmanlab.model.mdp import MDP, check_model
+from bellmanlab.model.numbers import parse_number
 
 Recording: TypeAlias = Iterable[Episode | Iterable[Sequence[Any]]]
 
@@ -21,6 +25,7 @@ class Replay:
         episodes: Each is an `Episode`, or a list of `(state, action, reward, next_state)`.
         model: Says which states and actions there are, and which states are terminal. By default it is the one that an
             `Episode` came from, or else the `counted_model`, in which a state that no episode leaves is terminal.
+            If it minimises, the episodes hold costs.
     """
 
     def __init__(self, episodes: Recording, model: MDP | None = None) -> None:
@@ -29,9 +34,42 @@ class Replay:
         self.episodes = [_transitions(episode, number) for number, episode in enumerate(given, 1)]
         if not given:
             raise InputError("There are no episodes to replay.", "Give at least one.")
-        if model is None:
-            model = given[0].names if isinstance(given[0], Episode) else counted_model(self.episodes)
-        self.model = check_model(model)
+        first = given[0]
+        if model is None and isinstance(first, Episode):
+            self.outline = replace(first.outline, masks=_masks(given, first.model))
+        else:
+            self.outline = Outline(check_model(counted_model(self.episodes) if model is None else model))
+        self.model = self.outline.model
+
+
+class Playback(Source):
+    """Plays a `Replay`'s episodes, whatever the learner would have chosen, and then begins again."""
+
+    def __init__(self, replay: Replay, exact: bool, action_mask: bool) -> None:
+        super().__init__(replay.outline if action_mask else replace(replay.outline, masks={}))
+        self.length = len(replay.episodes)
+        self._number: type = Fraction if exact else float
+        self._episodes = cycle(replay.episodes)
+
+    def episode(self, act: Actor, rng: Random, moves: list[Move]) -> Iterator[Move]:
+        model = self.outline.model
+        for state, action, paid, next_state in next(self._episodes):
+            position = model.row(state, action) - model.rows(state).start
+            reward = self._number(model.oriented(parse_number(paid)))
+            moves.append(move := (model.index(state), position, reward, model.index(next_state)))
+            yield move
+
+
+def _masks(episodes: Sequence[Any], model: MDP) -> dict[int, Mask]:
+    """Return the action masks that the episodes' runs met, but for any that a recorded move disobeys."""
+    results = [each for each in episodes if isinstance(each, Episode) and each.model.states == model.states]
+    masks: dict[int, Mask] = {}
+    for outline in {id(each.outline): each.outline for each in results}.values():
+        masks |= outline.masks
+    for state, action, _reward, _next_state in chain.from_iterable(each.moves for each in results if masks):
+        if state in masks and not masks[state][action]:
+            del masks[state]
+    return masks
 
 
 def counted_model(episodes: Recording) -> MDP:
@@ -42,13 +80,15 @@ def counted_model(episodes: Recording) -> MDP:
 
     Returns:
         A model with the actions that were tried, which starts as the episodes did. Nothing is known of a state that no
-        episode leaves, so that state is terminal.
+        episode leaves, so that state is terminal. It minimises if the episodes are results from a model that does.
     """
     check_collection(episodes, "episodes")
     outcomes: Counter[Transition] = Counter()
     starts: Counter[Any] = Counter()
+    minimise = False
     for number, episode in enumerate(episodes, 1):
         transitions = _transitions(episode, number)
+        minimise |= isinstance(episode, Episode) and episode.model.minimise
         outcomes.update(transitions)
         starts.update(first.state for first in transitions[:1])
     if not outcomes:
@@ -64,6 +104,7 @@ def counted_model(episodes: Recording) -> MDP:
         ],
         terminal=dict.fromkeys(outcome.next_state for outcome in outcomes if outcome.next_state not in left),
         start={state: Fraction(times, starts.total()) for state, times in starts.items()},
+        minimise=minimise,
     )
 
 

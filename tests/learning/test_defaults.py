@@ -1,0 +1,43 @@
+"""With no setting but a time limit, the learners of Q come near optima that are known apart from the engine."""
+
+from functools import cache
+from itertools import islice
+
+import gymnasium
+import pytest
+
+from bellmanlab import MDP, evaluate, from_gymnasium
+from bellmanlab.learning import q_learning, sarsa
+from tests.learning.support import last
+
+
+@cache
+def model_of(name):
+    return from_gymnasium(gymnasium.make(name))
+
+
+@pytest.mark.parametrize(
+    ("learner", "name", "max_steps", "optimum", "allowed"),
+    [
+        (q_learning, "Taxi-v4", 200, 6.33, 0.2),
+        (q_learning, "FrozenLake8x8-v1", 200, 0.415, 0.02),
+        (sarsa, "FrozenLake8x8-v1", 200, 0.415, 0.04),
+        (sarsa, "CliffWalking-v1", None, -(1 - 0.99**13) / 0.01, 1e-6),
+    ],
+)
+def test_toy_text(learner, name, max_steps, optimum, allowed):
+    model = model_of(name)
+    values = evaluate(model, 0.99, last(learner(model, 0.99, max_steps=max_steps)).policy, exact=False).values
+    assert sum(share * values[state] for state, share in model.start.items()) == pytest.approx(optimum, abs=allowed)
+
+
+@pytest.mark.parametrize("learner", [q_learning, sarsa])
+def test_a_rare_disaster_does_not_hide_the_best_arm(learner):
+    arms = [("risky", "0.95", 10), ("risky", "0.05", -100), ("safe", 1, 0), ("safe too", 1, "-0.01")]
+    model = MDP.from_outcomes([("s", arm, "end", probability, reward) for arm, probability, reward in arms], ["end"])
+    assert last(learner(model, 1)).policy["s"] == "risky"  # Its mean is 4.5.
+
+
+def test_a_run_with_no_end_learns_too():
+    model = model_of("CliffWalking-v1")
+    assert last(islice(q_learning(model, 1, episodes=None), 1000)).values[36] == pytest.approx(-13, abs=0.01)
