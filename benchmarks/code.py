@@ -7,7 +7,8 @@ from statistics import median
 
 from playwright.sync_api import Page
 
-from bellmanlab_site.course.reader import CourseReader
+from bellmanlab_site.course.reader import read_course
+from bellmanlab_site.course.workspace import Workspace
 from bellmanlab_site.output.build import build_site
 from bellmanlab_site.report.write import write_report
 from bellmanlab_site.runtime.cache import write_tree
@@ -68,13 +69,13 @@ def checking(stage: Stage, course: Path, baseline: float, repeats: int) -> None:
 
 def write_records(folder: Path, course: Path, count: int) -> Path:
     """No two programs are the same text, so none is spared. Every third is wrong."""
-    with CourseReader(course) as reader:
-        questions = reader.read().lessons[0].questions
+    with Workspace(course) as workspace:
+        questions = read_course(workspace).lessons[0].questions
     records = {}
     for student in range(count):
         entries = [
             {"id": f"{student}-{place}", "kind": "attempt", "page": "code", "question": question.id}
-            | {"key": question.identity.key, "at": "2027-01-02T08:00:00Z"}
+            | {"key": question.secret.identity.key, "at": "2027-01-02T08:00:00Z"}
             | {"answer": f"{BACKUP if (student + place) % 3 else WRONG}\n# {student}"}
             for place, question in enumerate(questions)
         ]

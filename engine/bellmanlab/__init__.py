@@ -8,7 +8,7 @@ import sys
 
 from bellmanlab.lazy import LazyNames
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _NAMES = LazyNames(__name__, __file__)
 

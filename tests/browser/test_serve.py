@@ -8,7 +8,6 @@ from http.client import HTTPConnection
 import pytest
 from playwright.sync_api import expect
 
-from bellmanlab_site.course.reader import CourseReader
 from tests.support.courses import GATED, LAB, LESSON
 from tests.support.reader import Reader
 
@@ -48,11 +47,3 @@ def test_it_serves_only_the_site_and_only_by_a_local_name(served, host, path, st
     connection.request("GET", path, headers={"Host": host})
     assert connection.getresponse().status == status
     connection.close()
-
-
-def test_only_what_changed_is_compiled_again(write_course):
-    with CourseReader(write_course(GATED | {"plain.md": "Text."})) as reader:
-        for changed, expected in [("again.en.md", {"en/again"}), ("dot.png", {"en/again", "en/visits", "zh/visits"})]:
-            before = {lesson.page: lesson for lesson in reader.read().lessons}
-            reader.forget([changed])
-            assert {each.page for each in reader.read().lessons if each is not before[each.page]} == expected

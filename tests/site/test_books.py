@@ -5,11 +5,10 @@ import re
 import pytest
 
 from bellmanlab_site.course.notes import course_notes
-from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.output.pages import pages_of
 from bellmanlab_site.output.resources import attachments, search_indexes
 from bellmanlab_site.output.target import Target
-from tests.support.courses import PIXEL, main_text, pages, problems_of
+from tests.support.courses import PIXEL, main_text, pages, problems_of, read
 
 LESSONS = {"intro.md": "# Intro", "one/z.md": "# Z", "one/a.md": "# A", "two/b.md": "# B", "keys/b.md": "# Secret"}
 CONTENTS = {
@@ -37,11 +36,6 @@ parts:
     "course.toml": """lessons = ["intro"]
 parts = [{title = "First", lessons = ["one/z", "one/a"]}, {title = "Second", lessons = ["two/b"]}]""",
 }
-
-
-def read(folder, drafts=False):
-    with CourseReader(folder, drafts) as reader:
-        return reader.read()
 
 
 @pytest.mark.parametrize("file", CONTENTS)

@@ -10,10 +10,10 @@ from typer.testing import CliRunner
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.cli.main import app
-from bellmanlab_site.course.reader import CourseReader
+from bellmanlab_site.course.workspace import Workspace
 from bellmanlab_site.output.pages import pages_of
 from bellmanlab_site.output.target import Target
-from tests.support.courses import GATED, LESSON, PIXEL, pages, problems_of
+from tests.support.courses import GATED, LESSON, PIXEL, pages, problems_of, read, read_in
 
 QUESTION = ":::{predict} p\n:answer: 1\nWhich?\n\n- [1] a\n- [2] b\n:::\n"
 MODEL = "---\nmodel: camp-mine\n---\n"
@@ -191,20 +191,20 @@ PIECES = [
 
 @settings(derandomize=True, max_examples=200, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(st.sampled_from(PIECES), max_size=10))
-def test_odd_markdown_gives_a_page_or_placed_problems(odd_reader, lines):
-    (odd_reader.folder.root / "a.md").write_text("\n".join(lines), encoding="utf-8")
-    odd_reader.forget(["a.md"])
+def test_odd_markdown_gives_a_page_or_placed_problems(workspace, lines):
+    (workspace.folder.root / "a.md").write_text("\n".join(lines), encoding="utf-8")
+    workspace.look_again()
     try:
-        for page in pages_of(odd_reader.read()):
+        for page in pages_of(read_in(workspace)):
             assert "</main>" in page.render(Target("hosted"))[1]
     except* InputError as group:
         assert all(problem.path and problem.line for problem in group.exceptions)
 
 
 @pytest.fixture(scope="module")
-def odd_reader(tmp_path_factory):
-    with CourseReader(tmp_path_factory.mktemp("odd")) as reader:
-        yield reader
+def workspace(tmp_path_factory):
+    with Workspace(tmp_path_factory.mktemp("odd")) as workspace:
+        yield workspace
 
 
 def test_notes_name_what_may_surprise(write_course):
@@ -245,8 +245,8 @@ def test_a_module_may_share_its_name_with_a_function_of_the_engine(write_course)
 @pytest.mark.parametrize("source", ["import bellmanlab.gone", "x = 1 / 0", "def f(:"])
 def test_a_module_that_cannot_be_imported_is_one_problem(write_course, source):
     files = {"a.md": "{py}`mine.x`, {py}`mine.y` and {py}`other.z`", "mine.py": source, "other.py": "import mine"}
-    with pytest.raises(ExceptionGroup) as raised, CourseReader(write_course(files)) as reader:
-        reader.read()
+    with pytest.raises(ExceptionGroup) as raised:
+        read(write_course(files))
     [problem] = raised.value.exceptions
     assert "mine.py:1: importing `mine`" in str(problem)
 

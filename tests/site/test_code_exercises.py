@@ -5,15 +5,15 @@ import json
 
 import pytest
 
-from bellmanlab_site.course.browser import browser_files
-from bellmanlab_site.course.questions.kinds.program_report import mark_programs
-from bellmanlab_site.course.reader import CourseReader
+from bellmanlab_site.report.programs import mark_programs
+from bellmanlab_site.verify.packing import published_packs
 from tests.support.code_course import HEAD, HOMEWORK, RIGHT, TYPICAL, cell, exercise
+from tests.support.courses import read, verified
 
 
 def problems(folder, in_browser=False):
-    with CourseReader(folder) as reader, pytest.raises(ExceptionGroup) as raised:
-        browser_files(reader.read()) if in_browser else reader.read()
+    with pytest.raises(ExceptionGroup) as raised:
+        verified(folder) if in_browser else read(folder)
     return [str(each).split("\n")[0].removeprefix(f"{folder}/") for each in raised.value.exceptions]
 
 
@@ -80,12 +80,15 @@ def test_a_hand_in_publishes_only_its_examples_and_is_marked_on_its_cases(write_
         "import os\nos.environ['GRADEBOOK_PASSWORD']\n" + RIGHT,
         "import socket\nsocket.socket()\n" + RIGHT,
     ]
-    with CourseReader(write_course({"a.md": lesson, "hidden.py": "LENGTHS = [0, 1, 2]  # sesame"})) as reader:
-        course = reader.read()
-        files, [homework] = browser_files(course, rehearsed=False), course.lessons
-        [part] = homework.exercises[0].parts
-        [verdicts] = mark_programs(course, [(homework, part, programs)])
-    published = json.dumps(part.request).encode() + gzip.decompress(files["code"]) + gzip.decompress(files["course"])
+    course = read(write_course({"a.md": lesson, "hidden.py": "LENGTHS = [0, 1, 2]  # sesame"}))
+    files, [homework] = published_packs(course).pieces(), course.lessons
+    [part] = homework.exercises[0].parts
+    [verdicts] = mark_programs(course, [(homework, part, programs)])
+    published = (
+        json.dumps(part.for_students().marking.request).encode()
+        + gzip.decompress(files["code"])
+        + gzip.decompress(files["course"])
+    )
     assert not [secret for secret in (b"sesame", b"98765", b"enumerate", b"LENGTHS") if secret in published]
     assert [(each.result, each.option, each.given) for each in verdicts] == [
         ("right", None, ""),

@@ -9,9 +9,8 @@ import pytest
 from typer.testing import CliRunner
 
 from bellmanlab_site.cli.main import app
-from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.output.build import check_course
-from tests.support.courses import pages
+from tests.support.courses import pages, read
 
 REPOSITORY = Path(__file__).parent.parent.parent
 DOCUMENTS = [*REPOSITORY.glob("README*.md"), *(REPOSITORY / "docs").glob("*.md")]
@@ -28,7 +27,7 @@ def test_the_authoring_and_lab_examples_build(write_course):
     [settings], [lab, *_] = examples("authoring.md", "toml"), examples("labs.md", "python")
     own = {"course.toml": settings, "mine.py": lab, "own.md": "---\nmodel: camp-mine\n---\n$\\E$\n:::{lab} values\n:::"}
     course = check_course(write_course(lessons | own))
-    assert [use.spec["lab"] for lesson in course.lessons for use in lesson.labs] == ["algorithms", "values"]
+    assert [use.directive.argument for lesson in course.lessons for use in lesson.labs] == ["algorithms", "values"]
 
 
 def test_bring_your_notes_can_be_followed(write_course):
@@ -36,8 +35,7 @@ def test_bring_your_notes_can_be_followed(write_course):
     chapter, matter, addition = re.findall(r"^````markdown\n(.*?)^````$", text, re.MULTILINE | re.DOTALL)
     [model] = examples("notes.md", "csv")
     assert "Exercise 1" in pages(write_course({"search.md": chapter}))["en/search"]
-    with CourseReader(write_course({"search.md": matter + chapter + addition, "offers.csv": model})) as reader:
-        [lesson] = reader.read().lessons
+    [lesson] = read(write_course({"search.md": matter + chapter + addition, "offers.csv": model})).lessons
     assert (len(lesson.predictions), len(lesson.labs)) == (1, 1)
 
 

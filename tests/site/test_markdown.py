@@ -5,9 +5,8 @@ import time
 
 import pytest
 
-from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.markdown.parser import parse
-from tests.support.courses import PIXEL, main_text, pages, unsealed
+from tests.support.courses import PIXEL, main_text, pages, read, unsealed
 
 CASES = [
     ("**注意：**折现必须小于一。", "<p><strong>注意：</strong>折现必须小于一。</p>"),
@@ -199,8 +198,7 @@ Which?
 def test_a_file_as_windows_saves_it_gives_the_same_page(write_course):
     source = "---\ntitle: 1e3\n---\n:::{predict} p\n:answer: 1\n题目\n$$\nV\n=\n1\n$$\n\n- [1] a\n- [2] b\n:::\n"
     folder = write_course({"clean.zh.md": source, "第 1 课.zh.md": "\ufeff" + source.replace("\n", "\r\n")})
-    with CourseReader(folder) as reader:
-        clean, saved = reader.read().lessons
+    clean, saved = read(folder).lessons
     assert (saved.name, saved.title) == ("第 1 课", "1e3")
     assert saved.questions[0].wording == clean.questions[0].wording
     assert list(saved.formulas) == list(clean.formulas)

@@ -106,25 +106,25 @@ NAMES = [
 
 @pytest.mark.parametrize(("typed", "answer", "result"), NUMBERS + LISTS)
 def test_marks_what_was_meant(typed, answer, result):
-    assert TypedKey(answer).mark(typed).result == result
+    assert TypedKey.of(answer).mark(typed).result == result
 
 
 @pytest.mark.parametrize(("typed", "answer", "result"), NAMES)
 def test_only_a_models_names_can_be_read_where_one_is_asked_for(typed, answer, result):
-    assert TypedKey(answer, model=GRID).mark(typed).result == result
+    assert TypedKey.of(answer, model=GRID).mark(typed).result == result
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.lists(st.sampled_from([*"0123456789.,;/^-+*()e %γ²×。", "10", "and", "∞", "s1", "٣", "\\frac{"]), max_size=9))
 def test_whatever_is_typed_gets_a_verdict(pieces):
     typed = "".join(pieces)
-    verdicts = [TypedKey(answer, model=GRID).mark(typed) for answer in (1 / 3, [1, "s1"], {0.5, INF}, CELLS)]
+    verdicts = [TypedKey.of(answer, model=GRID).mark(typed) for answer in (1 / 3, [1, "s1"], {0.5, INF}, CELLS)]
     for verdict in (*verdicts, mark_formula(typed, as_formula(1))):
         assert verdict.result != "unreadable" or Display().plain(verdict.remark)
 
 
 def test_a_name_may_be_given_in_another_language():
-    assert TypedKey(["mine", "camp"], model=CAMP).mark("矿区，营地").result == "right"
+    assert TypedKey.of(["mine", "camp"], model=CAMP).mark("矿区，营地").result == "right"
 
 
 @pytest.mark.parametrize(
@@ -141,12 +141,12 @@ def test_a_name_may_be_given_in_another_language():
     ],
 )
 def test_says_what_is_off(typed, answer, within, remark):
-    assert Display().plain(TypedKey(answer, within=within).mark(typed).remark).startswith(remark)
+    assert Display().plain(TypedKey.of(answer, within=within).mark(typed).remark).startswith(remark)
 
 
 def test_a_typical_mistake_is_recognised_however_it_is_written():
     assert matching(Fraction(90, 11), [8.18, 90 / 11]) == [1]
-    assert [TypedKey(1, [2 / 3, 1 / 3]).mark(typed).option for typed in ("1/3", "0.3333", "0.5")] == [1, 1, None]
+    assert [TypedKey.of(1, [2 / 3, 1 / 3]).mark(typed).option for typed in ("1/3", "0.3333", "0.5")] == [1, 1, None]
 
 
 def test_a_default_may_be_written_as_a_division():
@@ -159,8 +159,8 @@ def test_a_default_may_be_written_as_a_division():
 
 def test_tied_actions_may_come_in_any_order():
     tied, alone = (solve(CAMP, gamma).optimal_actions["camp"] for gamma in ("5/8", "1/2"))
-    assert TypedKey(tied).mark("travel, gather").result == "right"
-    assert TypedKey(tied, ["gather", "travel"]).mark("travel").option == 1
+    assert TypedKey.of(tied).mark("travel, gather").result == "right"
+    assert TypedKey.of(tied, ["gather", "travel"]).mark("travel").option == 1
     assert matching(tied, ["gather", ("travel", "gather")]) == [1]
     assert matching(alone, ["gather", {"travel", "gather"}]) == [0]
 

@@ -5,9 +5,8 @@ import re
 import pytest
 
 from bellmanlab_site.course.notes import course_notes
-from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.markdown.tex_text import tex_as_words
-from tests.support.courses import PIXEL, main_text, pages, problems_of, unsealed
+from tests.support.courses import PIXEL, main_text, pages, problems_of, read, unsealed
 
 BIB = r"""@book{bellman57, author={Bellman, Richard}, title={Dynamic {P}rogramming}, year=1957, publisher={Princeton}}
 @article{td, author={A. M{\"u}ller and B. Li and C. Roy}, title={On {TD}($\lambda$)}, journal=jmlr, year={2001}}"""
@@ -106,8 +105,7 @@ def test_nothing_in_html_runs_or_fetches(write_course):
 
 def test_what_is_not_shown_gets_a_note(write_course):
     folder = write_course({"a.md": "![x](https://example.org/x.png)\n\n<script>1</script>\n\n```{code-cell}\n1\n```"})
-    with CourseReader(folder) as reader:
-        notes = "\n".join(course_notes(reader.read()))
+    notes = "\n".join(course_notes(read(folder)))
     assert re.search(r"a.md:1: note: https://example.org/x.png.*\n.*a.md:3: note: `<script>`.*\n.*run_cells", notes)
 
 
@@ -129,8 +127,10 @@ def test_an_image_on_github_is_shown_if_the_course_has_it(write_course, address,
 
 
 def test_the_note_on_a_long_address_keeps_its_files_name(write_course):
-    with CourseReader(write_course({"a.md": f"![x](https://example.org/{'long/' * 40}x.png)"})) as reader:
-        assert re.search(r"example.org/long.*….*/x.png is on", next(course_notes(reader.read())))
+    assert re.search(
+        r"example.org/long.*….*/x.png is on",
+        next(course_notes(read(write_course({"a.md": f"![x](https://example.org/{'long/' * 40}x.png)"})))),
+    )
 
 
 SOLVED = "```{exercise}\n:label: x\nANSWER\nAsk.\n```\n\n```{solution} x\nSecret.\n```\n"

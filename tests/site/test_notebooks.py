@@ -7,9 +7,8 @@ import re
 import pytest
 from nbformat import v4, writes
 
-from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.course.widgets.code import LiveCell
-from tests.support.courses import PIXEL, main_text, pages, problems_of
+from tests.support.courses import PIXEL, main_text, pages, problems_of, read
 
 PNG = base64.b64encode(PIXEL).decode()
 
@@ -79,8 +78,7 @@ def test_settings_come_from_the_first_cell_or_the_metadata(write_course):
         "c.ipynb": notebook(v4.new_markdown_cell("Its twin is read.")),
         "c.md": "# Twin",
     }
-    with CourseReader(write_course(files)) as reader:
-        live, twin = reader.read().lessons
+    live, twin = read(write_course(files)).lessons
     assert (live.title, [cell.source for cell in live.each(LiveCell)], twin.title) == ("Live", ["1 + 1"], "Twin")
 
 

@@ -5,10 +5,9 @@ import zipfile
 
 import pytest
 
-from bellmanlab_site.course.browser import browser_files
-from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.runtime import wheels
 from bellmanlab_site.runtime.core import patched
+from tests.support.courses import verified
 
 INDEX = {
     "top": ("top-1", ["web; sys_platform == 'emscripten'", "desk; sys_platform != 'emscripten'", "numpy", "low",
@@ -44,5 +43,4 @@ def test_a_patch_to_pyodide_that_no_longer_fits_is_noticed():
 
 def test_a_course_of_text_alone_has_no_runtime_and_its_scripts_are_not_run(write_course):
     files = {"a.md": "# Words", "course.toml": "studio = false", "train.py": "import torch", "v1.2-try.py": "1 / 0"}
-    with CourseReader(write_course(files)) as reader:
-        assert browser_files(reader.read()) == {}
+    assert verified(write_course(files)) == {}

@@ -5,7 +5,7 @@ from itertools import islice
 
 import pytest
 
-from bellmanlab_site.course.reader import CourseReader
+from bellmanlab_site.course.workspace import Workspace
 from bellmanlab_site.preview.site import LiveSite
 from bellmanlab_site.preview.watching import changes_in
 from tests.support.courses import PIXEL
@@ -14,30 +14,30 @@ from tests.support.courses import PIXEL
 @pytest.mark.pyodide
 def test_a_module_is_imported_again_when_its_missing_file_arrives(write_course):
     module = "from pathlib import Path\nPRICE = (Path(__file__).parent / 'price.txt').read_text()"
-    with CourseReader(write_course({"a.md": "It costs {py}`prices.PRICE`.", "prices.py": module})) as reader:
-        (site := LiveSite(reader)).update()
+    with Workspace(write_course({"a.md": "It costs {py}`prices.PRICE`.", "prices.py": module})) as workspace:
+        (site := LiveSite(workspace)).update()
         assert "FileNotFoundError" in site.problems[-1]
         write_course({"price.txt": "seven"})
-        site.update({"price.txt"})
+        site.update()
         assert site.problems == []
         assert b"It costs seven." in site.file("en/a.html")[0]
 
 
 @pytest.mark.pyodide
 def test_an_image_is_missed_when_its_folder_is_renamed(write_course):
-    with CourseReader(folder := write_course({"a.md": "![x](img/x.png)", "img/x.png": PIXEL})) as reader:
-        (site := LiveSite(reader)).update()
+    with Workspace(folder := write_course({"a.md": "![x](img/x.png)", "img/x.png": PIXEL})) as workspace:
+        (site := LiveSite(workspace)).update()
         (folder / "img").rename(folder / "pictures")
-        site.update({"img", "pictures"})
+        site.update()
         assert "there is no file `img/x.png`" in site.problems[0]
 
 
 def test_a_folder_that_is_put_back_is_watched_again(write_course):
     changes = changes_in(folder := write_course({"a.md": "One."}))
-    assert "course.toml" in next(changes)
+    next(changes)
     shutil.rmtree(folder)
     write_course({"a.md": "Two."})
-    assert any("course.toml" in changed for changed in islice(changes, 3))
+    assert list(islice(changes, 2)) == [None, None]  # One for its removal, and one as the new watch begins.
     write_course({"b.md": "Three."})
-    assert any("b.md" in changed for changed in islice(changes, 3))
+    next(changes)
     changes.close()

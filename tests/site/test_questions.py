@@ -9,11 +9,10 @@ from typer.testing import CliRunner
 
 from bellmanlab.questions.variants import own_variant
 from bellmanlab_site.cli.main import app
-from bellmanlab_site.course.hand_in import leaks
-from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.output.build import check_course
 from bellmanlab_site.report.write import write_report
-from tests.support.courses import GATED, main_text, pages, problems_of, unsealed
+from bellmanlab_site.verify.leaks import leaks
+from tests.support.courses import GATED, main_text, pages, problems_of, read, unsealed
 from tests.support.records import answerer, record_of, table
 
 REPOSITORY = Path(__file__).parent.parent.parent
@@ -27,11 +26,6 @@ def predict(*lines):
 
 def exercise(*lines):
     return "\n".join(["::::{exercise} e", *lines, "::::"])
-
-
-def read(folder):
-    with CourseReader(folder) as reader:
-        return reader.read()
 
 
 OPEN = "would be printed in the open"
@@ -98,14 +92,14 @@ def test_the_manuals_examples_are_read(write_course):
     manual = (REPOSITORY / "docs/questions.md").read_text(encoding="utf-8")
     examples = re.findall(r"^```markdown\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)
     course = read(write_course({f"{number}.md": text for number, text in enumerate(examples)}))
-    assert [each.kind for lesson in course.lessons for each in lesson.questions] == [
+    assert [each.kind.name for lesson in course.lessons for each in lesson.questions] == [
         "choice",
         "typed",
         "typed",
         "typed",
     ]
     # Gathering is worth 2, so the mine is worth V = r + (2/5 × 2 + 3/5 × V)/2 while gathering stays best.
-    assert course.lessons[2].exercises[0].variants[1].parts[0].mark("54/7").result == "right"
+    assert course.lessons[2].exercises[0].variants[1].parts[0].secret.key.mark("54/7").result == "right"
 
 
 def test_each_variant_has_its_own_text_and_the_same_anchors(write_course):
@@ -149,7 +143,7 @@ def test_a_file_behind_a_hand_ins_key_may_not_be_published(write_course):
 def test_a_part_is_as_exact_as_its_exercise(write_course):
     parts = [":::{part} a", ":answer: 1 / 3", ":::", ":::{part} b", ":answer: 1 / 3", ":within: 0.1", ":::"]
     [lesson] = read(write_course({"a.md": exercise(":exact:", *parts)})).lessons
-    assert [each.mark("0.3333").result for each in lesson.questions] == ["wrong", "right"]
+    assert [each.secret.key.mark("0.3333").result for each in lesson.questions] == ["wrong", "right"]
 
 
 CHOICE = ["- [1] One", "- [5] Five"]

@@ -9,10 +9,10 @@ from pydantic import ValidationError
 from bellmanlab.questions.variants import own_variant
 from bellmanlab_site.cli.scaffold import write_starter
 from bellmanlab_site.course.questions.format_1 import KEPT, published_wordings
-from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.report.format_1 import upgraded
 from bellmanlab_site.report.records import parse_record
 from bellmanlab_site.report.rules import Asked, Entry, Reader, Version, answers_version, by_time, counted_among
+from tests.support.courses import read
 from tests.support.records import record_of
 
 CASES = json.loads((Path(__file__).parent.parent / "reference/record-rules.json").read_bytes())
@@ -82,8 +82,7 @@ def test_half_of_an_emoji_does_not_spoil_a_record():
 
 def test_digests_of_format_1_are_published_only_where_a_reader_can_need_them(write_course, tmp_path):
     def lessons_with_digests(files):
-        with CourseReader(write_course(files)) as reader:
-            return list(json.loads(published_wordings(reader.read())))
+        return list(json.loads(published_wordings(read(write_course(files)))))
 
     question = ":::{exercise} e\n:answer: 1\n:::"
     assert lessons_with_digests({"a.md": question, "hw.md": f"---\nhand_in: true\n---\n{question}"}) == ["a"]

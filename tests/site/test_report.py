@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from bellmanlab_site.cli.main import app
-from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.report.records import HandIn, Skipped, parse_record
 from bellmanlab_site.report.write import write_report
+from tests.support.courses import read
 
 STORED = (Path(__file__).parent.parent / "stored/record-1.json").read_bytes()
 WORDINGS = {entry["question"]: entry["wording"] for entry in json.loads(STORED)["entries"]}
@@ -118,8 +118,7 @@ def test_the_page_shows_the_commonest_mistake_and_stands_alone(report):
 
 def test_a_part_is_shown_with_its_exercise_and_a_wrong_no_as_no(write_course, tmp_path):
     course = write_course({"a.md": "::::{exercise} e\nTake a fair coin.\n:::{part} p\n:answer: True\nFair?\n:::\n::::"})
-    with CourseReader(course) as reader:
-        [question] = reader.read().lessons[0].questions
+    [question] = read(course).lessons[0].questions
     handed = json.loads(record("ann", ("tie", "no"), course="course"))
     handed["entries"][0] |= {"page": "a", "question": "e.p", "wording": question.wording}
     (file := tmp_path / "ann.json").write_text(json.dumps(handed))

@@ -1,8 +1,8 @@
 """The packed runtime holds whatever a page can come to import."""
 
+import gzip
 import io
 import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -12,10 +12,11 @@ from bellmanlab.labs.operations import LabRequest
 from bellmanlab.model.starters import starter_paths
 from bellmanlab.worker.dispatch import respond
 from bellmanlab.worker.tracing import lab_on_starter, starter_source, traced_requests
-from bellmanlab_site.course.browser import browser_files, course_extras
-from bellmanlab_site.course.reader import CourseReader
 from bellmanlab_site.runtime.extras import Extras
-from bellmanlab_site.runtime.rehearsal import ask_browsers_python, rehearse
+from bellmanlab_site.runtime.library import ARCHIVE
+from bellmanlab_site.runtime.rehearsal import ask_browsers_python
+from bellmanlab_site.verify.packing import course_extras
+from tests.support.courses import read, verified
 
 pytestmark = pytest.mark.pyodide
 
@@ -33,7 +34,7 @@ def mine(rare: bool = False):
 
 def failures(requests):
     """Requests that succeed natively and not in the browser's Python, or the other way round."""
-    replies = rehearse([{"language": "en"} | each for each in requests], {"course": BARE.packed()})
+    replies = ask_browsers_python([{"language": "en"} | each for each in requests], {"course": BARE.packed()})
     return [
         (request.get("lab"), request.get("view"), request.get("settings"), reply.get("problems"))
         for request, reply in zip(requests, replies, strict=True)
@@ -125,11 +126,10 @@ def pure_wheel():
 )
 def test_a_module_imported_only_for_some_settings_is_packed(write_course, statement, value, files, expected):
     lab = LAB.replace("IMPORT", statement).replace("VALUE", f"({value})")
-    with CourseReader(write_course({"a.md": ":::{lab} mine\n:::", "mine.py": lab, **files})) as reader:
-        pack = course_extras(reader.read()).packed()
+    pack = course_extras(read(write_course({"a.md": ":::{lab} mine\n:::", "mine.py": lab, **files}))).packed()
     request = {"operation": "lab.view", "lab": "mine", "module": "mine", "language": "en", "settings": {"rare": "on"}}
-    assert rehearse([request], {"course": pack})[0].get("blocks") == [
-        {"kind": "note", "tone": "plain", "text": [expected]}
+    assert ask_browsers_python([request], {"course": pack})[0].get("blocks") == [
+        ["p", {"class": "lab-note wide plain"}, expected]
     ]
 
 
@@ -148,16 +148,15 @@ def test_a_module_imported_only_for_some_settings_is_packed(write_course, statem
     ids=["lab", "answer"],
 )
 def test_what_a_browser_cannot_run_fails_the_build(write_course, files, expected):
-    with CourseReader(write_course(files)) as reader, pytest.raises(ExceptionGroup) as raised:
-        browser_files(reader.read())
+    with pytest.raises(ExceptionGroup) as raised:
+        verified(write_course(files))
     assert expected in str(raised.value.exceptions[0])
 
 
-def test_our_course_needs_only_the_core():
-    with CourseReader(Path(__file__).parent.parent.parent / "content") as reader:
-        course = reader.read()
-        assert browser_files(course)["course"] == (extras := course_extras(course)).packed()
-    assert not extras.library
+def test_our_course_needs_only_the_core(site):
+    [pack] = site.glob("assets/course.*.bin")
+    assert b"/course/bellman/" in (files := gzip.decompress(pack.read_bytes()))
+    assert ARCHIVE.encode() not in files
 
 
 def test_a_survey_reaches_every_view_at_every_preset():

@@ -8,9 +8,11 @@ import re
 import pytest
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.course.reader import CourseReader
+from bellmanlab_site.course.reader import read_course
+from bellmanlab_site.course.workspace import Workspace
 from bellmanlab_site.output.pages import pages_of
 from bellmanlab_site.output.target import Target
+from bellmanlab_site.verify.course import verify, verify_natively
 
 PIXEL = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=="
@@ -104,18 +106,34 @@ GATED = {
 }
 
 
-def problems_of(folder):
+def read_in(workspace, drafts=False):
+    """A course with its labs drawn and checked natively. Its problems are raised."""
+    verify_natively(workspace, course := read_course(workspace, drafts))
+    return course
+
+
+def read(folder, drafts=False):
+    with Workspace(folder) as workspace:
+        return read_in(workspace, drafts)
+
+
+def verified(folder):
+    """The pieces that a course adds to the runtime, once it has been run in the browser's Python too."""
+    with Workspace(folder) as workspace:
+        return verify(workspace, read_course(workspace))
+
+
+def problems_of(folder, reader=read):
     """Every problem of a course, with paths from its folder."""
-    with CourseReader(folder) as reader, pytest.raises((InputError, ExceptionGroup)) as raised:
-        reader.read()
+    with pytest.raises((InputError, ExceptionGroup)) as raised:
+        reader(folder)
     found = getattr(raised.value, "exceptions", [raised.value])
     assert all(isinstance(problem, InputError) and problem.hint for problem in found), found
     return [str(problem).replace(f"{folder}/", "") for problem in found]
 
 
 def pages(folder, teacher=False):
-    with CourseReader(folder) as reader:
-        return {page.path: str(page.render(Target("hosted", teacher))[1]) for page in pages_of(reader.read())}
+    return {page.path: str(page.render(Target("hosted", teacher))[1]) for page in pages_of(read(folder))}
 
 
 def main_text(page):

@@ -11,9 +11,10 @@ from inspect import ismodule
 from bellmanlab import load
 from bellmanlab.labs import Lab
 from bellmanlab.questions.expressions import evaluate
-from bellmanlab_site.course.reader import CourseReader
+from bellmanlab_site.course.running import CoursePython
 from bellmanlab_site.runtime.typesetter import Formula, Typesetter
 from tests.engine.support import REPO, plain
+from tests.support.courses import read
 
 CONTENT = REPO / "content"
 LESSONS = {  # every lesson that has a folder, with its model
@@ -110,9 +111,9 @@ def questions_of(lesson):
 @contextmanager
 def code_exercise(course):
     """The request for the one code exercise of a course's folder, whose modules can be imported meanwhile."""
-    with CourseReader(course) as reader:
-        [lesson] = reader.read().lessons
-        yield lesson.questions[0].exercise | {"model": lesson.model}
+    [lesson] = (whole := read(course)).lessons
+    with CoursePython(whole.sources):
+        yield lesson.questions[0].secret.marking.request | {"model": lesson.model}
 
 
 @contextmanager

@@ -117,13 +117,15 @@ class BoundLab:
     def run(self, settings: Mapping[str, object]) -> Run:
         return self._kept(settings).run
 
-    def playback(self, settings: Mapping[str, object], view: str, seconds: float) -> Playback:
-        """A view's frames, moved on by this much work."""
+    def playback(
+        self, settings: Mapping[str, object], view: str, seconds: float, frames: int | None = None
+    ) -> Playback:
+        """A view's frames, moved on by this much work, or by at most this many."""
         kept = self._kept(settings)
         # It is out of the store while it runs, so that one which fails is never taken for finished.
         playback = kept.playbacks.pop(view, None) or Playback(kept.run.views[view].draw())
         if seconds:
-            playback.advance(seconds)
+            playback.advance(seconds, frames)
         kept.playbacks[view] = playback
         return playback
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from bellmanlab.labs.operations import LabRequest
 
-GLIMPSE_SECONDS = 0.02
+# How many frames are drawn at a preset or a premise. They are counted and not timed, so every machine checks the same.
+BUILT_IN_FRAMES, COURSE_FRAMES = 1, 20
 
 
 def covering_requests(
@@ -19,9 +20,9 @@ def covering_requests(
     bound_lab = LabRequest.read(lab, {}).bound_lab
     start = bound_lab.expanded(lab.get("settings") or {})
 
-    def views(settings: Mapping[str, str], seconds: float | None) -> Iterator[dict[str, Any]]:
+    def views(settings: Mapping[str, str], frames: int | None) -> Iterator[dict[str, Any]]:
         for view in [only_view] if only_view else bound_lab.run(settings).views:
-            yield {**lab, "operation": "lab.view", "settings": settings, "view": view, "seconds": seconds}
+            yield {**lab, "operation": "lab.view", "settings": settings, "view": view, "frames": frames}
 
     yield from views(start, None)
     yield {**lab, "operation": "lab.tap", "view": only_view, "tap": 0}
@@ -29,4 +30,4 @@ def covering_requests(
         yield {**lab, "operation": "lab.download", "format": "json"}
     presets = [] if only_view else [preset.settings for preset in bound_lab.presets()]
     for changes in [*presets, *further]:
-        yield from views(start | bound_lab.expanded(changes), GLIMPSE_SECONDS)
+        yield from views(start | bound_lab.expanded(changes), COURSE_FRAMES if lab.get("module") else BUILT_IN_FRAMES)

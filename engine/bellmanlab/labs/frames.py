@@ -34,14 +34,14 @@ class Playback:
         self.frame: Frame = first[0] if self.has_frames else Frame(first + list(self._rest))
         self._blocks: list[Block] | None = None
 
-    def advance(self, seconds: float) -> None:
-        """Pass over frames for about this long, and stay at the newest."""
+    def advance(self, seconds: float, frames: int | None = None) -> None:
+        """Pass over frames for about this long, or over at most this many, and stay at the newest."""
         deadline = time.monotonic() + seconds
-        for frame in self._rest:
+        for count, frame in enumerate(self._rest, 1):
             if not isinstance(frame, Frame):
                 raise InputError("a view gave blocks after a `Frame`", "Put them inside a last `Frame`.")
             self.frame, self._blocks = frame, None
-            if time.monotonic() >= deadline:
+            if count == frames or time.monotonic() >= deadline:
                 return
         self.finished = True
 

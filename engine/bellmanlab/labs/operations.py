@@ -38,6 +38,7 @@ class LabRequest(Request):
         pages: The page that the reader has turned each table to, or None where they have folded it.
         held: The ends of the axes of a chart that is being dragged.
         seconds: How long a view that draws as it goes may run on. By default it runs to its last frame.
+        frames: How many frames it may run on at most.
     """
 
     lab: str
@@ -47,6 +48,7 @@ class LabRequest(Request):
     pages: Mapping[str, int | None] = field(default_factory=dict)
     held: Mapping[str, Sequence[Sequence[float] | None]] = field(default_factory=dict)
     seconds: float | None = None
+    frames: int | None = None
 
     @property
     def bound_lab(self) -> BoundLab:
@@ -56,7 +58,8 @@ class LabRequest(Request):
         """The name of the view drawn, the serialiser that knows its taps and tables, and its blocks."""
         run = self.bound_lab.run(self.settings)
         name = self.view if self.view and self.view in run.views else run.first_view
-        playback = self.bound_lab.playback(self.settings, name, math.inf if self.seconds is None else self.seconds)
+        seconds = math.inf if self.seconds is None else self.seconds
+        playback = self.bound_lab.playback(self.settings, name, seconds, self.frames)
         slider = partial(self.bound_lab.slider, self.settings)
         serialiser = Serialiser(self.display, self.pages, slider=slider, held=self.held)
         return name, serialiser, serialiser.blocks(playback.blocks)

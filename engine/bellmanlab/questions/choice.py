@@ -8,11 +8,15 @@ from bellmanlab.questions.values import canonical, matching
 from bellmanlab.questions.verdict import UNSURE, Verdict, VerdictReply
 
 
-def mark_choice(given: str, right: int) -> Verdict:
-    """`given` is the place of the chosen option, or `unsure`. `right` is the place of the right one."""
-    if given == UNSURE:
-        return Verdict("unsure")
-    return Verdict("right" if int(given) == right else "wrong", int(given))
+@dataclass(frozen=True)
+class ChoiceKey:
+    right: int  # the index of the right option
+
+    def mark(self, given: str) -> Verdict:
+        """Mark the index of the chosen option, or `unsure`."""
+        if given == UNSURE:
+            return Verdict("unsure")
+        return Verdict("right" if int(given) == self.right else "wrong", int(given))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,4 +33,4 @@ def choice(request: ChoiceRequest) -> VerdictReply:
     answer, keys = request.value(request.answer), [request.value(key) for key in request.keys]
     if matching(answer, keys) != [request.right] or list(map(canonical, keys)) != list(request.expected):
         raise disagreement()
-    return request.reply(mark_choice(request.given, request.right), answer) | {"right": request.right}
+    return request.reply(ChoiceKey(request.right).mark(request.given), answer) | {"right": request.right}

@@ -59,18 +59,18 @@ class Vocabulary:
     """The names that a reader may type, each in any of its languages."""
 
     def __init__(self, models: Iterable[MDP | None] = (), words: Iterable[str] = ()) -> None:
-        self._models = [model for model in models if model]
-        own = [name for model in self._models for name in (*model.states, *model.action_names)]
-        translations = (language for model in self._models for language in model.names.values())
+        known = [model for model in models if model]
+        self._own = [name for model in known for name in (*model.states, *model.action_names)]
+        translations = (language for model in known for language in model.names.values())
         spellings = {shown: name for language in translations for name, shown in language.items()}
-        self._exact = spellings | {name: name for name in (*own, *words)}
+        self._exact = spellings | {name: name for name in (*self._own, *words)}
         self._loose = {loose(spelling): name for spelling, name in self._exact.items()}
 
     def find(self, text: str) -> str | None:
         return self._exact.get(text) or self._loose.get(loose(text)) or self._loose.get(loose(unbracketed(text)))
 
     def refusal(self, text: str) -> InputError:
-        known = list(dict.fromkeys(name for model in self._models for name in (*model.states, *model.action_names)))
+        known = list(dict.fromkeys(self._own))
         listed = Text("Its names are @names.", names=known) if len(known) <= MAX_LISTED_NAMES else None
         return InputError(Text("The model has no state or action “@text”.", text=text[:60]), listed)
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Context
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 from bellmanlab.errors import InputError
@@ -80,54 +79,52 @@ def shown(form: object, in_full: bool = False) -> list[object]:
     return [item(value) for value in items_of(form)]
 
 
+def shape_of(form: object, mistake_forms: Sequence[object], model: MDP | None) -> Shape:
+    def kind_of(value: object) -> Item:
+        if not isinstance(value, str):
+            return "truth" if isinstance(value, Truth) else "number"
+        return "name" if model and (value in model.state_index or value in model.action_names) else "word"
+
+    kinds = [kind_of(item) for item in items_of(form)]
+    if not isinstance(form, frozenset):
+        return Shape("list" if isinstance(form, tuple) else "one", kinds)
+    kinds = kinds or [kind_of(item) for each in mistake_forms for item in items_of(each)]
+    kinds = kinds or ["name" if model else "word"]
+    return Shape("set", ["word" if "word" in kinds else kinds[0]])
+
+
 @dataclass(frozen=True)
 class TypedKey:
-    """Marks typed answers.
+    """Marks typed answers. It holds only plain values, so a build can store it."""
 
-    Attributes:
-        answer: The right answer.
-        mistakes: The typical wrong ones.
-        within: How far off a number may be. If it is `None`, a correct rounding is right too.
-        model: The lesson's model. Where the answer is made of its names, any other word is unreadable.
-        own_model: The variant's model, whose translated names are known too.
-    """
+    form: object
+    mistake_forms: Sequence[object]
+    within: Fraction | None
+    words: Sequence[str]
+    vocabulary: Vocabulary
+    shape: Shape
 
-    answer: object
-    mistakes: Sequence[object] = ()
-    within: Fraction | None = None
-    model: MDP | None = None
-    own_model: MDP | None = None
+    @classmethod
+    def of(
+        cls,
+        answer: object,
+        mistakes: Sequence[object] = (),
+        within: Fraction | None = None,
+        model: MDP | None = None,
+        own_model: MDP | None = None,
+    ) -> "TypedKey":
+        """Make the key for an answer.
 
-    @cached_property
-    def form(self) -> object:
-        return typed_form(self.answer)
-
-    @cached_property
-    def mistake_forms(self) -> list[object]:
-        return [typed_form(shaped_like(self.answer, mistake)) for mistake in self.mistakes]
-
-    @cached_property
-    def words(self) -> list[str]:
-        return [item for form in (*self.mistake_forms, self.form) for item in items_of(form) if isinstance(item, str)]
-
-    @cached_property
-    def vocabulary(self) -> Vocabulary:
-        return Vocabulary([self.model, self.own_model], self.words)
-
-    @cached_property
-    def shape(self) -> Shape:
-        def kind_of(value: object) -> Item:
-            if not isinstance(value, str):
-                return "truth" if isinstance(value, Truth) else "number"
-            is_name = self.model and (value in self.model.state_index or value in self.model.action_names)
-            return "name" if is_name else "word"
-
-        kinds = [kind_of(item) for item in items_of(self.form)]
-        if not isinstance(self.form, frozenset):
-            return Shape("list" if isinstance(self.form, tuple) else "one", kinds)
-        kinds = kinds or [kind_of(item) for form in self.mistake_forms for item in items_of(form)]
-        kinds = kinds or ["name" if self.model else "word"]
-        return Shape("set", ["word" if "word" in kinds else kinds[0]])
+        Args:
+            answer: The right answer.
+            mistakes: The typical wrong ones.
+            within: How far off a number may be. If it is `None`, a correct rounding is right too.
+            model: The lesson's model. Where the answer is made of its names, any other word is unreadable.
+            own_model: The variant's model, whose translated names are known too.
+        """
+        form, others = typed_form(answer), [typed_form(shaped_like(answer, mistake)) for mistake in mistakes]
+        words = [item for each in (*others, form) for item in items_of(each) if isinstance(item, str)]
+        return cls(form, others, within, words, Vocabulary([model, own_model], words), shape_of(form, others, model))
 
     def accepts(self, given: object, exact: object) -> bool:
         """Whether one typed value counts as another."""
@@ -217,7 +214,7 @@ def typed(request: TypedRequest) -> VerdictReply:
         if found != expected and not (within and nearly_same(found, expected)):
             raise disagreement()
     own_model = request.names.get("model")
-    key = TypedKey(answer, mistakes, within, request.model, own_model if isinstance(own_model, MDP) else None)
+    key = TypedKey.of(answer, mistakes, within, request.model, own_model if isinstance(own_model, MDP) else None)
     is_unsure = request.evidence is not None and request.given == UNSURE
     return request.reply(Verdict("unsure") if is_unsure else key.mark(request.given), answer)
 

@@ -18,6 +18,7 @@ CATALOGUES = Path("/course/catalogues")
 
 # The operation `AREA.NAME` is `OPERATIONS[NAME]` in that area's module, which is imported when it is first needed.
 AREAS = {
+    "build": "bellmanlab.worker.rehearsal",
     "code": "bellmanlab.programs.operations",
     "lab": "bellmanlab.labs.operations",
     "question": "bellmanlab.questions.requests",

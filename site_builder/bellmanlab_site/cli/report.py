@@ -75,11 +75,12 @@ def keep_answers(
 ) -> None:
     """Keep old answers through a rewording. Run it once, for records of format 1."""
     from bellmanlab_site.course.questions.format_1 import KEPT_FILE, kept_file, parse_kept
-    from bellmanlab_site.course.reader import CourseReader
+    from bellmanlab_site.course.reader import read_course
+    from bellmanlab_site.course.workspace import Workspace
 
     with plain_errors():
-        with CourseReader(source or course, drafts=True) as reader:
-            earlier = reader.read()
+        with Workspace(source or course) as workspace:
+            (earlier := read_course(workspace, drafts=True)).raise_problems()
         file = course / KEPT_FILE
         before = parse_kept(file.read_bytes(), str(file)) if file.exists() else {}
         file.write_bytes(kept_file(earlier, before))

@@ -1,16 +1,14 @@
 """The commands that work on a course."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.cli.failure import plain_errors
-
-if TYPE_CHECKING:
-    from bellmanlab_site.course.course import Course
 
 
 def usual_course() -> Path:
@@ -30,11 +28,10 @@ CourseArgument = Annotated[
 Teacher = Annotated[bool, typer.Option("--teacher", help="The teacher's edition: gates open, with keys and solutions.")]
 
 
-def print_notes(course: "Course") -> None:
+def print_notes(notes: Iterable[str]) -> None:
     from bellmanlab.display import printable
-    from bellmanlab_site.course.notes import course_notes
 
-    for note in course_notes(course):
+    for note in notes:
         print(printable(note), file=sys.stderr)
 
 
@@ -56,23 +53,25 @@ def build(
             raise InputError("a SCORM package is for students", "Leave out --teacher or --scorm.")
         if lesson or scorm:
             built, file = build_file(course, output, lesson, SCORM if scorm else TEACHER if teacher else OFFLINE)
-            print_notes(built)
+            print_notes(built.notes)
             print(f"Upload {file} to your platform as a SCORM package." if scorm else f"Open {file} in a browser.")
             return
         built = build_site(course, output, teacher)
-        print_notes(built)
+        print_notes(built.notes)
         offline = output / "offline.html"
-        print(f"Built {len(built.order)} lesson{'' if len(built.order) == 1 else 's'} in {', '.join(built.languages)}.")
+        count = len(built.lessons)
+        print(f"Built {count} lesson{'' if count == 1 else 's'} in {', '.join(built.languages)}.")
         onward = ". It shows every key: keep it from students." if teacher else f", or publish the folder {output}."
         print(f"Open {offline} in a browser ({offline.stat().st_size / 1e6:.1f} MB){onward}")
 
 
 def check(course: CourseArgument) -> None:
     """Report everything that is wrong with a course. This runs the course's Python."""
+    from bellmanlab_site.course.notes import course_notes
     from bellmanlab_site.output.build import check_course
 
     with plain_errors():
-        print_notes(checked := check_course(course))
+        print_notes(course_notes(checked := check_course(course)))
         lessons = checked.lessons
         questions, figures = (sum(len(each.questions) for each in lessons), sum(len(each.figures) for each in lessons))
         print(f"No problems. Pages: {len(lessons)}. Questions: {questions}. Computed figures: {figures}.")

@@ -2,23 +2,32 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.course.claims import Claim, MakesClaims
 from bellmanlab_site.course.lesson import Lesson
 
 HINT = "Make both languages the same here. Only the wording may differ."
 
 
+class Claim(NamedTuple):
+    """`what` names it in a message, such as "the question `tie`". Several with one name are compared in order."""
+
+    what: str
+    value: object
+    line: int
+
+
 def lesson_claims(lesson: Lesson) -> Iterator[Claim]:
     yield Claim("the model", lesson.model, 1)
     yield Claim("`hand_in`", lesson.hand_in, 1)
-    for widget in lesson.widgets:
-        if isinstance(widget, MakesClaims):
-            yield from widget.claims()
+    for question in lesson.questions:
+        value = (question.kind.name, question.secret.claim, question.revision, question.points, question.premise)
+        yield Claim(f"the question `{question.id}`", value, question.line)
+    for exercise in (each for each in lesson.exercises if each.variants_claim):
+        yield Claim(f"`:variants:` of `{exercise.anchor.id}`", exercise.variants_claim, exercise.anchor.line)
     for number, use in enumerate(lesson.labs, 1):
-        shows = use.spec["lab"], use.request["settings"], use.spec["view"], use.spec["shown"]
-        yield Claim(f"lab or figure {number}", shows, use.anchor.line)
+        yield Claim(f"lab or figure {number}", (use.directive.argument, use.settings), use.anchor.line)
     for number, (after, line) in enumerate(lesson.gates, 1):
         yield Claim(f"what lab, reveal or exercise {number} waits for", sorted(after), line)
     yield from (Claim(f"the figure `{expression}`", None, line) for expression, line in lesson.figures.items())

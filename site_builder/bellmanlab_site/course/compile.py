@@ -19,6 +19,7 @@ from bellmanlab_site.course.directives.pictures import read_picture
 from bellmanlab_site.course.folder import MAX_FILE_BYTES
 from bellmanlab_site.course.lesson import Inclusion, Section
 from bellmanlab_site.course.model_source import read_model_source
+from bellmanlab_site.course.questions.translations import Original, complete_questions, originals_in
 from bellmanlab_site.course.questions.unmarked import gather_solutions
 from bellmanlab_site.course.walk import shows_nothing
 from bellmanlab_site.markdown.directives import Directive
@@ -30,13 +31,11 @@ LOOSE_FRONT_MATTER = re.compile(rf"\s*---\s+({'|'.join(KEYS)}):|\+\+\+\s+\w+ *="
 
 def included_text(context: CompileContext, directive: Directive, first_line: int) -> str:
     file = context.find(directive.argument)
-    text = re.sub(r"\r\n?", "\n", context.code.folder.read_text(file))
+    text = re.sub(r"\r\n?", "\n", context.folder.read_text(file))
     if matter := FRONT_MATTER.match(text):
         text = "\n" * matter[0].count("\n") + text[matter.end() :]
     part, skipped = excerpt(text, directive)
-    context.lesson.inclusions.append(
-        Inclusion(file, context.code.folder.shown(file), first_line, skipped, part == text)
-    )
+    context.lesson.inclusions.append(Inclusion(file, context.folder.shown(file), first_line, skipped, part == text))
     return part
 
 
@@ -70,9 +69,15 @@ def read_title(title: str, line: int, context: CompileContext) -> None:
     lesson.title = lesson.sections[0].heading = plain_text(lesson.title_words) or lesson.name
 
 
-def compile_lesson(context: CompileContext) -> None:
-    """Fill in `context.lesson` from its file. What is wrong goes into its `problems`."""
-    lesson, folder = context.lesson, context.code.folder
+def compile_lesson(context: CompileContext, originals: dict[str, Original] | None, is_first: bool) -> None:
+    """Fill in `context.lesson` from its file. What is wrong goes into its `problems`.
+
+    Args:
+        context: For this lesson alone.
+        originals: The questions of its first language, if it has several. Reading that one fills this in.
+        is_first: Whether this is that one.
+    """
+    lesson, folder = context.lesson, context.folder
     if lesson.file.lower().endswith(".ipynb"):
         context.notebook = read_notebook(folder.read_text(lesson.file, MAX_FILE_BYTES))
         lesson.cell_lines = [cell.line for cell in context.notebook.cells]
@@ -81,6 +86,8 @@ def compile_lesson(context: CompileContext) -> None:
         source = folder.read_text(lesson.file)
     tokens, problems = parse(source, partial(included_text, context))
     lesson.problems += [problem.at(lesson.path) for problem in problems]
+    if originals is not None and is_first:
+        originals |= originals_in(tokens)
     matter = FrontMatter()
     with context.noting(1):
         matter = front_matter_of(source, tokens, context)
@@ -88,7 +95,7 @@ def compile_lesson(context: CompileContext) -> None:
     lesson.live, lesson.numbered, lesson.summary = matter.live, matter.numbered, matter.summary
     if lesson.draft and not context.reads_drafts:
         return
-    if matter.model:
+    if matter.model and not context.outlines:
         with context.noting(matter.line_of("model")):
             lesson.model = read_model_source(matter.model, context, matter.line_of("model"))
     context.macros |= {
@@ -99,6 +106,8 @@ def compile_lesson(context: CompileContext) -> None:
     lesson.sections.append(Section("", ""))
     if matter.picture:
         lesson.picture = read_picture(matter.picture, context, matter.line_of("picture"))
+    if originals and not is_first:
+        complete_questions(tokens, originals, context)
     gather_solutions(tokens, context)
     prepare_cells(tokens, matter.others.get("kernelspec") or context.notebook.metadata.get("kernelspec"), context)
     lesson.tokens = context.read(tokens)
@@ -107,6 +116,8 @@ def compile_lesson(context: CompileContext) -> None:
     for finish in context.at_end:
         with context.noting(1):
             finish()
+    with context.noting(1):
+        lesson.problems += context.expressions.unsteady_keys()
     if lesson.model is None and matter.model:
         drop_follow_on_errors(context)
 
@@ -114,4 +125,4 @@ def compile_lesson(context: CompileContext) -> None:
 def drop_follow_on_errors(context: CompileContext) -> None:
     """A model that could not be read is one problem, not one for each figure that needed it."""
     real = [problem for problem in context.lesson.problems if not isinstance(problem, NoModelError)]
-    context.lesson.problems = real or context.lesson.problems[:1]
+    context.lesson.problems[:] = real or context.lesson.problems[:1]

@@ -1,29 +1,68 @@
 """A course, once it has been read: its lessons in every language."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
+from bellmanlab.errors import InputError
 from bellmanlab_site.course.book.bibliography import Work
 from bellmanlab_site.course.book.names import HOME, PROGRESS, STUDIO
 from bellmanlab_site.course.catalogues import Catalogue
-from bellmanlab_site.course.code import CourseCode
+from bellmanlab_site.course.folder import CourseFolder
 from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.settings import Part, Settings, in_language
+from bellmanlab_site.course.sources import Sources
+from bellmanlab_site.course.widgets.labs import Drawing
+from bellmanlab_site.runtime.typesetter import Typeset
 
 OWN_NUMBER = re.compile(r"[\d.]+[.:]? |第.{1,5}[章课讲节]|(?:chapter|lecture|lesson|week) \d", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Course:
-    settings: Settings
-    code: CourseCode
-    catalogues: dict[str, Catalogue]  # by language, the default one first
-    translations: dict[str, dict[str, Lesson]]  # name -> language -> lesson, in course order
-    unpublished: frozenset[str] = frozenset()  # the names of drafts, and of files that no table of contents lists
-    in_folders: dict[str, str] = field(default_factory=dict)  # as in `Layout`
-    notes: list[str] = field(default_factory=list)
+    """Plain data, from which pages are written.
+
+    Attributes:
+        catalogues: By language, the default one first.
+        translations: Each lesson by its name and then its language, in the course's order.
+        unpublished: The names of drafts, and of files that no table of contents lists.
+        in_folders: As in `Layout`.
+        outlined: The lessons of which only the outline was read: titles, anchors and the ids of questions.
+        stamps: By lesson, a digest that changes whenever what was read of it does.
+        typeset: The formulas of all lessons.
+        drawings: What each lab and figure shows at first, by page and anchor. `verify` fills this in.
+    """
+
+    sources: Sources
+    catalogues: dict[str, Catalogue]
+    translations: dict[str, dict[str, Lesson]]
+    unpublished: frozenset[str]
+    in_folders: dict[str, str]
+    outlined: frozenset[str]
+    stamps: dict[str, str]
+    typeset: Typeset
+    notes: list[str]
+    problems: list[InputError]
+    drawings: dict[tuple[str, str], Drawing] = field(default_factory=dict)
+
+    @property
+    def settings(self) -> Settings:
+        return self.sources.settings
+
+    @property
+    def folder(self) -> CourseFolder:
+        return self.sources.folder
+
+    def raise_problems(self, further: Iterable[InputError] = ()) -> None:
+        """Raise what is wrong as one group, in the order of the files. Do nothing if nothing is."""
+        by_path = {lesson.path: lesson for lesson in self.lessons}
+        problems = [*self.problems, *further]
+        placed = (by_path[each.path].located(each) if each.path in by_path else each for each in problems)
+        if distinct := {str(problem): problem for problem in placed}:
+            order = sorted(distinct, key=lambda text: (distinct[text].path or "", distinct[text].line or 0))
+            raise ExceptionGroup("the course has problems", [distinct[text] for text in order])
 
     @property
     def languages(self) -> list[str]:
@@ -56,6 +95,10 @@ class Course:
         return {name: number for number, name in enumerate(names, 1)}
 
     @property
+    def private_attachments(self) -> dict[str, bytes]:
+        return {name: content for lesson in self.lessons for name, content in lesson.private_attachments.items()}
+
+    @property
     def own_pages(self) -> list[str]:
         return [HOME, PROGRESS, *([STUDIO] if self.settings.studio else [])]
 
@@ -73,4 +116,4 @@ class Course:
             return title
         if HOME in self.translations or len(self.order) == 1:
             return self.nearest_version(HOME if HOME in self.translations else self.order[0], language).title
-        return self.code.folder.root.resolve().name
+        return self.folder.inputs.root.name

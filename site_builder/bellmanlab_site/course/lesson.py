@@ -1,7 +1,6 @@
 """What a lesson is, once it has been read."""
 
 from bisect import bisect_right
-from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -12,7 +11,7 @@ from bellmanlab_site.course.anchors import Anchor, Tokens
 from bellmanlab_site.course.book.bibliography import Work
 from bellmanlab_site.course.widgets.labs import LabUse
 from bellmanlab_site.course.widgets.questions import Exercise, Prediction, Question
-from bellmanlab_site.runtime.typesetter import Formula, Typeset
+from bellmanlab_site.runtime.typesetter import Formula
 
 Widget = TypeVar("Widget")
 
@@ -50,6 +49,8 @@ class Section:
 
 @dataclass
 class Lesson:
+    """One lesson in one language. It is plain data, which holds nothing of the course's Python, so it can be stored."""
+
     name: str
     language: str
     path: str  # as the user would type it
@@ -63,24 +64,19 @@ class Lesson:
     hand_in: bool = False
     live: bool = False  # readers can edit and run every code cell
     numbered: bool = True
-    needs_python: bool = False  # set by whatever in it runs in the browser, besides labs and questions
     model: dict[str, str] | None = None  # a file's name and text
     tokens: Tokens = field(default_factory=list)
     anchors: dict[str, Anchor] = field(default_factory=dict)  # by id in the page
     labels: dict[str, list[Anchor]] = field(default_factory=dict)  # by the name that the author gave
     cited: dict[str, Work] = field(default_factory=dict)
     sections: list[Section] = field(default_factory=list)
-    predictions: list[Prediction] = field(default_factory=list)
-    exercises: list[Exercise] = field(default_factory=list)
     widgets: list[object] = field(default_factory=list)  # what each directive became, in order
-    labs: list[LabUse] = field(default_factory=list)
     gates: list[tuple[list[str], int]] = field(default_factory=list)  # the predictions awaited, and the line
     figures: dict[str, int] = field(default_factory=dict)  # expression -> line
     formulas: dict[Formula, list[int]] = field(default_factory=dict)
-    typeset: Future[Typeset] = field(default_factory=Future)
     links: list[Link] = field(default_factory=list)
     attachments: dict[str, bytes] = field(default_factory=dict)  # images and linked files, by asset name
-    files_used: set[str] = field(default_factory=set)
+    private_attachments: dict[str, bytes] = field(default_factory=dict)  # those of a hand-in's feedback and solutions
     lists_works: bool = False  # it has a `bibliography` of its own
     problems: list[InputError] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -91,6 +87,24 @@ class Lesson:
     @property
     def page(self) -> str:
         return f"{self.language}/{self.name}"
+
+    @property
+    def predictions(self) -> list[Prediction]:
+        return self.each(Prediction)
+
+    @property
+    def exercises(self) -> list[Exercise]:
+        return self.each(Exercise)
+
+    @property
+    def labs(self) -> list[LabUse]:
+        return self.each(LabUse)
+
+    @property
+    def all_variants(self) -> list[Question]:
+        """Every prediction, and every part of every variant of every exercise."""
+        parts = [part for each in self.exercises for variant in each.variants for part in variant.parts]
+        return [each.question for each in self.predictions] + parts
 
     @property
     def questions(self) -> list[Question]:

@@ -17,22 +17,27 @@ FUNCTION = re.compile(r"(\w+)(?:\.py)?:(\w+)")  # as in `queues.py:short_queue`
 
 
 def model_from_function(module: str, function: str, context: CompileContext, line: int) -> dict[str, str]:
-    if module not in context.code.modules:
-        raise InputError(f"the course has no module `{module}`", nearest(module, context.code.modules))
-    with context.running(f"`{module}.{function}`", line), context.in_course():
-        model = getattr(import_module(module), function)()
-    if not isinstance(model, MDP):
-        raise InputError(f"`{function}` gave a {type(model).__name__}, not a model", "Return `from_functions(…)`.")
-    for note in model.notes:
-        context.note(line, str(note))
-    return {"name": f"{function}.toml", "text": to_toml(model)}
+    if module not in context.sources.modules:
+        raise InputError(f"the course has no module `{module}`", nearest(module, context.sources.modules))
+
+    def compute() -> tuple[str, list[str]]:
+        with context.expressions.running(f"`{module}.{function}`", line):
+            model = getattr(import_module(module), function)()
+        if not isinstance(model, MDP):
+            raise InputError(f"`{function}` gave a {type(model).__name__}, not a model", "Return `from_functions(…)`.")
+        return to_toml(model), [str(note) for note in model.notes]
+
+    text, notes = context.expressions.values.get(f"{module}:{function}", compute, has_state=True)
+    for note in notes:
+        context.note(line, note)
+    return {"name": f"{function}.toml", "text": text}
 
 
 def read_model_source(name: str, context: CompileContext, line: int) -> dict[str, str]:
     """The name and text of a file in the course, of a starter model, or of the model that a function returns."""
     if function := FUNCTION.fullmatch(name):
         return model_from_function(function[1], function[2], context, line)
-    folder, starters, file = context.code.folder, starter_paths(), context.find(name)
+    folder, starters, file = context.folder, starter_paths(), context.find(name)
     if name in starters and not folder.has(file):
         return {"name": starters[name].name, "text": starters[name].read_text(encoding="utf-8")}
     path = PurePosixPath(name)

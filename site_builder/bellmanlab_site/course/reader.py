@@ -1,167 +1,178 @@
-"""Read a course folder and check it. Read again, it compiles only the lessons that have changed."""
+"""Read a course's folder into plain data. Only the lessons that have changed are read again, and no lab is run."""
 
-from collections.abc import Collection, Iterator
-from contextlib import ExitStack
-from pathlib import Path
-from typing import Any, Self
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.agreement import disagreements
 from bellmanlab_site.course.book.layout import Layout, lay_out, name_of
-from bellmanlab_site.course.book.names import PROGRESS, STUDIO, natural, split_name
+from bellmanlab_site.course.book.names import natural, split_name
 from bellmanlab_site.course.catalogues import Catalogue, read_catalogue
-from bellmanlab_site.course.code import CourseCode, course_code
-from bellmanlab_site.course.compile import compile_lesson
-from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.folder import CourseFolder, nearest
 from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.notes import unlisted_notes
 from bellmanlab_site.course.references import resolve_links
 from bellmanlab_site.course.settings import SETTINGS_FILE, Settings, line_with, read_settings
-from bellmanlab_site.course.walk import walk
-from bellmanlab_site.runtime.typesetter import Typesetter
+from bellmanlab_site.course.sources import Sources, catalogue_table, find_sources
+from bellmanlab_site.course.versions import Versions, has_no_problems, lacks_a_title, read_versions
+from bellmanlab_site.course.workspace import Job, Workspace
+from bellmanlab_site.digest import digest
+from bellmanlab_site.incremental.results import Result, key_of
+from bellmanlab_site.runtime.typesetter import Formula, Typeset
 
 MAX_LESSON_FILES = 5000
 
 
-class CourseReader:
-    """The course's modules stay importable while this is open. Drafts are left out, unless `drafts` is set."""
+def read_layout(folder: CourseFolder, problems: list[InputError]) -> Layout:
+    if not folder.root.is_dir():
+        hint = "Name a course's folder, or make one with `bellmanlab new`."
+        raise InputError("there is no such folder", hint, path=str(folder.root))
+    settings = Settings()
+    try:
+        settings = read_settings(folder)
+    except* InputError as group:
+        problems += [error for error in group.exceptions if isinstance(error, InputError)]
+    layout = lay_out(folder, settings, problems)
+    if not 0 < len(layout.files) <= MAX_LESSON_FILES and not problems:
+        cause = f"a course has from 1 to {MAX_LESSON_FILES} lesson files, and this folder has {len(layout.files)}"
+        raise InputError(cause, "A lesson is a file such as `first.md` or `first.ipynb`.", path=str(folder.root))
+    return layout
 
-    def __init__(self, root: Path, drafts: bool = False) -> None:
-        self.drafts = drafts
-        self.folder = CourseFolder(root)
-        self._setup: tuple[Settings, CourseCode] | None = None
-        self._catalogues: dict[str, Catalogue] = {}
-        self._lessons: dict[str, Lesson] = {}
-        self._known: dict[str, Any] = {}
-        self._imports = ExitStack()
 
-    def __enter__(self) -> Self:
-        self._typesetter = Typesetter().__enter__()
-        return self
+def language_order(language: str, settings: Settings) -> tuple[bool, str]:
+    return language != settings.language, language
 
-    def __exit__(self, *_: object) -> None:
-        self._imports.close()
-        self._typesetter.__exit__()
 
-    def forget(self, changed: Collection[str]) -> None:
-        """Drop what depends on these files, named from the course folder."""
-        code_files = {name for files in self._setup[1].modules.values() for name in files} if self._setup else set()
-        failed = self._setup and self._setup[1].problems  # perhaps for want of a file that has now come
-        if failed or any(
-            name in (SETTINGS_FILE, "myst.yml", "_config.yml", *code_files)
-            or name.endswith((".py", ".whl", ".bib"))
-            or name.startswith("locales/")
-            for name in changed
-        ):
-            self._imports.close()
-            self._setup, self._catalogues, self._lessons, self._known = None, {}, {}, {}
-        for name, lesson in list(self._lessons.items()):
-            if lesson.problems or any(is_within(used, changed) for used in (name, *lesson.files_used)):
-                del self._lessons[name]
+def versions_in(layout: Layout, folder: CourseFolder, drafts: bool) -> list[Versions]:
+    by_name: dict[str, list[tuple[str, str]]] = {}
+    for file in layout.files:
+        name, language = split_name(file.rpartition(".")[0], folder)
+        by_name.setdefault(layout.in_folders.get(name, name), []).append((file, language or layout.settings.language))
+    listed = frozenset(layout.files)
+    return [
+        Versions(name, tuple(sorted(files, key=lambda each: language_order(each[1], layout.settings))), listed, drafts)
+        for name, files in by_name.items()
+    ]
 
-    def read(self) -> Course:
-        """Raise everything that is wrong as one group."""
-        if not self.folder.root.is_dir():
-            hint = "Name a course's folder, or make one with `bellmanlab new`."
-            raise InputError("there is no such folder", hint, path=str(self.folder.root))
-        problems: list[InputError] = []
+
+def read_catalogues(folder: CourseFolder, languages: Iterable[str], problems: list[InputError]) -> dict[str, Catalogue]:
+    catalogues: dict[str, Catalogue] = {}
+    for language in dict.fromkeys(languages):
         try:
-            self._setup = self._setup or self._set_up(read_settings(self.folder))
-        except* InputError as group:
-            problems += [error for error in group.exceptions if isinstance(error, InputError)]
-        own_settings, code = self._setup or self._set_up(Settings())
-        layout = lay_out(self.folder, own_settings, problems)
-        if not 0 < len(layout.files) <= MAX_LESSON_FILES and not problems:
-            cause = f"a course has from 1 to {MAX_LESSON_FILES} lesson files, and this folder has {len(layout.files)}"
-            raise InputError(
-                cause, "A lesson is a file such as `first.md` or `first.ipynb`.", path=str(self.folder.root)
-            )
-        self._lessons = {name: self._lessons.get(name) or self._compile(name, layout, code) for name in layout.files}
-        course = self._assemble(layout, code, problems)
-        problems += [*code.problems, *self._problems(course)]
-        if problems:
-            by_path = {lesson.path: lesson for lesson in self._lessons.values()}
-            placed = (by_path[each.path].located(each) if each.path in by_path else each for each in problems)
-            distinct = {str(problem): problem for problem in placed}.values()
-            raise ExceptionGroup(
-                "the course has problems", sorted(distinct, key=lambda each: (each.path or "", each.line or 0))
-            )
-        return course
-
-    def _assemble(self, layout: Layout, code: CourseCode, problems: list[InputError]) -> Course:
-        settings, listed = layout.settings, set(layout.settings.listed)
-        included = {
-            each.file
-            for lesson in self._lessons.values()
-            for each in lesson.inclusions
-            if each.is_whole and each.file != lesson.file
-        }
-        pages = [each for each in self._lessons.values() if each.file not in included or each.name in listed]
-        lessons = [each for each in pages if self.drafts or not each.draft]
-        languages = sorted({each.language for each in lessons}, key=lambda tag: (tag != settings.language, tag))
-        translations: dict[str, dict[str, Lesson]] = {}
-        for lesson in sorted(lessons, key=lambda each: languages.index(each.language)):
-            if (twin := translations.setdefault(lesson.name, {}).setdefault(lesson.language, lesson)) is not lesson:
-                cause = f"this is the same page as {twin.path}"
-                problems.append(InputError(cause, "Keep one.", path=lesson.path, line=1))
-        order = dict.fromkeys([*settings.listed, *sorted(translations, key=natural)])
-        unpublished = {each.name for each in pages if each.draft}
-        unpublished |= {name_of(file, self.folder) for file in layout.unlisted}
-        return Course(
-            settings,
-            code,
-            {language: self._catalogues.get(language, {}) for language in languages or [settings.language]},
-            {name: translations[name] for name in order if name in translations},
-            frozenset(unpublished),
-            layout.in_folders,
-            unlisted_notes([file for file in layout.unlisted if file not in included], self.folder),
-        )
-
-    def _set_up(self, settings: Settings) -> tuple[Settings, CourseCode]:
-        return settings, self._imports.enter_context(course_code(self.folder, settings.wheels))
-
-    def _compile(self, file: str, layout: Layout, code: CourseCode) -> Lesson:
-        settings, (name, language) = layout.settings, split_name(file.rpartition(".")[0], self.folder)
-        name = layout.in_folders.get(name, name)
-        lesson = Lesson(name, language or settings.language, self.folder.shown(file), file)
-        context = CompileContext(lesson, code, {}, self._known, walk, settings, layout.files, self.drafts)
-        with context.noting(1):
-            if name == PROGRESS or (name == STUDIO and settings.studio):
-                raise InputError(f"the site has a page of its own called `{name}`", "Rename the file.")
-            if lesson.language not in self._catalogues:
-                self._catalogues[lesson.language] = read_catalogue(self.folder, lesson.language)
-            context.catalogue = self._catalogues[lesson.language]
-            compile_lesson(context)
-        lesson.typeset = self._typesetter.typeset(lesson.formulas, settings.macros)
-        return lesson
-
-    def _problems(self, course: Course) -> Iterator[InputError]:
-        for name in course.settings.listed:
-            if name not in course.translations and name not in course.unpublished:
-                line = line_with(self.folder.read_text(SETTINGS_FILE), name, anywhere=True)
-                hint = nearest(name, course.translations)
-                yield InputError(f"there is no lesson `{name}`", hint, path=self.folder.shown(SETTINGS_FILE), line=line)
-        for lesson in course.lessons:
-            yield from lesson.problems
-            yield from bad_formulas(lesson)
-        yield from resolve_links(course)
-        for versions in course.translations.values():
-            first, *others = versions.values()
-            for other in others:
-                if not first.problems and not other.problems:
-                    yield from disagreements(first, other)
+            catalogues[language] = read_catalogue(folder, language)
+        except InputError as problem:
+            catalogues[language] = {}
+            problems.append(problem.at(folder.shown(f"locales/{language}.toml"), 1))
+        folder.inputs.tables[catalogue_table(language)] = catalogues[language]
+    return catalogues
 
 
-def is_within(file: str, changed: Collection[str]) -> bool:
-    """A folder that is renamed or removed is reported without its files."""
-    return any(path.as_posix() in changed for path in (Path(file), *Path(file).parents[:-1]))
+def read_lessons(
+    workspace: Workspace, sources: Sources, layout: Layout, wanted: Iterable[Versions], typeset: Typeset
+) -> dict[str, Result]:
+    """Return each lesson's versions by its name, and add their formulas to `typeset`."""
+    folder = sources.folder
+    shared = digest(repr((str(folder.root), str(folder.inputs.root), sources.settings, layout.files, sources.modules)))
+    jobs: dict[str, Job] = {}
+    for each in wanted:
+        how = each.name, each.files, each.outlines
+        key = key_of("lesson", shared, sources.wheels_digest, how, each.reads_drafts and may_be_draft(each, folder))
+        jobs[each.name] = Job(key, partial(read_versions, each), each.name, has_no_problems)
+    results, started = {}, []
+    for key, result in workspace.as_they_end(sources, list(jobs.values())):
+        results[key] = result  # KaTeX works on these formulas while the next lesson is read.
+        started += [workspace.typesetter.typeset(each.formulas, sources.settings.macros) for each in result.value]
+    for formulas in started:
+        typeset |= formulas.result()
+    return {name: results[job.key] for name, job in jobs.items()}
 
 
-def bad_formulas(lesson: Lesson) -> Iterator[InputError]:
+def may_be_draft(versions: Versions, folder: CourseFolder) -> bool:
+    """Any other lesson reads the same for `check` as for `build`, which can then share it."""
+    try:
+        return any(b"draft" in folder.read_bytes(file) for file, _ in versions.files)
+    except InputError:
+        return True
+
+
+def read_course(workspace: Workspace, drafts: bool = False, only: Collection[str] | None = None) -> Course:
+    """Read a course. What is wrong with it goes into its `problems`.
+
+    Args:
+        workspace: Names the folder.
+        drafts: Whether to read drafts too.
+        only: The lessons that are needed. Of the others only the outline is read, and their mistakes are not reported.
+    """
+    folder, problems, typeset = workspace.folder, list[InputError](), Typeset()
+    layout = read_layout(folder, problems)
+    every = versions_in(layout, folder, drafts)
+    catalogues = read_catalogues(folder, (language for each in every for _, language in each.files), problems)
+    sources = find_sources(folder, layout.settings, problems)
+    others = [replace(each, outlines=True) for each in every if only is not None and each.name not in only]
+    outlines = read_lessons(workspace, sources, layout, others, typeset)
+    outlines = {name: result for name, result in outlines.items() if not any(map(lacks_a_title, result.value))}
+    whole = read_lessons(workspace, sources, layout, [each for each in every if each.name not in outlines], typeset)
+    results = {each.name: outlines.get(each.name) or whole[each.name] for each in every}
+
+    read: list[Lesson] = [lesson for result in results.values() for lesson in result.value]
+    included = {
+        each.file for lesson in read for each in lesson.inclusions if each.is_whole and each.file != lesson.file
+    }
+    listed = set(layout.settings.listed)
+    pages = [each for each in read if each.file not in included or each.name in listed]
+    translations = in_order([each for each in pages if drafts or not each.draft], layout.settings, problems)
+    languages = {language for versions in translations.values() for language in versions} or {layout.settings.language}
+    course = Course(
+        sources,
+        {
+            each: catalogues.get(each, {})
+            for each in sorted(languages, key=partial(language_order, settings=layout.settings))
+        },
+        translations,
+        frozenset({each.name for each in pages if each.draft} | {name_of(file, folder) for file in layout.unlisted}),
+        layout.in_folders,
+        frozenset(outlines),
+        {name: result.stamp for name, result in results.items()},
+        typeset,
+        unlisted_notes([file for file in layout.unlisted if file not in included], folder),
+        problems,
+    )
+    problems += problems_in(course)
+    return course
+
+
+def in_order(lessons: list[Lesson], settings: Settings, problems: list[InputError]) -> dict[str, dict[str, Lesson]]:
+    translations: dict[str, dict[str, Lesson]] = {}
+    for lesson in lessons:
+        if (twin := translations.setdefault(lesson.name, {}).setdefault(lesson.language, lesson)) is not lesson:
+            problems.append(InputError(f"this is the same page as {twin.path}", "Keep one.", path=lesson.path, line=1))
+    order = dict.fromkeys([*settings.listed, *sorted(translations, key=natural)])
+    return {name: translations[name] for name in order if name in translations}
+
+
+def problems_in(course: Course) -> Iterator[InputError]:
+    for name in course.settings.listed:
+        if name not in course.translations and name not in course.unpublished:
+            line = line_with(course.folder.read_text(SETTINGS_FILE), name, anywhere=True)
+            hint = nearest(name, course.translations)
+            yield InputError(f"there is no lesson `{name}`", hint, path=course.folder.shown(SETTINGS_FILE), line=line)
+    for lesson in course.lessons:
+        yield from lesson.problems
+        yield from bad_formulas(lesson.formulas, course.typeset, lesson.path)
+    yield from resolve_links(course)
+    for name, versions in course.translations.items():
+        first, *others = versions.values()
+        for other in others if name not in course.outlined else ():
+            if not first.problems and not other.problems:
+                yield from disagreements(first, other)
+
+
+def bad_formulas(formulas: Mapping[Formula, Iterable[int]], typeset: Typeset, path: str) -> Iterator[InputError]:
+    """Yield a problem for each line of a file that holds a formula which KaTeX refused."""
     hint = "Check its spelling and braces. Commands of your own go under [macros] in course.toml."
-    for formula, result in lesson.typeset.result().items():
-        for line in lesson.formulas[formula] if "error" in result else ():
+    for formula, lines in formulas.items():
+        for line in lines if "error" in typeset[formula] else ():
             excerpt = " ".join(formula.tex.split())[:60]
-            yield InputError(f"bad TeX in `{excerpt}`: {result['error']}", hint, path=lesson.path, line=line)
+            yield InputError(f"bad TeX in `{excerpt}`: {typeset[formula]['error']}", hint, path=path, line=line)

@@ -60,7 +60,7 @@ class Resolver:
         course, meta = self.course, link.token.meta
         for stale in ("page", "anchor", "lesson"):  # `serve` resolves a link again after each edit
             meta.pop(stale, None)
-        pages = [split_name(PAGE_SUFFIX.sub("", place), course.code.folder) for place in link.places]
+        pages = [split_name(PAGE_SUFFIX.sub("", place), course.folder) for place in link.places]
         pages = [(course.in_folders.get(name, name), language) for name, language in pages]
         for name, own_language in pages:
             language = own_language or source.language
@@ -117,4 +117,5 @@ def resolve_links(course: Course) -> Iterator[InputError]:
             try:
                 resolver.resolve(link, lesson)
             except InputError as problem:
-                yield problem.at(lesson.path, link.line)
+                if lesson.name not in course.outlined:
+                    yield problem.at(lesson.path, link.line)

@@ -36,7 +36,7 @@ TABLE_OF_CONTENTS = re.compile(r"\[\[?_?toc_?\]\]?", re.IGNORECASE)  # Each page
 
 def read_directive(directive: Directive, context: CompileContext) -> object:
     name = directive.name
-    context.counts[f"{name} directive"] += 1
+    context.numbering.counts[f"{name} directive"] += 1
     if name in INSIDE_EXERCISES:
         raise InputError(f"`{name}` belongs directly inside an `exercise`", "Give the exercise's fences more colons.")
     if name not in DIRECTIVES:
@@ -51,11 +51,11 @@ def read_heading(opening: Token, heading: Token, context: CompileContext, line: 
     words, kind = heading.children or [], "gated heading" if context.gated else opening.tag
     if words and (own := OWN_ANCHOR.search(words[-1].content)) and words[-1].type == "text":
         words[-1].content = words[-1].content[: own.start()]
-        anchor = context.anchor(own[1], kind, line, [heading])
+        anchor = context.numbering.anchor(own[1], kind, line, [heading])
     else:
         names = (slug(words) + (f"-{number}" if number > 1 else "") for number in count(1))
-        name = next(name for name in names if name not in context.lesson.anchors)
-        anchor = context.lesson.anchors[name] = Anchor(name, kind, line, None, [heading])
+        name = next(name for name in names if name not in context.numbering.anchors)
+        anchor = context.numbering.anchors[name] = Anchor(name, kind, line, None, [heading])
     opening.attrs["id"] = anchor.id
     if not context.gated:
         context.lesson.sections.append(Section(anchor.id, plain_text([heading])))
@@ -64,8 +64,8 @@ def read_heading(opening: Token, heading: Token, context: CompileContext, line: 
 
 def read_inline_target(token: Token, context: CompileContext, line: int) -> None:
     """An `id` in HTML. People repeat these, and browsers take the first."""
-    if (label := token.meta["label"]) not in context.lesson.labels:
-        token.meta["id"] = context.anchor(label, "target", line).id
+    if (label := token.meta["label"]) not in context.numbering.labels:
+        token.meta["id"] = context.numbering.anchor(label, "target", line).id
 
 
 def read_remark(token: Token, context: CompileContext, line: int) -> None:
@@ -121,7 +121,11 @@ def name_targets(targets: Tokens, following: Anchor | None, context: CompileCont
     """A `(label)=` stands for what follows it, and takes its title and number."""
     for target in targets:
         label, line = target.meta.get("label") or target.content.strip(), (target.map or [0])[0] + 1
-        anchor = context.alias(label, following, line) if following else context.anchor(label, "target", line)
+        anchor = (
+            context.numbering.alias(label, following, line)
+            if following
+            else context.numbering.anchor(label, "target", line)
+        )
         target.meta["id"] = anchor.id
     targets.clear()
 

@@ -1,68 +1,120 @@
-"""A build, from top to bottom."""
+"""A build, from top to bottom: read, verify, write. If no file that it read has changed, it only writes."""
 
-from dataclasses import replace
+import pickle
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.course.browser import browser_files
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.folder import nearest
-from bellmanlab_site.course.reader import CourseReader
+from bellmanlab_site.course.notes import course_notes
+from bellmanlab_site.course.reader import read_course
+from bellmanlab_site.course.workspace import Workspace
+from bellmanlab_site.incremental.product import product_digest
+from bellmanlab_site.incremental.results import Result, key_of
 from bellmanlab_site.output.folders import SITE, TEACHER_SITE, keep_apart, keep_sources_out
-from bellmanlab_site.output.hosted import hosted_site
+from bellmanlab_site.output.hosted import hosted_site, write_lessons_ahead
 from bellmanlab_site.output.manifest import jobs_in
 from bellmanlab_site.output.offline import offline_file
 from bellmanlab_site.output.publish import publish
 from bellmanlab_site.output.scorm import scorm_package
+from bellmanlab_site.runtime.cache import Files
+from bellmanlab_site.verify.course import verify
 
 OFFLINE, TEACHER, SCORM = "offline.html", "teacher.html", "scorm.zip"  # how the name of a single file ends
+MAX_KEPT_BYTES = 150_000_000  # A larger site is mostly images, which are quicker to read again than to store.
+
+
+@dataclass(frozen=True)
+class Built:
+    """The files of a site or of one lesson, and what to tell the author about them."""
+
+    files: Files
+    lessons: list[str]
+    languages: list[str]
+    sources: list[str]
+    notes: list[str]
+
+
+def built(workspace: Workspace, name: object, make: Callable[[], tuple[Course, Files]]) -> Built:
+    """Return what `make` gave last time, if nothing that it read has changed."""
+    cache, root = workspace.cache, workspace.folder.root
+    key = key_of("site", product_digest(), str(root), str(cache.inputs.root), name)
+    if found := cache.find(key):
+        result: Built = found.value
+        return result
+    with cache.inputs.recording() as seen:
+        course, files = make()
+    paths = [lesson.path for lesson in course.lessons]
+    result = Built(files, course.order, course.languages, paths, list(course_notes(course)))
+    if sum(map(len, files.values())) <= MAX_KEPT_BYTES:
+        # Entries of tables follow from files that are among the inputs too.
+        from_files = {question: answer for question, answer in seen.items() if question[0] != "entry"}
+        cache.keep(key, Result(pickle.dumps(result), from_files))
+    return result
 
 
 def check_course(root: Path) -> Course:
-    """Read a course, drafts included, and run it in the browser's Python. Raises all its problems as one group."""
-    with CourseReader(root, drafts=True) as reader:
-        course = reader.read()
-        browser_files(course)
+    """Read a course, drafts included, and verify it. Raises all its problems as one group."""
+    with Workspace(root) as workspace:
+        verify(workspace, course := read_course(workspace, drafts=True))
         return course
 
 
-def build_site(root: Path, output: Path, teacher: bool = False) -> Course:
+def build_site(root: Path, output: Path, teacher: bool = False) -> Built:
     """Write the hosted site and the offline file of the course at `root` into the folder `output`."""
+
+    def make() -> tuple[Course, Files]:
+        course = read_course(workspace, drafts=teacher)
+        pieces = verify(workspace, course, meanwhile=partial(write_lessons_ahead, course, teacher))
+        return course, {path: write() for path, write in hosted_site(course, pieces, teacher).items()}
+
     job = TEACHER_SITE if teacher else SITE
     keep_apart(output, job)  # `publish` would refuse too, but only after the work.
-    with CourseReader(root, drafts=teacher) as reader:
-        course = reader.read()
+    with Workspace(root) as workspace:
+        site = built(workspace, job, make)
         if not teacher:
-            keep_sources_out(output, [root, *(Path(lesson.path) for lesson in course.lessons)])
-        publish(hosted_site(course, browser_files(course), teacher), output, job)
-        refresh_single_files(course, output, (TEACHER,) if teacher else (OFFLINE, SCORM))
-        return course
+            keep_sources_out(output, [root, *map(Path, site.sources)])
+        publish({path: partial(bytes, content) for path, content in site.files.items()}, output, job)
+        refresh_single_files(workspace, site.lessons, output, (TEACHER,) if teacher else (OFFLINE, SCORM))
+        return site
 
 
 def file_name(lesson: str | None, ending: str) -> str:
     return f"{lesson.replace('/', '-')}-{ending}" if lesson else ending
 
 
-def write_single_file(whole: Course, output: Path, lesson: str | None, ending: str) -> Course:
-    course = replace(whole, translations={lesson: whole.translations[lesson]}) if lesson else whole
-    make = scorm_package if ending == SCORM else partial(offline_file, teacher=ending == TEACHER)
+def write_single_file(workspace: Workspace, output: Path, lesson: str | None, ending: str) -> Built:
+    def make() -> tuple[Course, Files]:
+        course = read_course(workspace, drafts=ending == TEACHER, only=[lesson] if lesson else None)
+        if lesson and lesson not in course.order:
+            course.raise_problems()
+            hint = f"{nearest(lesson, course.order)} A draft is only in the teacher's edition."
+            raise InputError(f"there is no lesson `{lesson}`", hint, path=str(workspace.folder.root))
+        if lesson:
+            course = replace(course, translations={lesson: course.translations[lesson]})
+        write = scorm_package if ending == SCORM else partial(offline_file, teacher=ending == TEACHER)
+        return course, {name: write(course, verify(workspace, course), only=lesson)}
+
     name = file_name(lesson, ending)
-    publish({name: partial(make, course, browser_files(course), only=lesson)}, output, name)
-    return course
+    single = built(workspace, (lesson, ending), make)
+    publish({name: partial(bytes, single.files[name])}, output, name)
+    return single
 
 
-def refresh_single_files(course: Course, output: Path, endings: tuple[str, ...]) -> None:
+def refresh_single_files(workspace: Workspace, lessons: list[str], output: Path, endings: tuple[str, ...]) -> None:
     """A file left beside the site would go on publishing a lesson that has been withdrawn, or has hidden its keys."""
-    possible = {file_name(lesson, ending): (lesson, ending) for lesson in (None, *course.order) for ending in endings}
+    possible = {file_name(lesson, ending): (lesson, ending) for lesson in (None, *lessons) for ending in endings}
     for job in jobs_in(output):
         if job in possible:
-            write_single_file(course, output, *possible[job])
+            write_single_file(workspace, output, *possible[job])
         elif job.endswith(endings):
             publish({}, output, job)
 
 
-def build_file(root: Path, output: Path, lesson: str | None, ending: str = OFFLINE) -> tuple[Course, Path]:
+def build_file(root: Path, output: Path, lesson: str | None, ending: str = OFFLINE) -> tuple[Built, Path]:
     """Write one file: a lesson's offline file or its teacher's edition, or a SCORM package.
 
     Args:
@@ -72,12 +124,8 @@ def build_file(root: Path, output: Path, lesson: str | None, ending: str = OFFLI
         ending: `OFFLINE`, `TEACHER` or `SCORM`.
 
     Returns:
-        The part of the course that was built, and the file.
+        What was built, and the file.
     """
     keep_apart(output, name := file_name(lesson, ending))
-    with CourseReader(root, drafts=ending == TEACHER) as reader:
-        whole = reader.read()
-        if lesson and lesson not in whole.order:
-            hint = f"{nearest(lesson, whole.order)} A draft is only in the teacher's edition."
-            raise InputError(f"there is no lesson `{lesson}`", hint, path=str(root))
-        return write_single_file(whole, output, lesson, ending), output / name
+    with Workspace(root) as workspace:
+        return write_single_file(workspace, output, lesson, ending), output / name

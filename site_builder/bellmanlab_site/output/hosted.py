@@ -76,10 +76,17 @@ def document(page: Page, path: str, teacher: bool, paths: dict[str, str]) -> byt
     return TEMPLATES.get_template("hosted.html").render(context).encode()
 
 
+def write_lessons_ahead(course: Course, teacher: bool) -> None:
+    """Put the text of each lesson into the cache, for every output."""
+    for page in (each for each in pages_of(course) if each.lesson and each.position is not None):
+        for target in Target("hosted", teacher, page.root), Target("offline", teacher), Target("unscripted", teacher):
+            page.lesson_text(target)
+
+
 def hosted_site(course: Course, course_files: Files, teacher: bool = False) -> Site:
     """Every file of the site. Assets come before the pages that name them, which is the order to write them in.
 
-    `course_files` is what `browser_files` gives. With none, the site has no Python.
+    `course_files` is what `verify` gives. With none, the site has no Python.
     """
     pages = list(pages_of(course))
     assets = page_assets() | hashed(fetched_data(course), ".json")

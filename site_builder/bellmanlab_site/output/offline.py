@@ -43,7 +43,7 @@ def inline_style(course: Course) -> Markup:
     """The style sheet with its fonts, but for the rare ones that none of the course's formulas uses."""
     web = web_files()
     style = web["style.css"].decode()
-    typeset = {each.get("html", "") for lesson in course.lessons for each in lesson.typeset.result().values()}
+    typeset = {each.get("html", "") for each in course.typeset.values()}
     used = set(RARE_FONT_SIGNS.findall("".join(typeset)))
     for font, signs in RARE_FONTS.items():
         if used.isdisjoint(signs):
@@ -65,7 +65,7 @@ def offline_file(
 
     Args:
         course: All of it goes in.
-        course_files: What `browser_files` gives. With none, the file has no Python.
+        course_files: What `verify` gives. With none, the file has no Python.
         teacher: Whether this is the teacher's edition.
         only: The lesson that the file opens on, in place of the home page.
         tracked: In a SCORM package, the list of the questions that the page reports to its platform.

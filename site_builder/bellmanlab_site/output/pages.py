@@ -12,6 +12,10 @@ from bellmanlab_site.course.book.names import HOME, PROGRESS, STUDIO
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.settings import Part, in_language
+from bellmanlab_site.digest import digest
+from bellmanlab_site.incremental.product import product_digest
+from bellmanlab_site.incremental.results import Results, key_of
+from bellmanlab_site.output.links import destination, reference_words
 from bellmanlab_site.output.target import Target
 from bellmanlab_site.output.templates import TEMPLATES
 from bellmanlab_site.output.writer import Writer
@@ -53,7 +57,7 @@ class Page:
     @property
     def needs_python(self) -> bool:
         lesson = self.lesson
-        return self.name == STUDIO or bool(lesson and (lesson.needs_python or lesson.labs or lesson.questions))
+        return self.name == STUDIO or bool(lesson and (lesson.labs or lesson.questions))
 
     @property
     def root(self) -> str:
@@ -69,6 +73,20 @@ class Page:
     def html_from(self, lesson: Lesson, tokens: Tokens, target: Target) -> Markup:
         """Part of another lesson, such as its picture, to be shown on this page."""
         return Writer(self.course, lesson.language, target, lesson).html(tokens)
+
+    def lesson_text(self, target: Target) -> Markup:
+        """Write the lesson's text, or take it from the cache. Of other lessons it shows only links and citations."""
+        course, lesson = self.course, self.lesson
+        assert lesson
+        writer = Writer(course, self.language, target, lesson)
+        links = [link.token.meta for link in lesson.links]
+        elsewhere = [(destination(meta, writer), str(reference_words(meta, writer))) for meta in links]
+        works = course.works_cited(lesson, whole_course=True) if lesson.lists_works else []
+        drawings = [(each.stamp, each.premises) for each in map(writer.drawing, lesson.labs)]
+        own = course.stamps[lesson.name], list(course.translations[lesson.name]), course.catalogues[self.language]
+        stamp = digest(product_digest(), repr((own, course.settings, drawings, elsewhere, works)))
+        key = key_of("text", str(course.folder.inputs.root), self.path, target)
+        return Markup(Results(course.folder.inputs).latest(key, stamp, lambda: str(writer.html(lesson.tokens))))
 
     def neighbour(self, step: int) -> Lesson | None:
         if self.position is None or not 0 <= self.position + step < len(self.course.order):

@@ -5,7 +5,6 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from bellmanlab_site.course.course import Course
-from bellmanlab_site.course.hand_in import private_attachments
 from bellmanlab_site.course.questions.format_1 import published_wordings
 from bellmanlab_site.output.templates import compact_json
 from bellmanlab_site.runtime.cache import Files, read_tree
@@ -41,7 +40,7 @@ def fetched_data(course: Course) -> Files:
 def attachments(course: Course, teacher: bool = False) -> Files:
     """Only the teacher's edition has those of a hand-in's solutions."""
     public = {name: content for lesson in course.lessons for name, content in lesson.attachments.items()}
-    return public | (private_attachments(course) if teacher else {})
+    return public | (course.private_attachments if teacher else {})
 
 
 def licence_files(wheel: Files) -> dict[str, str]:
@@ -55,5 +54,5 @@ def notices(course: Course) -> bytes:
     texts = {"Bellman Lab": distribution("bellmanlab").read_text("licenses/LICENSE")}
     texts |= {name.removesuffix(".txt"): text.decode() for name, text in read_tree(LICENCES, "[!.]*.txt").items()}
     texts |= json.loads(web_files()["notices.json"])
-    texts |= licence_files(unzipped(stock_files()["numpy"], ".dist-info/")) | licence_files(course.code.wheels)
+    texts |= licence_files(unzipped(stock_files()["numpy"], ".dist-info/")) | licence_files(course.sources.wheels)
     return "\n\n".join([PREFACE, *(f"===== {name} =====\n\n{text}" for name, text in texts.items())]).encode()

@@ -30,12 +30,12 @@ def tracked_questions(course: Course) -> bytes:
                 listed.append(("attempt", writer.identity(parts[0], lesson, versions)))
     if len(listed) > MAX_QUESTIONS:
         cause = f"a SCORM package can track {MAX_QUESTIONS} questions, and this has {len(listed)}"
-        raise TooLargeError(cause, "Make one for each lesson, with --lesson.", path=str(course.code.folder.root))
+        raise TooLargeError(cause, "Make one for each lesson, with --lesson.", path=str(course.folder.root))
     return compact_json(listed).encode()
 
 
 def scorm_package(course: Course, course_files: Files, only: str | None = None) -> bytes:
-    """The zip for a course or, with `only`, for that lesson. `course_files` is what `browser_files` gives."""
+    """The zip for a course or, with `only`, for that lesson. `course_files` is what `verify` gives."""
     language = course.languages[0]
     title = course.nearest_version(only, language).title if only else course.title(language)
     manifest = TEMPLATES.get_template("imsmanifest.xml").render(

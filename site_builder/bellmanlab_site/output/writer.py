@@ -15,6 +15,7 @@ from bellmanlab.text import BLANK
 from bellmanlab_site.course.anchors import Anchor, Tokens
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import Lesson
+from bellmanlab_site.course.widgets.labs import Drawing, LabUse
 from bellmanlab_site.course.widgets.questions import Exercise, Prediction, Question
 from bellmanlab_site.markdown.parser import PARSER
 from bellmanlab_site.output.renderer import RENDERER
@@ -47,8 +48,7 @@ class Writer:
         return Markup(RENDERER.render(tokens, PARSER.options, {"writer": self}))
 
     def maths(self, formula: Formula) -> Markup:
-        assert self.lesson
-        html = self.lesson.typeset.result()[formula]["html"]
+        html = self.course.typeset[formula]["html"]
         if self.target.kind == "unscripted":  # MathML alone is a tenth of the size, and this copy is not compressed.
             html = ANNOTATION.sub("", html[html.index("<math") : html.index("</math>") + len("</math>")])
             html = OUTER_ROW.sub(r"\1\2", html)
@@ -62,6 +62,10 @@ class Writer:
     def still(self, tree: Node) -> Markup:
         return Markup(still_html(tree, lambda formula: self.rich([formula])))
 
+    def drawing(self, use: LabUse) -> Drawing:
+        assert self.lesson
+        return self.course.drawings[self.lesson.page, use.anchor.id]
+
     def seal(self, contents: object) -> str:
         """Unreadable in the page source and to search, until the page opens it. Not a secret."""
         if self.target.kind == "unscripted":
@@ -70,20 +74,20 @@ class Writer:
 
     def identity(self, question: Question, lesson: Lesson, versions: list[Data]) -> Data:
         """A question as the reader's record knows it: see `Question` in `web/record/rules.ts`."""
-        data = {"page": lesson.name, "id": question.id, "kind": question.kind, "points": float(question.points)}
+        data = {"page": lesson.name, "id": question.id, "kind": question.kind.name, "points": float(question.points)}
         return data | {"revision": question.revision, "handIn": question.hand_in, "versions": versions}
 
     def version(self, question: Question, **variant: object) -> Data:
         """What the record needs of one variant of a question."""
-        key = {} if question.hand_in else {"key": question.identity.key}
-        return key | ({"options": question.identity.options} if question.identity.options else {}) | variant
+        known = {"key": question.for_students().key_digest, "options": question.option_digests}
+        return {name: value for name, value in known.items() if value} | variant
 
     def progress(self, lesson: Lesson) -> Data:
         """A lesson's questions with all their variants, for counting what the reader has done."""
 
         def with_variants(variants: Sequence[Question]) -> Data:
-            keys = {} if variants[0].hand_in else dict.fromkeys(each.identity.key for each in variants)
-            return self.identity(variants[0], lesson, [{"key": key} for key in keys] or [{}])
+            keys = dict.fromkeys(each.for_students().key_digest for each in variants)
+            return self.identity(variants[0], lesson, [{"key": key} if key else {} for key in keys])
 
         return {
             "predictions": [with_variants([each.question]) for each in lesson.predictions],
@@ -96,9 +100,8 @@ class Writer:
 
     def marking(self, question: Question) -> Data:
         """What the page needs to have an answer marked: see `Marking` in `web/gate/kinds.ts`."""
-        places = () if question.hand_in else range(len(question.options))
-        feedback = [self.html(question.advice(place)) for place in places]
-        return {"request": question.request, "feedback": feedback, "premise": question.premise}
+        marking, feedback, _ = question.for_students()
+        return {"request": marking.request, "feedback": list(map(self.html, feedback)), "premise": question.premise}
 
     def sealed_exercise(self, exercise: Exercise) -> str:
         """Every variant in one seal, where what they have in common is compressed away."""
@@ -116,7 +119,7 @@ class Writer:
                     "versions": [self.version(part, **own) for part in variant.parts],
                     "parts": [self.marking(part) for part in variant.parts],
                     "hints": [self.html(hint) for hint in variant.hints],
-                    "solution": "" if exercise.hand_in else self.html(variant.solution),
+                    "solution": self.html(exercise.solution_for_students(variant)),
                 }
             )
         return self.seal(sealed)
@@ -129,8 +132,8 @@ class Writer:
         return asked[end] is anchor
 
     def kind(self, question: Question) -> Any:
-        """The macros of a question's kind: `box` takes the answer, and `key` shows it to the teacher."""
-        return TEMPLATES.get_template(f"kinds/{question.kind}.html").module
+        """The macros of a question's kind: `box` is given the public part, and `key` shows the rest to the teacher."""
+        return TEMPLATES.get_template(f"kinds/{question.kind.name}.html").module
 
     def name_of(self, anchor: Anchor) -> str:
         return str(TEMPLATES.get_template("widgets/text.html").module.name_of(self, anchor))  # type: ignore[attr-defined]

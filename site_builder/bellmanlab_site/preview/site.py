@@ -1,36 +1,67 @@
-"""A course kept built in memory while it is being edited."""
+"""A course kept built in memory while it is being edited. An edit is shown first, and then verified."""
 
 import threading
-from collections.abc import Collection
+from collections.abc import Callable
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.course.browser import browser_files
-from bellmanlab_site.course.reader import CourseReader
+from bellmanlab_site.course.reader import read_course
+from bellmanlab_site.course.workspace import Workspace
+from bellmanlab_site.incremental.inputs import Seen
 from bellmanlab_site.output.hosted import Site, hosted_site
+from bellmanlab_site.verify.course import draw_labs
+from bellmanlab_site.verify.packing import published_packs
+
+
+def problems_raised_by(work: Callable[[], object]) -> list[str]:
+    problems = []
+    try:
+        work()
+    except* (InputError, OSError) as group:
+        problems = [str(problem) for problem in group.exceptions]
+    return problems
 
 
 class LiveSite:
     """After a bad edit the last good pages stay, with the problems shown over them."""
 
-    def __init__(self, reader: CourseReader, teacher: bool = False) -> None:
-        self._reader = reader
+    def __init__(self, workspace: Workspace, teacher: bool = False) -> None:
+        self._workspace = workspace
         self._teacher = teacher
         self._site: Site = {}
+        self._seen: Seen = {}
         self._changed = threading.Condition()
         self.problems: list[str] = []
         self.version = 0
 
-    def update(self, changed_files: Collection[str] = ()) -> None:
+    def update(self) -> bool:
+        """Look at the course's files again, and say whether the pages or the problems may have changed."""
         with self._changed:
-            self.problems = []
-            try:
-                self._reader.forget(changed_files)
-                course = self._reader.read()
-                self._site = hosted_site(course, browser_files(course, rehearsed=False), self._teacher)
-            except* (InputError, OSError) as group:
-                self.problems = [str(problem) for problem in group.exceptions]
+            self._workspace.look_again()
+            inputs = self._workspace.folder.inputs
+            if self._seen and not self.problems and inputs.are_unchanged(self._seen):
+                return False
+            with inputs.recording() as seen:
+                self.problems = problems_raised_by(self._build)
+            self._seen = {question: answer for question, answer in seen.items() if question[0] != "entry"}
             self.version += 1
             self._changed.notify_all()
+            return True
+
+    def _build(self) -> None:
+        course = read_course(self._workspace, drafts=True)
+        course.raise_problems(draw_labs(self._workspace, course).problems)
+        packs = published_packs(course)
+        self._site = hosted_site(course, packs.pieces() if packs else {}, self._teacher)
+
+    def add_problems(self, problems: list[str], version: int) -> bool:
+        """Show what verifying found, and say whether it was shown: it is not if there has been a later edit."""
+        with self._changed:
+            if version != self.version:
+                return False
+            if problems:
+                self.problems, self.version = problems, version + 1
+                self._changed.notify_all()
+            return True
 
     def file(self, path: str) -> tuple[bytes | None, int]:
         """A file, and the version that it is from."""

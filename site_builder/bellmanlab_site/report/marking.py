@@ -9,9 +9,9 @@ from typing import Literal
 
 from bellmanlab.questions.verdict import UNSURE, Verdict
 from bellmanlab_site.course.course import Course
-from bellmanlab_site.course.questions.reader import KINDS
 from bellmanlab_site.course.widgets.questions import Question
 from bellmanlab_site.report.matching import Item
+from bellmanlab_site.report.programs import mark_programs
 from bellmanlab_site.report.rules import Entry, by_time, counted_among
 from bellmanlab_site.report.students import Student
 
@@ -80,18 +80,21 @@ def script_of(
 
 
 def mark_answers(course: Course, answers: Iterable[Answer]) -> None:
-    """Each distinct answer is marked once, and each kind marks all of its own in one batch."""
+    """Each distinct answer is marked once, and all programs in one batch."""
     alike: dict[Question, dict[str, list[Answer]]] = defaultdict(lambda: defaultdict(list))
     for answer in answers:
         if answer.item.exercise or answer.text != UNSURE:
             alike[answer.question][answer.text].append(answer)
-    for kind in KINDS:
-        own = {question: texts for question, texts in alike.items() if type(question) is kind.question}
-        batch = [(next(iter(texts.values()))[0].item.lesson, question, list(texts)) for question, texts in own.items()]
-        for texts, verdicts in zip(own.values(), kind.mark_all(course, batch) if batch else [], strict=True):
-            for same, verdict in zip(texts.values(), verdicts, strict=True):
-                for answer in same:
-                    answer.verdict = verdict
+    verdicts = {
+        question: list(map(key.mark, texts)) for question, texts in alike.items() if (key := question.secret.key)
+    }
+    programs = {question: texts for question, texts in alike.items() if question.kind.is_program}
+    batch = [(next(iter(texts.values()))[0].item.lesson, question, list(texts)) for question, texts in programs.items()]
+    verdicts |= zip(programs, mark_programs(course, batch), strict=True)
+    for question, texts in alike.items():
+        for same, verdict in zip(texts.values(), verdicts[question], strict=True):
+            for answer in same:
+                answer.verdict = verdict
 
 
 def counted_answer(answers: list[Answer]) -> Answer:
@@ -109,7 +112,7 @@ def mark_class(
     """Mark a class's work.
 
     Args:
-        course: The course, with its modules importable.
+        course: The course.
         students: Those who handed in.
         items: The questions to mark, by lesson and id.
         ignored: The lessons that the teacher has not asked about.

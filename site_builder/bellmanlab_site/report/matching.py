@@ -36,14 +36,14 @@ class Item:
 
     @cached_property
     def asked(self) -> Asked:
-        return Asked(self.question.kind, self.question.revision, self.lesson.hand_in)
+        return Asked(self.question.kind.name, self.question.revision, self.lesson.hand_in)
 
     @cached_property
     def versions(self) -> list[Version]:
         """Each variant with its key and all its values, which the page of a hand-in does not have."""
         listed = [each.parameters for each in self.exercise.variants] if self.exercise else [{}]
         return [
-            Version(each.identity.key, each.identity.options, values, place)
+            Version(each.secret.identity.key, each.secret.identity.options, values, place)
             for place, (each, values) in enumerate(zip(self.variants, listed, strict=True))
         ]
 
@@ -57,7 +57,9 @@ class Item:
             self._places[seen] = next(answered, None)
         if (place := self._places[seen]) is None:
             return None
-        return place, str(self.variants[place].identity.options.index(entry.option)) if entry.option else entry.answer
+        return place, str(
+            self.variants[place].secret.identity.options.index(entry.option)
+        ) if entry.option else entry.answer
 
     def could_be(self, place: int, entry: Entry) -> bool:
         """Whether the values that an entry notes are those of this variant."""

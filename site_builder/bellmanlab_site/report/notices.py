@@ -7,7 +7,6 @@ from typing import NamedTuple
 from bellmanlab.labs.display import Joined
 from bellmanlab.questions.variants import own_variant
 from bellmanlab.text import Text
-from bellmanlab_site.course.questions.kinds.free_text import FreeText
 from bellmanlab_site.report.class_list import ClassList
 from bellmanlab_site.report.format_1 import is_format_1
 from bellmanlab_site.report.marking import Answer, Reason, Script
@@ -80,7 +79,7 @@ def about_answers(scripts: Sequence[Script]) -> Iterator[Notice]:
         foreign += with_questions(script.student, [each for each in answers if is_foreign(each, script.student)])
         unsaved = [each for each in answers if each.item.lesson.name in handed_in and not each.entry.was_handed_in]
         practised += with_questions(script.student, unsaved)
-        texts = (item for item in script.counted if isinstance(item.question, FreeText) and item not in script.by_hand)
+        texts = (item for item in script.counted if item.question.kind.is_read_by_hand and item not in script.by_hand)
         unread.update(item.label for item in texts)
     yield Notice(Text("Answers to a variant that is not the student's own, marked all the same"), foreign)
     yield Notice(Text("Answers to a hand-in that were given with its solutions open, marked all the same"), practised)

@@ -8,7 +8,6 @@ from functools import cache
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.downloads import spreadsheet_csv
 from bellmanlab.text import Text
-from bellmanlab_site.course.questions.kinds.choice import Choice
 from bellmanlab_site.course.widgets.questions import Question
 from bellmanlab_site.markdown.parser import plain_text
 from bellmanlab_site.report.class_list import ClassList
@@ -95,8 +94,8 @@ def sheets(
 
     @cache
     def as_given(question: Question, answer: str) -> str:
-        is_option = isinstance(question, Choice) and answer.isdecimal()
-        return plain_text(question.options[int(answer)].label) if is_option else answer
+        is_option = question.kind.is_chosen and answer.isdecimal()
+        return plain_text(question.secret.options[int(answer)].label) if is_option else answer
 
     answered = {item for script in scripts for item in script.counted if item.question.points}
     lessons = list(dict.fromkeys(item.lesson.name for item in items if item in answered))

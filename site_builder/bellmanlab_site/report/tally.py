@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bellmanlab.questions.verdict import Result
-from bellmanlab_site.course.questions.kinds.choice import Choice
 from bellmanlab_site.report.marking import Answer, Script
 from bellmanlab_site.report.matching import Item
 
@@ -45,8 +44,11 @@ class Tally:
     def bars(self) -> dict[Bar, int]:
         """Every option, in order; or the right answer and the commonest wrong ones."""
         question = self.item.question
-        if isinstance(question, Choice) and len(self.item.variants) == 1:
-            bars = [Bar(question.mark(str(place)).result, place) for place in range(len(question.options))]
+        if question.kind.is_chosen and len(self.item.variants) == 1:
+            bars = [
+                Bar("right" if index == question.secret.right else "wrong", index)
+                for index in range(len(question.public.labels))
+            ]
             bars += [] if self.item.exercise else [Bar("unsure")]
         else:
             bars = [Bar("right"), *(bar for bar, _ in self.counts.most_common(MAX_TYPED_BARS) if bar != Bar("wrong"))]
@@ -57,7 +59,7 @@ class Tally:
         if verdict.result == "saved":
             self.to_read.append((script, answer))
         elif len(self.item.variants) > 1:  # Values differ between variants, but typical mistakes and failures do not.
-            given = verdict.given if answer.question.is_long and verdict.option is None else ""
+            given = verdict.given if answer.question.kind.is_long and verdict.option is None else ""
             self.counts[Bar("right") if verdict.result == "right" else Bar(verdict.result, verdict.option, given)] += 1
         else:
             self.counts[Bar(verdict.result, verdict.option, verdict.given)] += 1

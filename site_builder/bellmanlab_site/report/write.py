@@ -11,9 +11,9 @@ from bellmanlab.labs.display import Display
 from bellmanlab.labs.downloads import spreadsheet_csv
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.folder import nearest
-from bellmanlab_site.course.hand_in import private_attachments
 from bellmanlab_site.course.questions.format_1 import earlier_wordings
-from bellmanlab_site.course.reader import CourseReader
+from bellmanlab_site.course.reader import read_course, read_layout
+from bellmanlab_site.course.workspace import Workspace
 from bellmanlab_site.output.folders import REPORT, keep_apart
 from bellmanlab_site.output.offline import inline_style
 from bellmanlab_site.output.publish import publish
@@ -33,17 +33,21 @@ from bellmanlab_site.report.sheets import file_stems, sheets
 from bellmanlab_site.report.students import students_of
 from bellmanlab_site.report.tally import Tally, tallies_of
 from bellmanlab_site.runtime.web import npm_notice
+from bellmanlab_site.verify.course import draw_labs_in_questions
 
 MAX_LINES_TOLD = 20
 
 
-def check_choices(course: Course, language: str, lessons: Sequence[str], encoding: str) -> None:
-    place = str(course.code.folder.root)
+def check_choices(course: Course, language: str, lessons: Sequence[str]) -> None:
+    place = str(course.folder.root)
     if language not in course.languages:
         raise InputError(f"the course has no language `{language}`", nearest(language, course.languages), path=place)
     for name in lessons:
         if name not in course.translations:
             raise InputError(f"there is no lesson `{name}`", nearest(name, course.translations), path=place)
+
+
+def check_encoding(encoding: str) -> None:
     try:
         codecs.decode(b"", encoding) + ""  # a TypeError for a codec that gives bytes, such as hex
     except (LookupError, TypeError):
@@ -51,7 +55,7 @@ def check_choices(course: Course, language: str, lessons: Sequence[str], encodin
 
 
 def class_page(course: Course, language: str, tallies: list[Tally], notices: list[Notice], students: int) -> str:
-    target = Target("offline", embedded=attachments(course) | private_attachments(course))
+    target = Target("offline", embedded=attachments(course) | course.private_attachments)
     return TEMPLATES.get_template("report.html").render(
         course=course,
         language=language,
@@ -115,20 +119,25 @@ def write_report(
         What to tell the teacher.
     """
     keep_apart(output, REPORT)
-    with CourseReader(root) as reader:
-        course = reader.read()
-        check_choices(course, language := language or course.languages[0], lessons, encoding)
-        listed = read_class_list(class_list, encoding) if class_list else None
-        found = list(read_records(paths, course.settings.id, encoding))
-        skipped = [each for each in found if isinstance(each, Skipped)]
-        wordings = earlier_wordings(course.lessons)
-        students = students_of((upgraded_hand_in(each, wordings) for each in found if isinstance(each, HandIn)), listed)
-        if not students:
-            cause = "\n".join(["there is no record of this course here", *map(str, skipped)])
-            raise InputError(cause, "Name the course's folder with --course.", path=str(paths[0]))
-        names = [name for name in course.translations if name in lessons or not lessons]
-        items = items_of(course, language, names)
-        scripts = mark_class(course, students, items, course.translations.keys() - set(names), due)
+    with Workspace(root) as workspace:
+        problems: list[InputError] = []  # Reading the course raises these.
+        settings = read_layout(workspace.folder, problems).settings
+        check_encoding(encoding)
+        found = list(read_records(paths, settings.id, encoding)) if not problems else []
+        answered = {entry.page for each in found if isinstance(each, HandIn) for entry in each.record.entries}
+        (course := read_course(workspace, only=lessons or answered)).raise_problems()
+        draw_labs_in_questions(workspace, course)
+    check_choices(course, language := language or course.languages[0], lessons)
+    listed = read_class_list(class_list, encoding) if class_list else None
+    skipped = [each for each in found if isinstance(each, Skipped)]
+    wordings = earlier_wordings(course.lessons)
+    students = students_of((upgraded_hand_in(each, wordings) for each in found if isinstance(each, HandIn)), listed)
+    if not students:
+        cause = "\n".join(["there is no record of this course here", *map(str, skipped)])
+        raise InputError(cause, "Name the course's folder with --course.", path=str(paths[0]))
+    names = [name for name in course.translations if name in lessons or not lessons]
+    items = items_of(course, language, names)
+    scripts = mark_class(course, students, items, course.translations.keys() - set(names), due)
     if points:
         read_points(points, scripts, encoding)
     tallies, notices = tallies_of(items.values(), scripts), notices_of(scripts, listed)
@@ -138,7 +147,7 @@ def write_report(
         texts["to-read.csv"] = spreadsheet_csv(to_read_rows(tallies), Display())
     files: dict[str, Callable[[], bytes]] = {name: text.encode for name, text in texts.items()}
     named = {name for name in lessons if course.nearest_version(name, language).hand_in}
-    target = Target("unscripted", embedded=attachments(course) | private_attachments(course))
+    target = Target("unscripted", embedded=attachments(course) | course.private_attachments)
     feedback = FeedbackPages(course, language, target, list(items.values()), named or collected_hand_ins(scripts))
     for script, stem in zip(scripts, file_stems(scripts), strict=True):
         files[f"feedback/{stem}.html"] = partial(feedback.page, script)

@@ -2,8 +2,9 @@
 
 import ast
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.digest import digest_files
@@ -36,9 +37,10 @@ def imports(node: ast.AST) -> Iterator[tuple[str, int]]:
             yield from imports(child)
 
 
-def parsed(source: bytes, path: str) -> ast.Module:
+@lru_cache(maxsize=256)
+def imports_in(source: bytes, path: str) -> list[tuple[str, int]]:
     try:
-        return ast.parse(source)
+        return list(imports(ast.parse(source)))
     except SyntaxError as error:
         raise InputError(f"SyntaxError: {error.msg}", "Check the Python.", path=path, line=error.lineno) from None
 
@@ -47,15 +49,25 @@ def top_level(paths: Iterable[str]) -> set[str]:
     return {path.split("/")[0].split(".")[0] for path in paths}
 
 
-def gather_extras(roots: Iterable[str], modules: Mapping[str, Files], wheels: Files, shown: str) -> Extras:
-    """Follow the imports of the course's modules named in `roots`. `shown` is the course's path, for messages."""
+def gather_extras(
+    roots: Collection[str], modules: Container[str], files_of: Callable[[str], Files], wheels: Files, shown: str
+) -> Extras:
+    """Follow the imports of some of a course's modules.
+
+    Args:
+        roots: The modules to start from.
+        modules: All that the course has.
+        files_of: Gives a module's files, and the data files that they name.
+        wheels: The files in the course's wheels.
+        shown: The course's path, for messages.
+    """
     files: Files = {}
     outside: list[tuple[str, str, int]] = []
-    waiting, seen = list(roots), set(roots)
+    waiting, seen = sorted(roots), set(roots)
     while waiting:
-        for path, content in modules[waiting.pop()].items():
+        for path, content in files_of(waiting.pop()).items():
             files[f"/course/{path}"] = content
-            for name, line in imports(parsed(content, f"{shown}/{path}")) if path.endswith(".py") else ():
+            for name, line in imports_in(content, f"{shown}/{path}") if path.endswith(".py") else ():
                 package = name.split(".")[0]
                 if package not in modules:
                     outside += [] if package == "bellmanlab" or name in CORE_MODULES else [(package, path, line)]

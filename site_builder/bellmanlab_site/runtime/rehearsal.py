@@ -7,75 +7,88 @@ import json
 import os
 import secrets
 import subprocess
-from collections.abc import Callable, Mapping, Sequence
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Self
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.digest import digest_files
-from bellmanlab_site.runtime.cache import Files, cached
+from bellmanlab_site.runtime.cache import Files
 from bellmanlab_site.runtime.core import core_files, pyodide_as_functions, stock_files
 from bellmanlab_site.runtime.packs import joined
 from bellmanlab_site.runtime.tools import find_deno_bin
 from bellmanlab_site.runtime.web import web_files
 
 Requests = Sequence[Mapping[str, Any]]
+Reply = dict[str, Any]
 NO_PERMISSIONS = ["--no-prompt", "--no-config", "--no-remote", "--no-npm", "--deny-import"]
-CACHED_REHEARSALS = 200
 SECONDS_TO_START, SECONDS_FOR_EACH = 900, 30
 
 
-def runtime_pieces(course_pieces: Files) -> Files:
-    return {"worker": web_files()["worker.js"], "core": core_files()["core"], **course_pieces}
+class BrowsersPython:
+    """One Deno process. Its pieces are the `course` pack, and the `code` pack if any request runs readers' code."""
 
+    def __init__(self, course_pieces: Files) -> None:
+        self._pieces = course_pieces
+        self._password = secrets.token_hex().encode()
 
-def ask_browsers_python(requests: Requests, course_pieces: Files) -> list[dict[str, Any]]:
-    """The reply to each request.
-
-    Args:
-        requests: As a page would send them. `code.mark` is an exercise with a `program` to be marked.
-        course_pieces: The `course` pack, and the `code` pack if any request runs readers' code.
-    """
-    password = secrets.token_hex().encode()
-    pieces = runtime_pieces(course_pieces) | pyodide_as_functions() | {"wasm": stock_files()["wasm"]}
-    pack = joined(pieces | {"requests": json.dumps(requests).encode(), "password": password})
-    with TemporaryDirectory() as scratch:
-        Path(scratch, "rehearse.js").write_bytes(web_files()["rehearse.js"])
-        # Windows cannot start a program without SYSTEMROOT.
-        environment = {name: value for name, value in os.environ.items() if name == "SYSTEMROOT"}
-        environment |= {"DENO_DIR": scratch, "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
-        command = [find_deno_bin(), "run", *NO_PERMISSIONS, "rehearse.js"]
-        seconds = SECONDS_TO_START + SECONDS_FOR_EACH * sum(each["operation"].startswith("code.") for each in requests)
-        try:
-            done = subprocess.run(
-                command, input=pack, capture_output=True, cwd=scratch, env=environment, timeout=seconds
+    def __enter__(self) -> Self:
+        pieces = {"worker": web_files()["worker.js"], "core": core_files()["core"], "wasm": stock_files()["wasm"]}
+        self._unsent = [joined(pieces | pyodide_as_functions() | self._pieces | {"password": self._password})]
+        with ExitStack() as cleanup:
+            scratch = Path(cleanup.enter_context(TemporaryDirectory()))
+            (scratch / "rehearse.js").write_bytes(web_files()["rehearse.js"])
+            # Windows cannot start a program without SYSTEMROOT.
+            environment = {name: value for name, value in os.environ.items() if name == "SYSTEMROOT"}
+            environment |= {"DENO_DIR": str(scratch), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
+            command, pipe = [find_deno_bin(), "run", *NO_PERMISSIONS, "rehearse.js"], subprocess.PIPE
+            self._errors = cleanup.enter_context((scratch / "errors").open("w+b"))
+            cleanup.enter_context(suppress(BrokenPipeError))
+            self._process = cleanup.enter_context(
+                subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self._errors, cwd=scratch, env=environment)
             )
-        except subprocess.TimeoutExpired:
-            raise InputError(f"running the browser's Python took more than {seconds} seconds") from None
-    if done.returncode:
-        detail = done.stderr.decode(errors="replace").strip().splitlines()[-8:]
+            cleanup.callback(self.stop)
+            self._cleanup = cleanup.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def stop(self) -> None:
+        """End the process. Another thread may call this while `ask` waits."""
+        self._process.kill()
+
+    def ask(self, requests: Requests) -> list[Reply]:
+        """Return the reply to each request. `code.mark` is an exercise with a `program` to be marked."""
+        assert self._process.stdin and self._process.stdout
+        seconds = SECONDS_TO_START + SECONDS_FOR_EACH * sum(each["operation"].startswith("code.") for each in requests)
+        backstop = threading.Timer(seconds, self.stop)
+        backstop.daemon = True
+        backstop.start()
+        messages, self._unsent = [*self._unsent, json.dumps(requests).encode()], []
+        with suppress(OSError):  # It has stopped, and says why below.
+            self._process.stdin.writelines(
+                part for each in messages for part in (len(each).to_bytes(4, "little"), each)
+            )
+            self._process.stdin.flush()
+        lines = (line for line in self._process.stdout if line.startswith(self._password))
+        replies = [line.removeprefix(self._password) for line in islice(lines, len(requests)) if line.endswith(b"\n")]
+        ran_out = backstop.finished.is_set()
+        backstop.cancel()
+        if len(replies) == len(requests):
+            return list(map(json.loads, replies))
+        if ran_out:
+            raise InputError(f"running the browser's Python took more than {seconds} seconds")
+        self._process.wait()
+        self._errors.seek(0)
+        detail = self._errors.read().decode(errors="replace").strip().splitlines()[-8:]
         raise InputError("running the browser's Python failed:\n    " + "\n    ".join(detail))
-    return [json.loads(line.removeprefix(password)) for line in done.stdout.split(b"\n") if line.startswith(password)]
 
 
-def rehearse(
-    requests: Requests, course_pieces: Files, before_keeping: Callable[[list[dict[str, Any]]], None] | None = None
-) -> list[dict[str, Any]]:
-    """`ask_browsers_python`, with the replies kept for the next build.
-
-    They are not kept if `before_keeping` raises: a program that ran out of time on a busy machine may yet pass.
-    """
-    if not requests:
-        return []
-    inputs = {"script": web_files()["rehearse.js"], "requests": json.dumps(requests).encode()}
-    key = digest_files(inputs | runtime_pieces(course_pieces))
-
-    def make() -> Files:
-        fresh = ask_browsers_python(requests, course_pieces)
-        if before_keeping:
-            before_keeping(fresh)
-        return {"replies": json.dumps(fresh).encode()}
-
-    replies: list[dict[str, Any]] = json.loads(cached("rehearsals", key, make, CACHED_REHEARSALS)["replies"])
-    return replies
+def ask_browsers_python(requests: Requests, course_pieces: Files) -> list[Reply]:
+    """Start the browser's Python, and return its reply to each request."""
+    with BrowsersPython(course_pieces) as python:
+        return python.ask(requests)

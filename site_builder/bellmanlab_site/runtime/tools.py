@@ -6,8 +6,10 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlparse
@@ -32,6 +34,7 @@ DENO_HASHES = [
 ]
 NETWORK_HINT = "The first build needs the network. Check the connection or proxy, and run the command again."
 TIME_LIMIT_SECONDS = 900
+CHECKING_NPM = threading.Lock()
 
 
 def deno_environment() -> dict[str, str]:
@@ -102,6 +105,12 @@ def deno(*arguments: str | Path, doing: str, hint: str | None = None) -> str:
     return run([find_deno_bin(), *arguments], doing, hint)
 
 
+@cache
+def npm_lock(home: Path) -> FileLock:
+    """The threads of one process share this lock, so that they can run Deno side by side."""
+    return FileLock(home.with_suffix(".lock"), thread_local=False)
+
+
 @contextmanager
 def npm_packages() -> Iterator[None]:
     """Hold the pinned npm packages in place. Deno checks them only as it downloads, so they are checked again here."""
@@ -113,13 +122,15 @@ def npm_packages() -> Iterator[None]:
         files["registry"] = os.environ.get("NPM_CONFIG_REGISTRY", "").encode()  # Deno keeps each one's packages apart.
         return digest_files({name: data for name, data in files.items() if "registry.json" not in name}).encode()
 
-    with FileLock(home.with_suffix(".lock")):
-        if not seal.exists() or seal.read_bytes() != contents():
-            print("Fetching Pyodide, KaTeX and the editor, once…", file=sys.stderr)
-            shutil.rmtree(home)
-            deno("install", *PROJECT, doing="downloading the npm packages", hint=NETWORK_HINT)
-            deno("bundle", *PROJECT, WEB / "early.ts", doing="downloading the bundler", hint=NETWORK_HINT)
-            seal.write_bytes(contents())
+    with ExitStack() as held:
+        with CHECKING_NPM:
+            held.enter_context(npm_lock(home))
+            if not seal.exists() or seal.read_bytes() != contents():
+                print("Fetching Pyodide, KaTeX and the editor, once…", file=sys.stderr)
+                shutil.rmtree(home)
+                deno("install", *PROJECT, doing="downloading the npm packages", hint=NETWORK_HINT)
+                deno("bundle", *PROJECT, WEB / "early.ts", doing="downloading the bundler", hint=NETWORK_HINT)
+                seal.write_bytes(contents())
         yield
 
 

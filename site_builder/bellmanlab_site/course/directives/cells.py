@@ -34,11 +34,10 @@ def read_live_cell(directive: Directive, context: CompileContext) -> LiveCell:
     tags = set(re.findall(r"[\w-]+", directive.options.get("tags", "")))
     label = directive.options.get("label") or directive.options.get("name", "")
     if label:
-        context.anchor(label, "cell", directive.line)
+        context.numbering.anchor(label, "cell", directive.line)
     earlier = context.lesson.each(LiveCell)
     return LiveCell(
         source=source,
-        page=context.lesson.page,
         number=len(earlier),
         line=directive.content_line + len(code) - len(source),
         id=label or digest(source, str(sum(each.source == source for each in earlier))),

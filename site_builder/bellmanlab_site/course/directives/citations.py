@@ -1,6 +1,7 @@
 """Citations. Each lesson ends with the works that it cites, so that it can be read by itself."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from markdown_it.token import Token
@@ -8,7 +9,7 @@ from markdown_it.token import Token
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.book.bibliography import entries_in, work_of
 from bellmanlab_site.course.context import CompileContext
-from bellmanlab_site.course.folder import nearest
+from bellmanlab_site.course.folder import CourseFolder, nearest
 from bellmanlab_site.course.widgets.text import Bibliography
 from bellmanlab_site.markdown.directives import Directive
 
@@ -17,17 +18,19 @@ KEY = re.compile(r"(?:\{(?P<before>[^{}]*)\})?\s*(?P<key>[^\s{},]+)\s*(?:\{(?P<a
 
 def entries(context: CompileContext) -> dict[str, Any]:
     """The entries of the files that the course names, or else of all its .bib files."""
-    folder = context.code.folder
-    if "bibliography" not in context.known:
-        names = context.settings.bibliography or folder.walk((".bib",))
-        found: dict[str, Any] = {}
-        for name in reversed(names):
-            try:
-                found |= entries_in(folder.read_text(name))
-            except InputError as problem:
-                raise problem.at(folder.shown(name), 1) from None
-        context.known["bibliography"] = found
-    return context.known["bibliography"]  # type: ignore[no-any-return]
+    names = context.settings.bibliography or context.folder.walk((".bib",))
+    return entries_of(context.folder, tuple((name, context.folder.inputs.ask("content", name)) for name in names))
+
+
+@lru_cache(maxsize=2)
+def entries_of(folder: CourseFolder, files: tuple[tuple[str, object], ...]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for name, _ in reversed(files):
+        try:
+            found |= entries_in(folder.read_text(name))
+        except InputError as problem:
+            raise problem.at(folder.shown(name), 1) from None
+    return found
 
 
 def read_citation(token: Token, role: str, context: CompileContext) -> None:

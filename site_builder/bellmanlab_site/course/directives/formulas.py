@@ -40,8 +40,8 @@ def take_tag(tex: str) -> tuple[str, str | None]:
 
 def number_equation(names: list[str], tag: str | None, context: CompileContext, line: int) -> list[Anchor]:
     """One number, which every name leads to."""
-    first = context.anchor(names[0] if names else "", "equation", line, number=tag)
-    return [first, *(context.alias(name, first, line) for name in names[1:] if name != names[0])]
+    first = context.numbering.anchor(names[0] if names else "", "equation", line, number=tag)
+    return [first, *(context.numbering.alias(name, first, line) for name in names[1:] if name != names[0])]
 
 
 def number_rows(tex: str, context: CompileContext, line: int) -> tuple[str, list[Anchor]]:
@@ -73,7 +73,7 @@ def number_formula(token: Token, tex: str, context: CompileContext, line: int) -
             token.meta["anchor"], *token.meta["row_anchors"] = number_equation(names, tag, context, line)
         return tex
     if names:
-        token.meta["anchor"] = context.anchor(names[0], "equation", line)
+        token.meta["anchor"] = context.numbering.anchor(names[0], "equation", line)
     return tex
 
 
@@ -81,7 +81,7 @@ def with_numbers(tex: str, context: CompileContext, line: int) -> str:
     """Replace each `\\eqref` within a formula."""
 
     def number(found: re.Match[str]) -> str:
-        known = context.lesson.labels
+        known = context.numbering.labels
         anchor = next((each for each in known.get(found[2], ()) if each.number), None)
         if not anchor:
             hint = f"{nearest(found[2], known)} For another lesson's, write `{found[0]}` outside the formula."

@@ -8,6 +8,7 @@ from bellmanlab.errors import InputError
 from bellmanlab.labs.controls import as_meant
 from bellmanlab.labs.display import Rich, native
 from bellmanlab.model.numbers import decimal_text
+from bellmanlab.worker.rehearsal import formulas_in
 from bellmanlab_site.course.context import CompileContext
 
 BRACE_OR_STRING = re.compile(r"""[{}]|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""")
@@ -50,11 +51,8 @@ def with_figures(tex: str, context: CompileContext, line: int) -> str:
 
 def register_formulas(data: object, context: CompileContext, line: int) -> None:
     """Have every formula in some view data typeset with the lesson's own."""
-    if isinstance(data, dict) and "tex" in data:
-        context.formula(data["tex"], data.get("display", False), line)
-    elif isinstance(data, dict | list | tuple):
-        for item in data.values() if isinstance(data, dict) else data:
-            register_formulas(item, context, line)
+    for tex, display in formulas_in(data):
+        context.formula(tex, display, line)
 
 
 def written(value: object, context: CompileContext, line: int) -> Rich:

@@ -35,7 +35,7 @@ def execute(cells: list[Directive], kernel: str, context: CompileContext) -> Fil
         notebook,
         kernel_name=kernel,
         timeout=context.settings.cell_seconds,
-        resources={"metadata": {"path": str(context.code.folder.root / posixpath.dirname(context.lesson.file))}},
+        resources={"metadata": {"path": str(context.folder.inputs.root / posixpath.dirname(context.lesson.file))}},
         on_cell_start=lambda cell, cell_index: started.append(cells[cell_index]),
     )
     try:
@@ -53,16 +53,15 @@ def execute(cells: list[Directive], kernel: str, context: CompileContext) -> Fil
 
 def inputs_of(cells: list[Directive], context: CompileContext) -> list[bytes | str]:
     """What the outputs depend on: the code, the modules beside the lesson, and the files that either names."""
-    folder, beside = context.code.folder, posixpath.dirname(context.lesson.file)
+    folder, beside = context.folder, posixpath.dirname(context.lesson.file)
     modules = folder.walk((".py",), beside)
     sources = [cell.content + cell.options.get("tags", "") for cell in cells]
     named = QUOTED.findall(
         "\n".join([*sources, *(folder.read_bytes(name).decode(errors="replace") for name in modules)])
     )
     names = sorted({*modules, *filter(folder.has, (posixpath.join(beside, name) for name in named))})
-    context.lesson.files_used |= set(names)
-    stamps = [(name, (stat := (folder.root / name).stat()).st_size, stat.st_mtime_ns) for name in names]
-    return [sys.prefix, str(folder.root.resolve() / beside), *sources, json.dumps(stamps)]
+    contents = [(name, folder.inputs.ask("content", name)) for name in names]
+    return [sys.prefix, str(folder.inputs.root / beside), *sources, json.dumps(contents)]
 
 
 def run_cells(cells: list[Directive], kernelspec: dict[str, str], context: CompileContext) -> list[list[Output]]:

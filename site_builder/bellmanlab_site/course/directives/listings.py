@@ -68,7 +68,7 @@ def read_listing(directive: Directive, context: CompileContext) -> Captioned | P
     if directive.name in ("literalinclude", "include"):
         if "pyobject" in directive.options:
             raise InputError("`:pyobject:` is not read", "Name its lines, like `:lines: 5-10`.")
-        directive.content, _ = excerpt(context.code.folder.read_text(context.find(directive.argument)), directive)
+        directive.content, _ = excerpt(context.folder.read_text(context.find(directive.argument)), directive)
         language = directive.options.get("language") or directive.options.get("code") or language.rpartition(".")[2]
     code = [code_token(directive, language)]
     if directive.label or "caption" in directive.options:
@@ -94,7 +94,7 @@ def complete_cell(cell: Directive, context: CompileContext) -> None:
             cell.options["hide-input"] = ""
         context.outputs[cell.line] = stored.outputs
     if "load" in cell.options:
-        cell.content = context.code.folder.read_text(context.find(cell.options["load"]))
+        cell.content = context.folder.read_text(context.find(cell.options["load"]))
     while found := COMMENTED_OPTION.match(cell.content):
         cell.options[OPTION_NAMES.get(found[1], found[1])] = found[2].strip("\"' ")
         cell.content, cell.content_line = cell.content[found.end() :], cell.content_line + 1
@@ -118,7 +118,7 @@ def prepare_cells(tokens: Tokens, kernelspec: Any, context: CompileContext) -> N
     to_run = [
         each for each in cells if not is_live(each, context) and not tags_of(each) & {"skip-execution", "no-execute"}
     ]
-    if to_run and context.settings.run_cells:
+    if to_run and context.settings.run_cells and not context.outlines:
         with context.noting(to_run[0].line):
             outputs = run_cells(to_run, kernelspec if isinstance(kernelspec, dict) else {}, context)
             context.outputs |= {cell.line: own for cell, own in zip(to_run, outputs, strict=True)}

@@ -48,16 +48,16 @@ def own_copy(address: str, context: CompileContext) -> str | None:
     parts = tuple(unquote(found["path"]).split("/")) if found else ()
     if not parts or ".." in parts or not parts[-1].lower().endswith(IMAGE_SUFFIXES):
         return None
-    root = context.code.folder.root.resolve().parts  # The course may be a folder inside the repository.
+    root = context.folder.root.resolve().parts  # The course may be a folder inside the repository.
     names = ("/".join(parts[depth:]) for depth in range(len(parts)) if not depth or root[-depth:] == parts[:depth])
-    return next((name for name in names if context.code.folder.has(context.find(f"/{name}"))), None)
+    return next((name for name in names if context.folder.has(context.find(f"/{name}"))), None)
 
 
 def attach(token: Token, path: str, context: CompileContext) -> None:
     """Publish the file that a token names, or the bytes that it carries, under a name made from the content."""
     content = token.meta.pop("bytes", None)
     if content is None:
-        content = context.code.folder.read_bytes(context.find(path))
+        content = context.folder.read_bytes(context.find(path))
     file = PurePosixPath(path.replace("\\", "/"))
     asset = digest(content) + re.sub(r"[^.\w]", "", file.suffix.lower(), flags=re.ASCII)
     context.lesson.attachments[asset] = content
@@ -102,7 +102,7 @@ def read_image(token: Token, context: CompileContext, line: int) -> None:
         token.meta["bytes"] = context.notebook.attachment(path, line)
     elif path.endswith(".*"):  # Sphinx picks the format.
         names = (path[:-2] + suffix for suffix in IMAGE_SUFFIXES)
-        path = next((name for name in names if context.code.folder.has(context.find(name))), path)
+        path = next((name for name in names if context.folder.has(context.find(name))), path)
     attach(token, path, context)
     if token.meta.get("embedded") or path.lower().endswith(NOT_IMAGES):
         token.type = "elsewhere"
@@ -129,7 +129,7 @@ def captioned(directive: Directive, kind: str, body: Tokens, caption: Tokens, co
     """A figure, table or listing. It is numbered if it has a label or a caption."""
     title = [token for token in caption if token.type == "inline"][:1]
     is_numbered = (directive.label or caption) and directive.options.get("enumerated") != "false"
-    anchor = context.anchor(directive.label, kind if is_numbered else "block", directive.line, title)
+    anchor = context.numbering.anchor(directive.label, kind if is_numbered else "block", directive.line, title)
     return Captioned(anchor, context.read(body), context.read(caption))
 
 
@@ -143,7 +143,7 @@ def read_figure(directive: Directive, context: CompileContext) -> Captioned:
 
 def read_uncaptioned(directive: Directive, context: CompileContext) -> Captioned:
     context.allow_options(directive, (*LAYOUT, "aspect", "privacy_mode", "title", "placeholder"))
-    anchor = context.anchor(directive.label, "block", directive.line)
+    anchor = context.numbering.anchor(directive.label, "block", directive.line)
     return Captioned(anchor, context.read(image_of(directive)), context.read(directive.body))
 
 

@@ -100,7 +100,7 @@ def read_link(token: Token, context: CompileContext, line: int) -> None:
         anchor, query = parse_qs(query).get("id", [""])[0], ""
     suffix, places = PurePosixPath(path).suffix.lower(), context.places(path) if path else ()
     is_page = suffix in (".md", ".html") or any(place in context.lesson_files for place in places)
-    is_file = any(map(context.code.folder.has, places))
+    is_file = any(map(context.folder.has, places))
     if path and not is_page and (is_file or re.fullmatch(r"\.[a-z][a-z0-9]{0,4}", suffix)):
         attach(token, path, context)
         return

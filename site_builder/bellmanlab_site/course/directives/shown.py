@@ -53,7 +53,7 @@ def grid_table(model: MDP) -> Table:
 
 
 def shown(blocks: list[Block], directive: Directive, context: CompileContext) -> Shown:
-    with context.running(f"`{directive.name}`", directive.line):
+    with context.expressions.running(f"`{directive.name}`", directive.line):
         data = Serialiser(context.display, interactive=False, in_text=True).blocks(blocks)
     if any("buttons" in classes_on(element) for element in descendants(*data)):
         raise InputError("buttons cannot be shown outside a lab", "Put them in a lab, and show it with `explore`.")
@@ -65,7 +65,7 @@ def shown(blocks: list[Block], directive: Directive, context: CompileContext) ->
 
 def read_model_directive(directive: Directive, context: CompileContext) -> Shown:
     context.allow_options(directive, ["show"])
-    model: MDP = context.value("model", directive.line)
+    model: MDP = context.expressions.value("model", directive.line)
     parts: dict[str, Block] = {
         "picture": Diagram(model),
         "table": grid_table(model) if model.grid else model_table(model),

@@ -5,7 +5,8 @@ from itertools import pairwise
 from markdown_it.token import Token
 
 from bellmanlab_site.course.anchors import Tokens
-from bellmanlab_site.course.context import THEOREMS, CompileContext
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.numbering import THEOREMS
 from bellmanlab_site.course.widgets.text import Passage, Statement
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse_line, plain_text
@@ -44,7 +45,7 @@ def read_statement(directive: Directive, context: CompileContext) -> Statement:
     kind = "box" if name in (*TITLED, "dropdown", "toggle") else name
     is_numbered = "nonumber" not in directive.options and directive.options.get("enumerated") != "false"
     phrase = context.phrase(title, directive.line)
-    anchor = context.anchor(directive.label, kind, directive.line, phrase, number=None if is_numbered else "")
+    anchor = context.numbering.anchor(directive.label, kind, directive.line, phrase, number=None if is_numbered else "")
     # A hint that has slipped out of its exercise must not be read unasked.
     folds = name in (*FOLDS, "hint") or bool({"dropdown", "toggle"} & set(classes)) or "open" in directive.options
     is_open = directive.options.get("open", "false") != "false" or "show" in directive.options
@@ -68,7 +69,7 @@ def read_container(directive: Directive, context: CompileContext) -> Passage:
     for opening, term in pairwise(body):
         if directive.name == "glossary" and opening.type == "dt_open":
             name = f"term:{plain_text([term]).lower()}"
-            opening.attrs["id"] = context.anchor(name, "target", directive.line, [term]).id
+            opening.attrs["id"] = context.numbering.anchor(name, "target", directive.line, [term]).id
     return Passage(body)
 
 

@@ -1,8 +1,7 @@
 """The `exercise` directive: its parts, hints and solution, read once for each of its variants."""
 
-from collections import Counter
 from collections.abc import Collection
-from copy import copy, deepcopy
+from copy import deepcopy
 from fractions import Fraction
 
 from markdown_it.token import Token
@@ -12,14 +11,14 @@ from bellmanlab.questions.identity import recorded_parameters
 from bellmanlab.questions.variants import checked_variants
 from bellmanlab.text import Text
 from bellmanlab_site.course.anchors import Tokens
-from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.context import CompileContext, swapped
 from bellmanlab_site.course.directives.gated import awaited
+from bellmanlab_site.course.expressions import VariantScope
 from bellmanlab_site.course.lesson import Section
 from bellmanlab_site.course.normal_form import normalised
-from bellmanlab_site.course.questions.context import QuestionContext
-from bellmanlab_site.course.questions.kinds.kind import Source
 from bellmanlab_site.course.questions.options import refuse_mistyped_keys
 from bellmanlab_site.course.questions.reader import KINDS, check_options, kind_of, points_of, read_question, required_id
+from bellmanlab_site.course.questions.source import Source
 from bellmanlab_site.course.widgets.questions import Exercise, Question, Variant
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse_line
@@ -67,7 +66,7 @@ def share_points(exercise: Directive, parts: list[Question], sources: list[Direc
         part.points = share
 
 
-def read_variant(name: str, directive: Directive, context: QuestionContext) -> Variant:
+def read_variant(name: str, directive: Directive, context: CompileContext) -> Variant:
     text, inner = take_out(directive.body, ("part", "hint", "solution"))
     solutions = [all_words(each) for each in inner if each.name == "solution"]
     shared_solution = [token for each in solutions for token in each]
@@ -84,7 +83,7 @@ def read_variant(name: str, directive: Directive, context: QuestionContext) -> V
         body, own = take_out(part.body, ["solution"])
         solutions += (own_solutions := [all_words(each) for each in own])
         solution = [token for each in own_solutions for token in each] or shared_solution
-        part_id = context.anchor(f"{name}.{part.argument or number}", "part", part.line).id
+        part_id = context.numbering.anchor(f"{name}.{part.argument or number}", "part", part.line).id
         asked.append((part_id, Source(part, *take_out(body, kind_of(part).children), solution)))
     parts: list[Question] = []
     for part_id, source in asked:
@@ -98,31 +97,30 @@ def read_variant(name: str, directive: Directive, context: QuestionContext) -> V
         context.allow_options(each, each.options if each.name == "part" else ())
     hints = [context.read(all_words(each), gated=True) for each in inner if each.name == "hint"]
     solution = context.read_secret([token for each in solutions for token in each])
-    values = {name: value for name, value in context.names.items() if not isinstance(value, Text)}
-    return Variant(text, parts, hints, solution, recorded_parameters(values), context.shown)
+    values = {name: value for name, value in context.expressions.variant.names.items() if not isinstance(value, Text)}
+    return Variant(text, parts, hints, solution, recorded_parameters(values), context.expressions.variant.shown)
 
 
-def read_variants(name: str, directive: Directive, outer: CompileContext, files: dict[str, bytes]) -> list[Variant]:
+def read_variants(name: str, directive: Directive, context: CompileContext) -> list[Variant]:
     """The first variant takes its place in the lesson. The others take the same numbers and anchors, unseen."""
     source, line = directive.options["variants"], directive.line_of("variants")
     try:
-        all_names = checked_variants(outer.value(source, line))
+        all_names = checked_variants(context.expressions.value(source, line))
     except InputError as problem:
         raise problem.at(line=line) from None
-    lesson, variants = outer.lesson, []
-    anchors, counts, problems = dict(lesson.anchors), Counter(outer.counts), len(lesson.problems)
-    labels = {label: list(named) for label, named in lesson.labels.items()}
+    lesson, variants = context.lesson, []
+    before, problems = context.numbering.branch(), len(lesson.problems)
     for place, names in enumerate(all_names):
-        context = QuestionContext.within(outer, variants=source, variant=place, names=names, private_files=files)
-        if place:
-            context.lesson, context.counts = copy(lesson), Counter(counts)
-            context.lesson.anchors = dict(anchors)
-            context.lesson.labels = {label: list(named) for label, named in labels.items()}
-            context.lesson.sections, context.lesson.widgets = [Section("", "")], []
-        with context.noting(directive.line):
+        numbering = before.branch() if place else context.numbering
+        with (
+            swapped(context, numbering=numbering),
+            swapped(context.expressions, variant=VariantScope(source, place, names)),
+            swapped(lesson, **({"sections": [Section("", "")], "widgets": []} if place else {})),
+            context.noting(directive.line),
+        ):
             variants.append(read_variant(name, deepcopy(directive), context))
         for inner in STARTED_WITH_THE_PAGE:
-            if context.counts[f"{inner} directive"] > counts[f"{inner} directive"]:
+            if numbering.counts[f"{inner} directive"] > before.counts[f"{inner} directive"]:
                 raise InputError(f"an exercise with variants cannot hold a `{inner}`", "Move it out.")
         if lesson.problems[problems:]:
             values = ", ".join(f"{name} = {text}" for name, text in recorded_parameters(names).items())
@@ -136,13 +134,11 @@ def read_exercise(directive: Directive, context: CompileContext) -> Exercise:
     check_options(directive, ("title", "label", "after", "variants"), context)
     name = required_id(directive)
     title = directive.options.get("title") or (directive.argument if "label" in directive.options else "")
-    anchor = context.anchor(name, "exercise", directive.line, context.phrase(title, directive.line))
-    files: dict[str, bytes] = {}
-    if "variants" in directive.options:
-        variants = read_variants(name, directive, context, files)
+    anchor = context.numbering.anchor(name, "exercise", directive.line, context.phrase(title, directive.line))
+    if "variants" in directive.options and not context.outlines:
+        variants = read_variants(name, directive, context)
     else:
-        variants = [read_variant(name, directive, QuestionContext.within(context, private_files=files))]
+        with swapped(context.expressions, variant=VariantScope()):
+            variants = [read_variant(name, directive, context)]
     listed, after = normalised(directive.options.get("variants", "")), awaited(directive, context)
-    exercise = Exercise(anchor, variants, listed, after, context.lesson.hand_in, files)
-    context.lesson.exercises.append(exercise)
-    return exercise
+    return Exercise(anchor, variants, listed, after, context.lesson.hand_in)

@@ -4,25 +4,18 @@ While a question keeps that wording, the digest can be computed from the lesson.
 digests into a file of the course, after which the wording is free to change. Nothing here may ever change.
 """
 
-import json
-import math
-from collections.abc import Iterable, Mapping, Set
-from fractions import Fraction
+from collections.abc import Iterable
+from functools import lru_cache
 
 from markdown_it.token import Token
 from pydantic import TypeAdapter, ValidationError
 
 from bellmanlab.errors import InputError
-from bellmanlab.labs.display import Display, native
-from bellmanlab.model.numbers import fraction_text
 from bellmanlab.questions.identity import Identity
-from bellmanlab.questions.values import Truth
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import Lesson
-from bellmanlab_site.course.questions.kinds.choice import Choice
-from bellmanlab_site.course.questions.kinds.typed import Typed
 from bellmanlab_site.course.widgets.questions import Question
 from bellmanlab_site.digest import digest
 
@@ -36,37 +29,15 @@ def source_of(tokens: Iterable[Token]) -> str:
     return " ".join(each.content if isinstance(each, Token) else each.argument + source_of(each.body) for each in inner)
 
 
-def answer_data(answer: object) -> object:
-    match value := native(answer):
-        case None | bool() | int() | str():
-            return value
-        case Truth():
-            return ["truth", value.value]
-        case Fraction():
-            return fraction_text(value)
-        case float():
-            return value if math.isfinite(value) else str(value)
-        case Mapping():
-            return {str(key): answer_data(item) for key, item in value.items()}
-        case Set():
-            return [answer_data(item) for item in sorted(value, key=str)]
-        case Iterable():
-            return [answer_data(item) for item in value]
-    return Display().plain(value)
-
-
 def wording_of(question: Question, preamble: Tokens) -> str:
     """Format 1's digest of a question, or nothing for a kind that it did not have."""
-    if isinstance(question, Choice):
-        offered, answer = [token for option in question.options for token in option.label], question.right_key
-    elif isinstance(question, Typed):
-        offered, answer = [], question.key.form
-    else:
+    if not question.secret.answer_1:
         return ""
-    words = source_of([*preamble, *question.text, *offered])
-    return digest("".join(words.split()), json.dumps(answer_data(answer)))
+    offered = [token for label in question.public.labels for token in label]
+    return digest("".join(source_of([*preamble, *question.public.text, *offered]).split()), question.secret.answer_1)
 
 
+@lru_cache(maxsize=1)
 def parse_kept(text: str | bytes, path: str) -> Kept:
     try:
         return KEPT.validate_json(text)
@@ -76,13 +47,11 @@ def parse_kept(text: str | bytes, path: str) -> Kept:
 
 
 def kept_wordings(question: str, context: CompileContext) -> dict[str, Identity]:
-    folder = context.code.folder
-    context.lesson.files_used.add(KEPT_FILE)
+    folder = context.folder
     if not folder.has(KEPT_FILE):
         return {}
     text = folder.read_text(KEPT_FILE)
-    kept: Kept = context.once([KEPT_FILE, hash(text)], lambda: parse_kept(text, folder.shown(KEPT_FILE)))
-    return kept.get(context.lesson.name, {}).get(question, {})
+    return parse_kept(text, folder.shown(KEPT_FILE)).get(context.lesson.name, {}).get(question, {})
 
 
 def earlier_wordings(lessons: Iterable[Lesson], before: Kept | None = None) -> Kept:
@@ -97,7 +66,7 @@ def earlier_wordings(lessons: Iterable[Lesson], before: Kept | None = None) -> K
 
 def published_wordings(course: Course) -> bytes:
     """What the page needs to upgrade a reader's entries. A hand-in gives none, since a digest covers the answer."""
-    can_have_entries = course.settings.made_with in ("", "0.1.0") or course.code.folder.has(KEPT_FILE)
+    can_have_entries = course.settings.made_with in ("", "0.1.0") or course.folder.has(KEPT_FILE)
     lessons = (lesson for lesson in course.lessons if can_have_entries and not lesson.hand_in)
     return KEPT.dump_json(earlier_wordings(lessons), exclude_defaults=True)
 

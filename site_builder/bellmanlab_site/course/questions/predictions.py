@@ -4,12 +4,12 @@ import json
 from fractions import Fraction
 
 from bellmanlab.errors import InputError
-from bellmanlab.questions.verdict import UNSURE
-from bellmanlab.worker.dispatch import perform
+from bellmanlab.labs.display import Display
+from bellmanlab.labs.views.block import Serialiser
+from bellmanlab.questions.premise import evidence_blocks
 from bellmanlab_site.course.context import CompileContext
-from bellmanlab_site.course.questions.context import QuestionContext
-from bellmanlab_site.course.questions.kinds.kind import Source
 from bellmanlab_site.course.questions.reader import check_options, points_of, read_question, required_id
+from bellmanlab_site.course.questions.source import Source
 from bellmanlab_site.course.widgets.questions import Prediction
 from bellmanlab_site.markdown.directives import Directive
 
@@ -24,21 +24,19 @@ def read_premise(directive: Directive) -> dict[str, str] | None:
     return {name: value for name, _, value in pairs}
 
 
-def read_prediction(directive: Directive, outer: CompileContext) -> Prediction:
-    context = QuestionContext.within(outer)
+def check_evidence(evidence: object) -> None:
+    json.dumps(Serialiser(Display(), interactive=False).blocks(evidence_blocks(evidence)))
+
+
+def read_prediction(directive: Directive, context: CompileContext) -> Prediction:
     check_options(directive, ("evidence", "premise", "title"), context)
     title = context.phrase(directive.options.get("title", ""), directive.line_of("title"))
-    anchor = context.anchor(required_id(directive), "predict", directive.line, title)
-    if evidence := directive.options.get("evidence"):
-        context.value_with({}, evidence, directive.line_of("evidence"))
+    anchor = context.numbering.anchor(required_id(directive), "predict", directive.line, title)
+    if (evidence := directive.options.get("evidence")) and not context.outlines:
+        context.expressions.value(evidence, directive.line_of("evidence"), then=check_evidence)
     question = read_question(anchor.id, Source(directive, directive.body), context, [])
     question.premise, question.points = read_premise(directive), points_of(directive) or Fraction(0)
-    if question.request and not context.hand_in:
-        with context.running("the evidence", directive.line_of("evidence")), context.in_course():
-            sent = {"model": context.lesson.model, "language": context.lesson.language, "given": UNSURE}
-            json.dumps(perform(question.request | sent, context.catalogue))
-    context.lesson.predictions.append(prediction := Prediction(anchor, question, context.private_files))
-    return prediction
+    return Prediction(anchor, question)
 
 
 DIRECTIVES = {"predict": read_prediction}

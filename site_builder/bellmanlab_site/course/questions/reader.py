@@ -1,24 +1,26 @@
 """Read one question of any kind: a prediction, or a part of an exercise. Each key is checked as it is read."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from importlib import import_module
 from pkgutil import iter_modules
 
 from bellmanlab.errors import InputError
 from bellmanlab.model.numbers import parse_number
+from bellmanlab.questions.identity import identify
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.questions import kinds
-from bellmanlab_site.course.questions.context import QuestionContext
 from bellmanlab_site.course.questions.format_1 import kept_wordings, wording_of
 from bellmanlab_site.course.questions.kinds import choice, typed
-from bellmanlab_site.course.questions.kinds.kind import Kind, Source
-from bellmanlab_site.course.widgets.questions import Question
+from bellmanlab_site.course.questions.source import Source
+from bellmanlab_site.course.widgets.questions import Kind, Public, Question, Secret
 from bellmanlab_site.markdown.directives import Directive
 
 KIND_MODULES = [import_module(f"{kinds.__name__}.{each.name}") for each in iter_modules(kinds.__path__)]
-KINDS: list[Kind] = [module.KIND for module in KIND_MODULES if hasattr(module, "KIND")]
+KINDS: dict[Kind, Callable[[Source, CompileContext], tuple[Public, Secret]]] = {
+    module.KIND: module.read for module in KIND_MODULES
+}
 COMMON_OPTIONS = ("points", "revision")
 MAX_POINTS = 1000
 
@@ -51,14 +53,22 @@ def points_of(directive: Directive) -> Fraction | None:
     return points
 
 
-def read_question(name: str, source: Source, context: QuestionContext, preamble: Tokens) -> Question:
+def read_outline(source: Source, context: CompileContext) -> tuple[Public, Secret]:
+    """Read only a question's words, whose equations and labels take their numbers in the lesson."""
+    text, _ = source.text_and_options(context, offered=kind_of(source.directive).is_chosen)
+    for child in source.children:
+        context.read_secret(child.body)
+    return Public(text), Secret(identify(None))
+
+
+def read_question(name: str, source: Source, context: CompileContext, preamble: Tokens) -> Question:
     """`preamble` is the text that an exercise has above its parts."""
-    directive = source.directive
-    question = kind_of(directive).read(source, context)
-    question.id, question.line, question.hand_in = name, directive.line, context.hand_in
-    question.revision = directive.options.get("revision", "")
-    question.wording = "" if context.variants else wording_of(question, preamble)
-    present = {question.wording: question.identity} if question.wording else {}
+    directive, kind = source.directive, kind_of(source.directive)
+    public, secret = (read_outline if context.outlines else KINDS[kind])(source, context)
+    revision = directive.options.get("revision", "")
+    question = Question(kind, public, secret, name, directive.line, context.lesson.hand_in, revision)
+    question.wording = "" if context.expressions.variant.source else wording_of(question, preamble)
+    present = {question.wording: secret.identity} if question.wording else {}
     question.earlier = present | kept_wordings(name, context)
     return question
 

@@ -53,7 +53,7 @@ def read_exercise(directive: Directive, context: CompileContext) -> object:
     if not is_marked(directive):
         return read_statement(directive, context)
     if not directive.label and len(directive.argument.split()) != 1 and directive.options.keys() <= LOOKS:
-        directive.options["label"] = f"exercise-{context.counts['exercise'] + 1}"
+        directive.options["label"] = f"exercise-{context.numbering.counts['exercise'] + 1}"
     if "name" in directive.options:
         directive.options["label"] = directive.label
     for each in (directive, *(child for child in children_of(directive) if child.name in ("hint", "solution"))):
@@ -71,7 +71,7 @@ def read_solution(directive: Directive, context: CompileContext) -> Statement | 
     exercise = Token("reference", "", 0, meta={"plain": "", "words": ""})
     context.lesson.links.append(Link(exercise, directive.line, anchor=directive.argument, prefer="exercise"))
     title = [Token("inline", "", 0, children=[exercise])]
-    anchor = context.anchor(directive.label, "solution", directive.line, title)
+    anchor = context.numbering.anchor(directive.label, "solution", directive.line, title)
     return Statement(anchor, context.read(directive.body, searched=False), "worked", folds=True)
 
 

@@ -1,14 +1,14 @@
 """Labs, reveals and computed figures."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 from bellmanlab.labs.display import Rich
 from bellmanlab.labs.replies import Menus
 from bellmanlab.labs.views.heights import height_of
 from bellmanlab.labs.views.markup import Node
 from bellmanlab_site.course.anchors import Anchor, Tokens
-from bellmanlab_site.course.needs import BrowserNeeds, Rehearsal
+from bellmanlab_site.markdown.directives import Directive
 
 
 @dataclass(frozen=True)
@@ -18,29 +18,50 @@ class Reveal:
     after: list[str]
 
 
-@dataclass
+@dataclass(frozen=True)
 class LabUse:
+    """A lab as the author asked for it: the directive's argument names it, and most of its options are settings."""
+
+    own_options: ClassVar[tuple[str, ...]] = ("after", "view")
+
     anchor: Anchor
-    request: dict[str, Any]  # names the lab and its starting settings
-    title: Rich
-    spec: dict[str, Any]
+    directive: Directive
     reveal: Reveal
-    requests: list[dict[str, Any]] = field(default_factory=list)  # that reach all of it
-    premises: list[str] = field(default_factory=list)  # the predictions whose premise it can load
-    menus: Menus | None = None  # its tabs and presets, to draw before Python has started
 
-    def browser_needs(self) -> BrowserNeeds:
-        if not (module := self.spec["module"]):
-            return BrowserNeeds()
-        return BrowserNeeds([Rehearsal(request, self.anchor.line) for request in self.requests], [module.split(".")[0]])
+    @property
+    def settings(self) -> dict[str, str]:
+        return {name: text for name, text in self.directive.options.items() if name not in self.own_options}
 
 
-@dataclass
+@dataclass(frozen=True)
 class Explore(LabUse):
-    """One view of a lab, as a figure in the text. Its reveal is its caption, and `still` its first state."""
+    """One view of a lab, as a figure in the text. Its reveal is its caption."""
 
+    own_options: ClassVar[tuple[str, ...]] = ("after", "view", "controls", "label")
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """What a page shows of a lab or figure before Python has started, in one language.
+
+    Attributes:
+        spec: What the page's script needs to know of it.
+        setting_names: Those of its controls.
+        menus: A lab's tabs and presets.
+        still: A figure's first state.
+        has_frames: Whether the figure draws as it goes. Its still picture is then its last frame.
+        premises: The predictions whose premise it can load.
+        stamp: A digest that changes whenever the rest does.
+    """
+
+    spec: dict[str, Any]
+    setting_names: frozenset[str] = frozenset()
+    title: Rich = field(default_factory=list)
+    menus: Menus | None = None
     still: list[Node] = field(default_factory=list)
-    has_frames: bool = False  # it draws as it goes, and its still picture is its last frame
+    has_frames: bool = False
+    premises: list[str] = field(default_factory=list)
+    stamp: str = ""
 
     @property
     def room(self) -> list[float]:

@@ -1,16 +1,77 @@
-"""Predictions and exercises, once they have been read."""
+"""Predictions and exercises, once they have been read.
 
-from collections.abc import Iterator
+A question has a public part and a secret part. A student's page is written from the public part and from what
+`Question.for_students` gives, which in a hand-in is nothing secret. So a kind of question need not know about hand-ins.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import Any, NamedTuple, Protocol
 
 from bellmanlab.labs.display import Rich
 from bellmanlab.questions.identity import Identity
 from bellmanlab.questions.verdict import Verdict
 from bellmanlab_site.course.anchors import Anchor, Tokens
-from bellmanlab_site.course.claims import Claim
-from bellmanlab_site.course.needs import BrowserNeeds
+
+
+@dataclass(frozen=True)
+class Kind:
+    """All that the rest of the builder may know about a kind of question.
+
+    Attributes:
+        name: Names its template in `templates/kinds/`, and its answer box in `web/gate/kinds.ts`.
+        flag: The option by which an author asks for it.
+        options: The other options that it takes.
+        children: The directives that may stand directly inside it.
+        is_long: An answer has many lines, which the report then keeps apart.
+        is_chosen: An answer is the index of one of the options that are offered.
+        is_read_by_hand: An answer is only saved, and the teacher gives the points.
+        is_program: An answer is Python, which runs only in the sandbox for readers' code.
+    """
+
+    name: str
+    flag: str
+    options: tuple[str, ...] = ()
+    children: tuple[str, ...] = ()
+    is_long: bool = False
+    is_chosen: bool = False
+    is_read_by_hand: bool = False
+    is_program: bool = False
+
+
+@dataclass(frozen=True)
+class Uses:
+    """Part of a course's own Python.
+
+    Attributes:
+        modules: Course modules. What they import, and the data files that they name, follow.
+        sources: Python that will be run. The course's modules that it imports and the files that it names follow.
+    """
+
+    modules: Sequence[str] = ()
+    sources: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Marking:
+    """How the browser's Python marks an answer, which the page adds to the request. With none, it is only saved."""
+
+    request: dict[str, Any] | None = None
+    uses: Uses = Uses()
+
+
+class Key(Protocol):
+    """Marks answers for the report. It holds plain values, and runs none of the course's Python."""
+
+    def mark(self, answer: str, /) -> Verdict: ...
+
+
+class Listing(NamedTuple):
+    """A program in a lesson, with the line of the file on which it starts."""
+
+    source: str
+    line: int
 
 
 @dataclass(frozen=True)
@@ -24,76 +85,96 @@ class Option:
     value: Rich = field(default_factory=list)  # a typical mistake's, for the teacher
 
 
-@dataclass(kw_only=True, eq=False)
-class Question:
-    """A prediction, or one part of one variant of an exercise. Each kind, in `course/kinds/`, has a subclass.
+@dataclass(frozen=True)
+class Public:
+    """What every student may see, in a hand-in too.
 
     Attributes:
-        kind: Names its template in `templates/kinds/`, and its answer box in `web/gate/kinds.ts`.
-        is_long: Whether an answer has many lines, which the report then keeps apart.
-        options: What a verdict's `option` points into. The page shows that option's feedback.
-        request: Has the engine mark the answer that the page adds as `given`. In a hand-in it is published and may
-            hold no secret. With no request, an answer is only saved.
-        needs: What that request needs in the browser. It is published too.
-        key_sources: The Python from which keys come. In a hand-in, the modules and files that it names stay private.
-        claim: Its expressions without their wording, which all translations must share.
-        written_answer: The answer, for the teacher.
+        labels: The words of the options that are offered.
+        starter: The program that the editor holds at first.
+        marking: What a hand-in does with an answer, such as saying whether it can be read.
     """
 
-    kind: ClassVar[str]
-    is_long: ClassVar[bool] = False
-
     text: Tokens
-    identity: Identity
-    options: list[Option] = field(default_factory=list)
-    request: dict[str, Any] | None = None
-    needs: BrowserNeeds = field(default_factory=BrowserNeeds)
-    key_sources: list[str] = field(default_factory=list)
-    claim: object = None
-    written_answer: Rich = field(default_factory=list)
+    labels: Sequence[Tokens] = ()
+    starter: Listing | None = None
+    marking: Marking = Marking()
 
-    # The rest is the same for every kind, and `read_question` fills it in.
-    id: str = ""
-    line: int = 0
-    hand_in: bool = False
-    revision: str = ""
+
+@dataclass(frozen=True)
+class Secret:
+    """What a hand-in keeps from students.
+
+    Attributes:
+        key: Marks an answer in the report. A program has none, and is marked there by `marking`.
+        marking: Marks an answer in the page.
+        options: What a verdict's `option` points into.
+        right: The index of the right one, if they are offered.
+        written_answer: The answer, for the teacher.
+        reference: The program that a student's is compared with.
+        sources: The Python from which keys come. In a hand-in, the modules and files that it names stay private.
+        claim: Its expressions without their wording, which all translations must share.
+        answer_1: The answer as JSON, if records of format 1 could hold this kind of question.
+    """
+
+    identity: Identity
+    key: Key | None = None
+    marking: Marking = Marking()
+    options: Sequence[Option] = ()
+    right: int | None = None
+    written_answer: Rich = field(default_factory=list)
+    reference: Listing | None = None
+    sources: Sequence[str] = ()
+    claim: object = None
+    answer_1: str = ""
+
+
+class ForStudents(NamedTuple):
+    """What a student's page holds of a question, beside its public part."""
+
+    marking: Marking
+    feedback: Sequence[Tokens] = ()  # for each option
+    key_digest: str = ""
+
+
+@dataclass(eq=False)
+class Question:
+    """A prediction, or one part of one variant of an exercise."""
+
+    kind: Kind
+    public: Public
+    secret: Secret
+    id: str
+    line: int
+    hand_in: bool
+    revision: str
     points: Fraction = Fraction(0)
     premise: dict[str, str] | None = None  # a prediction's settings for the lab
     wording: str = ""  # how a record of format 1 would name it as it is worded now
     earlier: dict[str, Identity] = field(default_factory=dict)  # what each wording in such a record stood for
 
-    def mark(self, answer: str) -> Verdict:
-        """Mark an answer for the report. A kind that must run in Pyodide has `Kind.mark_all` instead."""
-        raise NotImplementedError
+    def for_students(self) -> ForStudents:
+        """Choose what is published. This is the one place where the secret part can reach a student's page."""
+        if self.hand_in:
+            return ForStudents(self.public.marking)
+        feedback = [self.advice(index) for index in range(len(self.secret.options))]
+        return ForStudents(self.secret.marking, feedback, self.secret.identity.key)
 
-    def advice(self, option: int) -> Tokens:
-        """What is said of an option. A typical mistake is never offered, so its label is part of that."""
-        return self.options[option].label + self.options[option].feedback
+    @property
+    def option_digests(self) -> tuple[str, ...]:
+        """How a record names each option that is offered. These are public."""
+        return self.secret.identity.options if self.kind.is_chosen else ()
 
-    def as_claim(self) -> Claim:
-        value = (self.kind, self.claim, self.revision, self.points, self.premise)
-        return Claim(f"the question `{self.id}`", value, self.line)
-
-
-def joint_needs(needs: list[BrowserNeeds]) -> BrowserNeeds:
-    return BrowserNeeds(
-        [rehearsal for each in needs for rehearsal in each.rehearsals],
-        {module for each in needs for module in each.modules},
-        {source for each in needs for source in each.sources},
-    )
+    def advice(self, index: int) -> Tokens:
+        """Return what is said of an option. A typical mistake is never offered, so its label is part of that."""
+        option = self.secret.options[index]
+        return option.feedback if self.kind.is_chosen else option.label + option.feedback
 
 
 @dataclass(frozen=True)
 class Prediction:
     anchor: Anchor
     question: Question
-    private_files: dict[str, bytes]  # the attachments of a hand-in's feedback
-
-    def browser_needs(self) -> BrowserNeeds:
-        return self.question.needs
-
-    def claims(self) -> Iterator[Claim]:
-        yield self.question.as_claim()
 
 
 @dataclass(frozen=True)
@@ -120,7 +201,6 @@ class Exercise:
     variants_claim: str  # the expression that lists them, without its wording
     after: list[str]  # the predictions that its solution waits for
     hand_in: bool
-    private_files: dict[str, bytes]  # the attachments of a hand-in's feedback and solution
 
     @property
     def parts(self) -> list[Question]:
@@ -131,6 +211,9 @@ class Exercise:
     def points(self) -> Fraction:
         return sum((part.points for part in self.parts), Fraction(0))
 
+    def solution_for_students(self, variant: Variant) -> Tokens:
+        return [] if self.hand_in else variant.solution
+
     def recorded_parameters(self) -> list[dict[str, str]]:
         """For each variant, what a record notes with an answer. A hand-in notes only what the student can see."""
         if not self.hand_in:
@@ -139,11 +222,3 @@ class Exercise:
         if len({str(each) for each in shown}) == len(shown):
             return shown
         return [each | {"#": str(place)} for place, each in enumerate(shown)]
-
-    def browser_needs(self) -> BrowserNeeds:
-        return joint_needs([part.needs for variant in self.variants for part in variant.parts])
-
-    def claims(self) -> Iterator[Claim]:
-        yield from (part.as_claim() for part in self.parts)
-        if self.variants_claim:
-            yield Claim(f"`:variants:` of `{self.anchor.id}`", self.variants_claim, self.anchor.line)

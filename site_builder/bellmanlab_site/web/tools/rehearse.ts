@@ -1,12 +1,21 @@
-// Put requests to the real workers on the packed runtime, as a reader's browser will. It needs no permission: the
-// runtime and the requests arrive on standard input as a pack, and each reply is a line of standard output.
+// Put requests to the real workers on the packed runtime, as a reader's browser will. It needs no permission. Standard
+// input brings the runtime as a pack and then lists of requests, each after its length; each reply is a line of output.
 
 import { Marker, Unmarked } from "../code/marking.ts";
 import { Sandbox } from "../code/sandbox.ts";
 import { moduleAddress, packedFiles } from "../shell/packing.ts";
 import type { WorkerMessage } from "../shell/worker.ts";
 
-const files = new Map(packedFiles(await new Response(Deno.stdin.readable).arrayBuffer()));
+/** The next bytes of standard input. When that ends, the build has no more use for this process. */
+async function take(length: number): Promise<ArrayBuffer> {
+  const bytes = new Uint8Array(length);
+  for (let filled = 0; filled < length;) filled += await Deno.stdin.read(bytes.subarray(filled)) ?? Deno.exit();
+  return bytes.buffer;
+}
+
+const nextMessage = async () => await take(new DataView(await take(4)).getUint32(0, true));
+
+const files = new Map(packedFiles(await nextMessage()));
 const text = (name: string) => new TextDecoder().decode(files.get(name));
 
 // Without `process` and `Deno`, Pyodide takes the path that it takes in a browser.
@@ -39,7 +48,6 @@ async function askEngine(request: object): Promise<unknown> {
 const launchSandbox = () => Promise.resolve(launch("code"));
 const marker = new Marker(new Sandbox(launchSandbox));
 const cells = new Sandbox(launchSandbox);
-let pageOfCells = "";
 
 const stopped = (why = "") => ({ problems: [{ cause: [why === "time" ? "it went on too long" : "Python stopped"] }] });
 
@@ -52,14 +60,18 @@ async function reply(request: any): Promise<unknown> {
     });
   }
   if (request.operation !== "code.cell") return await askEngine(request);
-  if (request.page !== pageOfCells) cells.close();
-  pageOfCells = request.page;
+  if (request.number === 0) cells.close(); // Each page's cells start with no names.
   const result = await cells.perform({ request: JSON.stringify(request), seconds: request.seconds, keep: true });
   return result.reply ? JSON.parse(result.reply) : stopped(result.stopped);
 }
 
 // No worker is told the password, so nothing that a worker prints can pass for a reply.
-for (const request of JSON.parse(text("requests"))) {
-  console.log(`\n${text("password")}${JSON.stringify(await reply(request))}`);
+async function replyToAll(requests: object[]): Promise<void> {
+  for (const request of requests) console.log(`\n${text("password")}${JSON.stringify(await reply(request))}`);
 }
-Deno.exit();
+
+// It reads on while it works, and so notices at once if the build is stopped.
+for (let last = Promise.resolve();;) {
+  const requests = JSON.parse(new TextDecoder().decode(await nextMessage()));
+  last = last.then(() => replyToAll(requests));
+}

@@ -1,1 +1,1 @@
-"""The kinds of question, one to a file. Each file that has a `KIND` adds that kind."""
+"""The kinds of question, one to a file. Each has a `KIND`, and a function `read` that gives its two parts."""

@@ -9,25 +9,25 @@ from bellmanlab.questions.formula import as_formula, mark_formula
 from bellmanlab.questions.identity import identify
 from bellmanlab.questions.rational import GAMMA, RationalFunction
 from bellmanlab.questions.verdict import Verdict
+from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.directives.inline import register_formulas
 from bellmanlab_site.course.normal_form import normalised
-from bellmanlab_site.course.questions.context import QuestionContext
-from bellmanlab_site.course.questions.kinds.kind import Kind, Source
-from bellmanlab_site.course.widgets.questions import Question
+from bellmanlab_site.course.questions.source import Source
+from bellmanlab_site.course.widgets.questions import Kind, Marking, Public, Secret
+
+KIND = Kind("formula", flag="formula", options=("answer",))
 
 
-@dataclass(kw_only=True, eq=False)
-class Formula(Question):
-    kind = "formula"
-
-    key: RationalFunction
+@dataclass(frozen=True)
+class FormulaKey:
+    answer: RationalFunction
     mistakes: list[RationalFunction]
 
-    def mark(self, answer: str) -> Verdict:
-        return mark_formula(answer, self.key, self.mistakes)
+    def mark(self, given: str) -> Verdict:
+        return mark_formula(given, self.answer, self.mistakes)
 
 
-def written(formula: RationalFunction, context: QuestionContext, line: int) -> Rich:
+def written(formula: RationalFunction, context: CompileContext, line: int) -> Rich:
     sides = [re.sub(r"\^(\d+)", r"^{\1}", side.strip("()")) for side in str(formula).split("/")]
     tex = r"\dfrac{{{}}}{{{}}}".format(*sides) if len(sides) == 2 else sides[0]
     runs: Rich = [{"tex": tex.replace("γ", r"\gamma "), "display": False}]
@@ -35,8 +35,8 @@ def written(formula: RationalFunction, context: QuestionContext, line: int) -> R
     return runs
 
 
-def formula_key(expression: str, line: int, context: QuestionContext) -> RationalFunction:
-    value = context.key(expression, line, gamma=GAMMA)
+def formula_key(expression: str, line: int, context: CompileContext) -> RationalFunction:
+    value = context.expressions.key(expression, line, gamma=GAMMA)
     try:
         return as_formula(value)
     except InputError as problem:
@@ -44,7 +44,7 @@ def formula_key(expression: str, line: int, context: QuestionContext) -> Rationa
         raise InputError(f"`{value}` is no formula in γ: {problem.cause}", hint, line=line) from None
 
 
-def read_formula(source: Source, context: QuestionContext) -> Formula:
+def read(source: Source, context: CompileContext) -> tuple[Public, Secret]:
     if source.evidence is not None:
         raise InputError("a prediction cannot be a formula", "Ask for it in an exercise.")
     text, options = source.text_and_options(context, offered=False)
@@ -55,21 +55,16 @@ def read_formula(source: Source, context: QuestionContext) -> Formula:
         place = options[mistakes.index(key)].line
         raise InputError("this typical mistake equals the answer", "Correct its key.", line=place)
     sources = [expression, *(option.key for option in options)]
-    secrets = {} if context.hand_in else {"key": str(key), "mistakes": list(map(str, mistakes))}
-    return Formula(
-        text=text,
-        options=[
+    request = {"operation": "question.formula"}
+    return Public(text, marking=Marking(request)), Secret(
+        identify(str(key)),
+        FormulaKey(key, mistakes),
+        Marking(request | {"key": str(key), "mistakes": list(map(str, mistakes))}),
+        [
             replace(option, value=written(value, context, option.line))
             for option, value in zip(options, mistakes, strict=True)
         ],
-        identity=identify(str(key)),
-        request={"operation": "question.formula", **secrets},
-        key_sources=sources,
-        claim=list(map(normalised, sources)),
         written_answer=written(key, context, line),
-        key=key,
-        mistakes=mistakes,
+        sources=sources,
+        claim=list(map(normalised, sources)),
     )
-
-
-KIND = Kind(Formula, read_formula, flag="formula", options=("answer",))

@@ -5,28 +5,24 @@ from dataclasses import dataclass
 from bellmanlab.errors import InputError
 from bellmanlab.questions.identity import identify
 from bellmanlab.questions.verdict import Verdict
-from bellmanlab_site.course.questions.context import QuestionContext
-from bellmanlab_site.course.questions.kinds.kind import Kind, Source
-from bellmanlab_site.course.widgets.questions import Question
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.questions.source import Source
+from bellmanlab_site.course.widgets.questions import Kind, Public, Secret
+
+KIND = Kind("free_text", flag="free-text", is_long=True, is_read_by_hand=True)
 
 
-@dataclass(kw_only=True, eq=False)
-class FreeText(Question):
-    kind = "free_text"
-    is_long = True
-
-    def mark(self, answer: str) -> Verdict:
+@dataclass(frozen=True)
+class NoKey:
+    def mark(self, given: str) -> Verdict:
         return Verdict("saved")
 
 
-def read_free_text(source: Source, context: QuestionContext) -> FreeText:
+def read(source: Source, context: CompileContext) -> tuple[Public, Secret]:
     if source.evidence is not None:
         raise InputError("a prediction cannot be free text", "Ask for it in an exercise.")
     text, options = source.text_and_options(context, offered=False)
     if options:
         hint = "Move it into the solution. To start ordinary text with a bracket, write `&#91;`."
         raise InputError("free text has no typical mistakes", hint, line=options[0].line)
-    return FreeText(text=text, identity=identify(None))
-
-
-KIND = Kind(FreeText, read_free_text, flag="free-text")
+    return Public(text), Secret(identify(None), NoKey())

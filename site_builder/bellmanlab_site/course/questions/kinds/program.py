@@ -2,7 +2,7 @@
 
 import ast
 import json
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from markdown_it.token import Token
@@ -14,31 +14,25 @@ from bellmanlab.questions.expressions import names_in
 from bellmanlab.questions.identity import identify
 from bellmanlab.worker.dispatch import perform
 from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.directives.cells import MAX_SOURCE, read_seconds
-from bellmanlab_site.course.needs import BrowserNeeds, CodeNeeds, Uses
 from bellmanlab_site.course.normal_form import normalised
-from bellmanlab_site.course.questions.context import QuestionContext
-from bellmanlab_site.course.questions.kinds.kind import Kind, Source
-from bellmanlab_site.course.questions.kinds.program_proof import Listing, Proof
-from bellmanlab_site.course.questions.kinds.program_report import mark_programs
-from bellmanlab_site.course.widgets.questions import Option, Question
+from bellmanlab_site.course.questions.source import Source
+from bellmanlab_site.course.widgets.questions import Kind, Listing, Marking, Option, Public, Secret, Uses
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse_line
 
 SECONDS = 10
 STEPS_PER_SECOND = 2_000_000  # A slow phone takes about this many, so the count decides before the clock does.
 PYTHON = ("python", "python3", "py", "ipython3")
-
-
-@dataclass(kw_only=True, eq=False)
-class Program(Question):
-    """`exercise` is the whole request that marks a program, with all that a hand-in leaves out of `request`."""
-
-    kind = "program"
-    is_long = True
-
-    starter: Listing
-    exercise: dict[str, Any]
+KIND = Kind(
+    "program",
+    flag="function",
+    options=("cases", "check", "within", "examples", "seconds"),
+    children=("starter", "mistake"),
+    is_long=True,
+    is_program=True,
+)
 
 
 def python_block(tokens: Tokens) -> Token | None:
@@ -73,7 +67,7 @@ def definition(reference: Listing, name: str) -> ast.FunctionDef:
     return found[-1]
 
 
-def read_starter(source: Source, function: ast.FunctionDef, context: QuestionContext) -> Listing:
+def read_starter(source: Source, function: ast.FunctionDef, context: CompileContext) -> Listing:
     starters = [each for each in source.children if each.name == "starter"]
     if len(starters) > 1:
         raise InputError("this exercise has two starters", "Keep one.", line=starters[1].line)
@@ -86,7 +80,7 @@ def read_starter(source: Source, function: ast.FunctionDef, context: QuestionCon
     return listing_in(starter.body, "the starter", starter.line)
 
 
-def read_mistake(mistake: Directive, context: QuestionContext) -> Option:
+def read_mistake(mistake: Directive, context: CompileContext) -> Option:
     """Its advice is the rest of its opening line, and any text round its program."""
     context.allow_options(mistake, ())
     listing = listing_in(mistake.body, "this mistake", mistake.line)
@@ -100,9 +94,9 @@ def read_mistake(mistake: Directive, context: QuestionContext) -> Option:
     return Option(listing.source, context.read_secret(label), context.read_secret(words), listing.line)
 
 
-def read_expression(directive: Directive, option: str, context: QuestionContext) -> str:
+def read_expression(directive: Directive, option: str, context: CompileContext) -> str:
     if expression := directive.options.get(option, ""):
-        with context.running(f"`:{option}:`", directive.line_of(option)):
+        with context.expressions.running(f"`:{option}:`", directive.line_of(option)):
             ast.parse(expression, mode="eval")
     return expression
 
@@ -113,29 +107,35 @@ def read_tolerance(directive: Directive) -> str:
     return within
 
 
-def in_this_python(request: dict[str, Any], doing: str, line: int, context: QuestionContext) -> dict[str, Any]:
-    with context.running(doing, line), context.in_course():
-        return perform({"model": context.lesson.model, **request}, {})
+def in_this_python(request: dict[str, Any], doing: str, line: int, context: CompileContext) -> dict[str, Any]:
+    perform_it = partial(perform, {"model": context.lesson.model, **request}, {})
+    reply: dict[str, Any] = context.expressions.derived(request, doing, line, perform_it)
+    return reply
 
 
-def checked_cases(shared: dict[str, Any], directive: Directive, option: str, context: QuestionContext) -> list[str]:
+def checked_cases(shared: dict[str, Any], directive: Directive, option: str, context: CompileContext) -> list[str]:
     """A fault in the expression is better reported from here than from the browser."""
     request = shared | {"operation": "code.cases", "expression": directive.options.get(option, "")}
     cases: list[str] = in_this_python(request, f"`:{option}:`", directive.line_of(option), context)["cases"]
     return cases
 
 
-def public_request(whole: dict[str, Any], directive: Directive, context: QuestionContext) -> dict[str, Any]:
+def public_request(whole: dict[str, Any], directive: Directive, context: CompileContext) -> dict[str, Any]:
     """For a hand-in: the public examples with their results, and those of the variant's values that students see."""
     examples = read_expression(directive, "examples", context)
-    seen = context.names.keys() & {*context.shown, *(names_in(examples) if examples else ())}
+    seen = context.expressions.variant.names.keys() & {
+        *context.expressions.variant.shown,
+        *(names_in(examples) if examples else ()),
+    }
     public = {name: whole[name] for name in ("operation", "function", "parameters", "within", "seconds", "steps")}
     public |= {"cases": examples, "mistakes": [], "open_ended": bool(whole["check"])}
-    public["modules"] = context.modules_in(examples)
-    public["values"] = {name: published_value(context.names[name]) for name in sorted(seen)}
+    public["modules"] = context.expressions.modules_in(examples)
+    public["values"] = {name: published_value(context.expressions.variant.names[name]) for name in sorted(seen)}
     cases = checked_cases(public, directive, "examples", context)
     running = (
-        public | context.premise(examples) | {"operation": "code.run", "program": whole["reference"], "cases": cases}
+        public
+        | context.expressions.premise(examples)
+        | {"operation": "code.run", "program": whole["reference"], "cases": cases}
     )
     outcomes = in_this_python(running, "the reference", directive.line, context)["outcomes"]
     if failure := next((each["failure"] for each in outcomes if "failure" in each), None):
@@ -144,7 +144,7 @@ def public_request(whole: dict[str, Any], directive: Directive, context: Questio
     return public | {"expected": json.dumps({"outcomes": [{"value": each["value"]} for each in outcomes]})}
 
 
-def read_program(source: Source, context: QuestionContext) -> Program:
+def read(source: Source, context: CompileContext) -> tuple[Public, Secret]:
     directive, name = source.directive, source.directive.options["function"]
     if source.evidence is not None:
         raise InputError("a prediction cannot ask for a program", "Ask for it in an exercise.")
@@ -176,24 +176,21 @@ def read_program(source: Source, context: QuestionContext) -> Program:
         "mistakes": [each.key for each in mistakes],
         "seconds": seconds,
         "steps": round(seconds * STEPS_PER_SECOND),
-        **context.premise(cases, check),
+        **context.expressions.premise(cases, check),
     }
     checked_cases(whole, directive, "cases", context)
-    request = public_request(whole, directive, context) if context.hand_in else whole
-    keys = [each for each in (context.variants, cases, check, reference.source, *whole["mistakes"]) if each]
-    public = [starter.source, *([request["cases"]] if context.hand_in else keys)]
-    needs = CodeNeeds(Uses(request["modules"], public), Uses(whole["modules"], keys))
-    proof = Proof(whole, directive.line, reference, starter, mistakes, needs)
-    return Program(
-        text=text,
+    keys = [each for each in (whole["variants"], cases, check, reference.source, *whole["mistakes"]) if each]
+    public = Marking()
+    if context.lesson.hand_in:  # Only a hand-in has public examples.
+        request = public_request(whole, directive, context)
+        public = Marking(request, Uses(request["modules"], [starter.source, request["cases"]]))
+    return Public(text, starter=starter, marking=public), Secret(
+        identify([name, len(whole["parameters"])]),
+        marking=Marking(whole, Uses(whole["modules"], [starter.source, *keys])),
         options=mistakes,
-        identity=identify([name, len(whole["parameters"])]),
-        request=request,
-        needs=BrowserNeeds(list(proof.rehearsals(request))),
-        key_sources=keys,
+        reference=reference,
+        sources=keys,
         claim=(name, normalised(cases), normalised(check), whole["within"], seconds, len(mistakes), shape(reference)),
-        starter=starter,
-        exercise=whole,
     )
 
 
@@ -204,13 +201,3 @@ def shape(listing: Listing) -> str:
         if isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node) is not None:
             del node.body[0]
     return ast.dump(tree)
-
-
-KIND = Kind(
-    Program,
-    read_program,
-    flag="function",
-    options=("cases", "check", "within", "examples", "seconds"),
-    children=("starter", "mistake"),
-    mark_all=mark_programs,
-)

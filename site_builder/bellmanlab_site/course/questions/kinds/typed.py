@@ -1,6 +1,6 @@
 """A question that is answered by typing a number, a name, or a list or set of them."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from fractions import Fraction
 
 from bellmanlab.errors import InputError
@@ -9,24 +9,16 @@ from bellmanlab.model.numbers import parse_number
 from bellmanlab.questions.identity import identify
 from bellmanlab.questions.typed import TypedKey, as_typed, items_of
 from bellmanlab.questions.values import canonical
-from bellmanlab.questions.verdict import UNSURE, Verdict
+from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.directives.inline import written
 from bellmanlab_site.course.normal_form import normalised
-from bellmanlab_site.course.questions.context import QuestionContext
+from bellmanlab_site.course.questions.answer_1 import answer_1
 from bellmanlab_site.course.questions.kinds.choice import EXACTLY, rounding_in
-from bellmanlab_site.course.questions.kinds.kind import Kind, Source
-from bellmanlab_site.course.widgets.questions import Option, Question
+from bellmanlab_site.course.questions.source import Source, marked_by
+from bellmanlab_site.course.widgets.questions import Kind, Marking, Option, Public, Secret
 from bellmanlab_site.markdown.directives import Directive
 
-
-@dataclass(kw_only=True, eq=False)
-class Typed(Question):
-    kind = "typed"
-
-    key: TypedKey
-
-    def mark(self, answer: str) -> Verdict:
-        return self.key.mark(answer)
+KIND = Kind("typed", flag="typed", options=("answer", "within", "exact"))
 
 
 def tolerance_of(directive: Directive) -> Fraction | None:
@@ -43,9 +35,9 @@ def size_of(form: object) -> object:
     return len(form) if isinstance(form, tuple) else "set" if isinstance(form, frozenset) else "one"
 
 
-def check_key(key: TypedKey, options: list[Option], line: int) -> None:
+def check_key(key: TypedKey, answer: object, options: list[Option], line: int) -> None:
     size = size_of(key.form)
-    if not key.within and (rounded := rounding_in(key.answer)):
+    if not key.within and (rounded := rounding_in(answer)):
         raise InputError(f"no reader will type the float {rounded}", f"{EXACTLY} Or add `:within: 0.01`.", line=line)
     for mistake, option in zip(key.mistake_forms, options, strict=True):
         if size_of(mistake) != size:
@@ -56,41 +48,34 @@ def check_key(key: TypedKey, options: list[Option], line: int) -> None:
             raise InputError("this typical mistake equals the answer", hint, line=option.line)
 
 
-def read_typed(source: Source, context: QuestionContext) -> Typed:
+def read(source: Source, context: CompileContext) -> tuple[Public, Secret]:
     text, options = source.text_and_options(context, offered=False)
     expression, line = source.answer
-    answer = context.key(expression, line)
-    mistakes = [context.key(option.key, option.line) for option in options]
-    within, own_model = tolerance_of(source.directive), context.names.get("model")
-    key = TypedKey(answer, mistakes, within, context.request().model, own_model if isinstance(own_model, MDP) else None)
-    check_key(key, options, line)
-    sources = [expression, source.evidence or "", *(option.key for option in options)]
-    question = Typed(
-        text=text,
-        options=[
-            replace(option, value=written(value, context, option.line))
-            for option, value in zip(options, mistakes, strict=True)
-        ],
-        identity=identify(as_typed(answer)),
-        key_sources=sources,
-        claim=(list(map(normalised, sources)), within),
-        written_answer=written(answer, context, line),
-        key=key,
+    answer = context.expressions.key(expression, line)
+    mistakes = [context.expressions.key(option.key, option.line) for option in options]
+    within, own_model = tolerance_of(source.directive), context.expressions.variant.names.get("model")
+    key = TypedKey.of(
+        answer, mistakes, within, context.request().model, own_model if isinstance(own_model, MDP) else None
     )
-    if context.hand_in:
-        question.request = {"operation": "question.readable", "shape": asdict(key.shape)}
-        return question
-    question.request = {
-        "operation": "question.typed",
+    check_key(key, answer, options, line)
+    sources = [expression, source.evidence or "", *(option.key for option in options)]
+    fields = {
         "answer": expression,
-        "keys": [option.key for option in options],
+        "keys": sources[2:],
         "expected": [canonical(as_typed(value)) for value in (answer, *mistakes)],
         "within": "" if within is None else str(within),
         "evidence": source.evidence,
-        **context.premise(*sources),
     }
-    question.needs = context.needs_of(question.request | {"given": UNSURE}, sources, source.directive.line)
-    return question
-
-
-KIND = Kind(Typed, read_typed, flag="typed", options=("answer", "within", "exact"))
+    return Public(text, marking=Marking({"operation": "question.readable", "shape": asdict(key.shape)})), Secret(
+        identify(as_typed(answer)),
+        key,
+        marked_by("question.typed", fields, sources, context),
+        [
+            replace(option, value=written(value, context, option.line))
+            for option, value in zip(options, mistakes, strict=True)
+        ],
+        written_answer=written(answer, context, line),
+        sources=sources,
+        claim=(list(map(normalised, sources)), within),
+        answer_1=answer_1(key.form),
+    )

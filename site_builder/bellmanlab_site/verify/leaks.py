@@ -1,4 +1,4 @@
-"""What a lesson that is handed in keeps out of everything that students get."""
+"""Refuse to send students a file from which the keys of a hand-in come."""
 
 import ast
 import re
@@ -6,33 +6,22 @@ from collections.abc import Iterable, Iterator
 
 from bellmanlab.errors import InputError
 from bellmanlab.questions.expressions import names_in
-from bellmanlab_site.course.code import CourseCode, named_files
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import Lesson
-from bellmanlab_site.course.widgets.questions import Exercise, Prediction
-from bellmanlab_site.runtime.cache import Files
+from bellmanlab_site.course.sources import Sources, named_files
 from bellmanlab_site.runtime.extras import imports
 
 PUBLISHED = re.compile(rb"^PUBLISHED\s*=\s*True\b", re.MULTILINE)
 
 
-def private_attachments(course: Course) -> Files:
-    """The images and linked files of hand-ins' feedback and solutions."""
-    holders: list[Prediction | Exercise] = []
-    for lesson in course.lessons:
-        holders += [*lesson.predictions, *lesson.exercises]
-    return {name: content for holder in holders for name, content in holder.private_files.items()}
-
-
 def key_sources(lesson: Lesson) -> dict[str, int]:
     """The Python from which a lesson's keys come, with the line of its question."""
-    variants = (variant for exercise in lesson.exercises for variant in exercise.variants)
-    questions = [*lesson.questions, *(part for variant in variants for part in variant.parts)]
-    sources = {source.strip(): question.line for question in questions for source in question.key_sources if source}
+    questions = lesson.all_variants
+    sources = {source.strip(): question.line for question in questions for source in question.secret.sources if source}
     return sources | {each.variants_claim: each.anchor.line for each in lesson.exercises if each.variants_claim}
 
 
-def files_behind(source: str, code: CourseCode) -> set[str]:
+def files_behind(source: str, course: Sources) -> set[str]:
     """The course's files that some Python uses: modules, what those import, and the data files that any names.
 
     A module whose author has written `PUBLISHED = True` in it is passed over.
@@ -41,12 +30,13 @@ def files_behind(source: str, code: CourseCode) -> set[str]:
     waiting = {name.split(".")[0] for name, _ in imports(tree)}
     if [type(each) for each in tree.body] == [ast.Expr]:  # An expression uses a module with no import.
         waiting |= names_in(source)
-    files, seen = set(named_files(code.folder, source)), set[str]()
-    while waiting := (waiting & code.modules.keys()) - seen:
+    files, seen = set(named_files(course.folder, source)), set[str]()
+    while waiting := (waiting & course.modules.keys()) - seen:
         seen.add(module := waiting.pop())
-        sources = [content for path, content in code.modules[module].items() if path.endswith(".py")]
+        own = course.files_of(module)
+        sources = [content for path, content in own.items() if path.endswith(".py")]
         if not any(map(PUBLISHED.search, sources)):
-            files |= code.modules[module].keys()
+            files |= own.keys()
             waiting |= {name.split(".")[0] for each in sources for name, _ in imports(ast.parse(each))}
     return files
 
@@ -66,7 +56,7 @@ def leaks(course: Course, packed: Iterable[str]) -> Iterator[InputError]:
     for lesson in (each for each in course.lessons if each.hand_in):
         model = {name for name in published if lesson.model and name.endswith(lesson.model["name"])}  # It is no secret.
         for source, line in key_sources(lesson).items():
-            for name in sorted(files_behind(source, course.code) & published - model):
+            for name in sorted(files_behind(source, course.sources) & published - model):
                 cause = f"`{name}` is sent to students' browsers, and could give away this hand-in's key"
                 yield InputError(cause, hint, path=lesson.path, line=line)
 

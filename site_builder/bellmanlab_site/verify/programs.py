@@ -1,22 +1,40 @@
-"""The build's proof of a code exercise: the reference passes, the starter fails, and each mistake is told apart."""
+"""The build's proof of a lesson's code.
 
-from collections.abc import Callable, Iterator, Sequence
+Each live cell runs. In a code exercise the reference passes, the starter fails, and each mistake is told apart.
+"""
+
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.course.needs import CodeNeeds, Rehearsal, Reply
-from bellmanlab_site.course.widgets.questions import Option
+from bellmanlab_site.course.widgets.code import LiveCell
+from bellmanlab_site.course.widgets.questions import Listing, Option, Question
+from bellmanlab_site.runtime.rehearsal import Reply
+from bellmanlab_site.verify.steps import Step
 
 HEADROOM = 4  # A right program may take this many times the reference's steps.
+LIBRARY_HINT = "A live cell can use the standard library, NumPy, bellmanlab and the live cells above it."
 
 
-class Listing(NamedTuple):
-    """A program in a lesson, with the line of the file on which it starts."""
+def cell_step(cell: LiveCell) -> Step:
+    def check(reply: Reply) -> None:
+        if (failure := reply.get("failure")) and not cell.may_fail:
+            line = cell.line + (failure["line"] or 1) - 1 if reply["cell"] == cell.number else cell.line
+            hint = LIBRARY_HINT if failure["kind"] in ("ModuleNotFoundError", "NameError") else failure["advice"]
+            cause = f"this cell fails in the browser: {failure['message'] or failure['advice']}"
+            raise InputError(cause, f"{hint} If it is meant to fail, tag it `raises-exception`.".strip(), line=line)
 
-    source: str
-    line: int
+    request = {"operation": "code.cell", "number": cell.number, "seconds": cell.seconds}
+    return Step(request | {"source": cell.source, "may_fail": cell.may_fail}, cell.line, check)
+
+
+def proof_steps(question: Question) -> Iterator[Step]:
+    exercise, reference, starter = question.secret.marking.request, question.secret.reference, question.public.starter
+    assert exercise and reference and starter
+    proof = Proof(exercise, question.line, reference, starter, list(question.secret.options))
+    return proof.steps(question.public.marking.request)
 
 
 @dataclass(frozen=True)
@@ -25,23 +43,22 @@ class Proof:
     line: int
     reference: Listing
     starter: Listing
-    mistakes: Sequence[Option]
-    needs: CodeNeeds
+    mistakes: list[Option]
 
-    def rehearsals(self, published: dict[str, Any]) -> Iterator[Rehearsal]:
-        """`published` is the request that the page has. In a hand-in, the reference must pass that one too."""
-        yield self.marking(self.exercise, self.reference.source, self.check_reference)
+    def steps(self, public: dict[str, Any] | None) -> Iterator[Step]:
+        """`public` is the request with a hand-in's public examples, which the reference must pass too."""
+        headroom = {"program_steps": self.exercise["steps"] // HEADROOM}
+        yield self.marking(self.exercise | headroom, self.reference.source, self.check_reference)
         yield self.marking(self.exercise, self.starter.source, self.check_starter)
         for place, mistake in enumerate(self.mistakes):
             yield self.marking(self.exercise, mistake.key, partial(self.check_mistake, place))
-        if published is not self.exercise:
+        if public:
             premise = {name: self.exercise[name] for name in ("variants", "variant")}
-            premise["modules"] = sorted({*self.exercise["modules"], *published["modules"]})
-            yield self.marking(published | premise, self.reference.source, self.check_reference)
+            premise["modules"] = sorted({*self.exercise["modules"], *public["modules"]})
+            yield self.marking(public | premise | headroom, self.reference.source, self.check_reference)
 
-    def marking(self, exercise: dict[str, Any], program: str, check: Callable[[Reply], None]) -> Rehearsal:
-        limit = {"program_steps": exercise["steps"] // HEADROOM} if program is self.reference.source else {}
-        return Rehearsal(exercise | limit | {"program": program}, self.line, check, self.needs, self.explain)
+    def marking(self, exercise: dict[str, Any], program: str, check: Callable[[Reply], None]) -> Step:
+        return Step(exercise | {"program": program}, self.line, check, self.explain)
 
     def problem(self, cause: str, hint: str, line: int) -> InputError:
         variant = f", in variant {self.exercise['variant'] + 1}" if self.exercise["variants"] else ""

@@ -1,16 +1,13 @@
-"""What a kind of question provides, and what it is given to read."""
+"""What a kind of question is given to read."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from bellmanlab.errors import InputError
-from bellmanlab.questions.verdict import Verdict
 from bellmanlab_site.course.anchors import Tokens
-from bellmanlab_site.course.course import Course
-from bellmanlab_site.course.lesson import Lesson
-from bellmanlab_site.course.questions.context import QuestionContext
+from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.questions.options import split_options
-from bellmanlab_site.course.widgets.questions import Option, Question
+from bellmanlab_site.course.widgets.questions import Marking, Option, Uses
 from bellmanlab_site.markdown.directives import Directive
 
 
@@ -42,7 +39,7 @@ class Source:
             raise InputError(f"`{self.directive.name}` needs an `:answer:`", "Give the expression that computes it.")
         return expression, self.directive.line_of("answer")
 
-    def text_and_options(self, context: QuestionContext, offered: bool) -> tuple[Tokens, list[Option]]:
+    def text_and_options(self, context: CompileContext, offered: bool) -> tuple[Tokens, list[Option]]:
         """Read the text, and the list that ends it: options that are `offered`, or else typical mistakes."""
         text, options = split_options(self.body, offered)
         context.read(text)
@@ -52,30 +49,8 @@ class Source:
         return text, options
 
 
-Batch = Sequence[tuple[Lesson, Question, Sequence[str]]]  # each question with its distinct answers
-
-
-def mark_one_by_one(_: Course, batch: Batch) -> list[list[Verdict]]:
-    return [[question.mark(answer) for answer in answers] for _, question, answers in batch]
-
-
-@dataclass(frozen=True)
-class Kind:
-    """A kind of question.
-
-    Attributes:
-        question: Its subclass of `Question`.
-        read: Reads one. It runs once for each variant.
-        flag: The option by which an author asks for this kind.
-        options: The other options that it takes.
-        children: The directives that may stand directly inside it.
-        mark_all: Marks all of a class's answers to questions of this kind, for the report, with the course's
-            modules importable. It returns a verdict for each answer of each question, in the batch's order.
-    """
-
-    question: type[Question]
-    read: Callable[[Source, QuestionContext], Question]
-    flag: str
-    options: tuple[str, ...] = ()
-    children: tuple[str, ...] = ()
-    mark_all: Callable[[Course, Batch], list[list[Verdict]]] = mark_one_by_one
+def marked_by(operation: str, fields: dict[str, Any], expressions: list[str], context: CompileContext) -> Marking:
+    """Make the request of a kind whose keys the browser computes again from the author's expressions."""
+    request = {"operation": operation, **fields, **context.expressions.premise(*expressions)}
+    sources = [each for each in (context.expressions.variant.source, *expressions) if each]
+    return Marking(request, Uses(request["modules"], sources))

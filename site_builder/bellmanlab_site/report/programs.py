@@ -1,14 +1,18 @@
 """Mark a class's programs again. They run only in the browser's Python, under a Deno that has no permissions."""
 
+from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from bellmanlab.errors import InputError
 from bellmanlab.questions.verdict import Verdict
-from bellmanlab_site.course.browser import marking_pieces
 from bellmanlab_site.course.course import Course
-from bellmanlab_site.course.needs import Reply
-from bellmanlab_site.course.questions.kinds.kind import Batch
-from bellmanlab_site.runtime.rehearsal import ask_browsers_python
+from bellmanlab_site.course.lesson import Lesson
+from bellmanlab_site.course.widgets.questions import Question
+from bellmanlab_site.runtime.rehearsal import Reply, ask_browsers_python
+from bellmanlab_site.verify.packing import marking_packs
+
+Batch = Sequence[tuple[Lesson, Question, Sequence[str]]]  # each question with its distinct answers
 
 
 def verdict_of(reply: Reply, function: str) -> Verdict:
@@ -30,13 +34,13 @@ def mark_programs(course: Course, batch: Batch) -> list[list[Verdict]]:
     """Each question's reference is marked first, so that a broken exercise does not fail a whole class."""
     requests: list[dict[str, Any]] = []
     for lesson, question, programs in batch:
-        exercise = {"model": lesson.model, "language": lesson.language, **vars(question)["exercise"]}
-        requests += [exercise | {"program": each} for each in (exercise["reference"], *programs) if programs]
-    replies = iter(ask_browsers_python(requests, marking_pieces(course)) if requests else [])
+        exercise = {"model": lesson.model, "language": lesson.language, **(question.secret.marking.request or {})}
+        requests += [exercise | {"program": each} for each in (exercise["reference"], *programs)]
+    replies = zip(requests, ask_browsers_python(requests, marking_packs(course).pieces()) if batch else [], strict=True)
     verdicts = []
     for lesson, question, programs in batch:
-        if programs and not next(replies).get("correct"):
+        if not next(replies)[1].get("correct"):
             cause, hint = "the reference does not pass its own exercise", "Run `bellmanlab check` to see why."
             raise InputError(cause, hint, path=lesson.path, line=question.line)
-        verdicts.append([verdict_of(next(replies), vars(question)["exercise"]["function"]) for _ in programs])
+        verdicts.append([verdict_of(reply, request["function"]) for request, reply in islice(replies, len(programs))])
     return verdicts

@@ -1,0 +1,130 @@
+"""Evaluate the expressions of one lesson: its computed figures, its keys and its variants."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from bellmanlab.errors import InputError
+from bellmanlab.labs.request import Request
+from bellmanlab.questions.expressions import evaluate, names_in
+from bellmanlab.questions.values import canonical
+from bellmanlab.questions.variants import Names, checked_variants
+from bellmanlab_site.course.lesson import Lesson
+from bellmanlab_site.course.values import Values
+from bellmanlab_site.digest import digest
+
+
+@dataclass(frozen=True)
+class VariantScope:
+    """The variant that is being read. Every expression in it knows its names.
+
+    Attributes:
+        source: The exercise's `:variants:` expression, or nothing.
+        index: Of this variant in that list.
+        names: Its values.
+        shown: The names that stand by themselves as figures in text that students see.
+    """
+
+    source: str = ""
+    index: int = 0
+    names: Names = field(default_factory=dict)
+    shown: set[str] = field(default_factory=set)
+
+
+class UncheckedKey(NamedTuple):
+    expression: str
+    line: int
+    variant: VariantScope
+    more_names: Names
+    value: str  # in its canonical form
+
+
+@dataclass
+class Expressions:
+    values: Values
+    lesson: Lesson
+    variant: VariantScope = field(default_factory=VariantScope)
+    _unchecked: list[UncheckedKey] = field(default_factory=list)
+
+    @cached_property
+    def _model_digest(self) -> str:
+        return digest(json.dumps(self.lesson.model))
+
+    def running(self, doing: str, line: int) -> AbstractContextManager[None]:
+        return self.values.python.running(doing, self.lesson.path, line)
+
+    def modules_in(self, *expressions: str) -> list[str]:
+        names = {name for each in expressions if each for name in names_in(each)}
+        return sorted(self.values.python.sources.modules.keys() & names)
+
+    def premise(self, *expressions: str) -> dict[str, Any]:
+        """Return the fields with which a `QuestionRequest` can evaluate these expressions in the browser."""
+        variant = self.variant
+        modules = self.modules_in(variant.source, *expressions)
+        return {"modules": modules, "variants": variant.source, "variant": variant.index}
+
+    def _evaluate(self, expression: str, names: Names, line: int) -> Any:
+        with self.running(f"`{expression.strip()}`", line):
+            model = Request(model_file=self.lesson.model).model
+            result = evaluate(expression, model, self.values.python.sources.modules, names)
+            return list(result) if isinstance(result, Iterator) else result
+
+    def value(
+        self, expression: str, line: int, then: Callable[[Any], object] | None = None, **more_names: object
+    ) -> Any:
+        """Return an expression's value, or what the function `then` makes of it."""
+        names, modules, varies = {**self.variant.names, **more_names}, [], False
+        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):  # Evaluating it reports these.
+            modules, varies = self.modules_in(expression), bool(names_in(expression) & self.variant.names.keys())
+        variant = (self.variant.source, self.variant.index) if varies else None
+
+        def compute() -> object:
+            value = self._evaluate(expression, names, line)
+            with self.running(f"`{expression.strip()}`", line):
+                return then(value) if then else value
+
+        name = repr((expression, then and then.__name__, self._model_digest, modules, variant, list(more_names)))
+        return self.values.get(name, compute, has_state=bool(modules or varies))
+
+    def derived(self, arguments: object, doing: str, line: int, compute: Callable[[], object]) -> Any:
+        """Return what a function gives that runs the course's Python, and depends on the model and these arguments."""
+
+        def run() -> object:
+            with self.running(doing, line):
+                return compute()
+
+        return self.values.get(json.dumps([arguments, self._model_digest]), run, has_state=True)
+
+    def key(self, expression: str, line: int, **more_names: object) -> Any:
+        """Return the value of an answer, of an option's key or of anything else that a hand-in keeps secret."""
+        value = self.value(expression, line, None, **more_names)
+        if self.lesson.hand_in or more_names:  # No rehearsal in the browser will compute it again.
+            self._unchecked.append(UncheckedKey(expression, line, self.variant, more_names, canonical(value)))
+        return value
+
+    def unsteady_keys(self) -> Iterator[InputError]:
+        """Compute the keys again with the modules imported afresh, as `report` will, and yield those that differ."""
+
+        def compute() -> list[str]:
+            variants: dict[str, list[Names]] = {"": [{}]}
+            again = []
+            with self.values.python.imported_afresh():
+                for expression, line, variant, more_names, _ in self._unchecked:
+                    if variant.source not in variants:
+                        variants[variant.source] = checked_variants(self._evaluate(variant.source, {}, line))
+                    with self.running(f"`{expression.strip()}`", line):
+                        names = {**variants[variant.source][variant.index], **more_names}
+                    again.append(canonical(self._evaluate(expression, names, line)))
+            return again
+
+        if not self._unchecked:
+            return
+        asked = [(key.expression, key.variant.source, key.variant.index, key.value) for key in self._unchecked]
+        for key, value in zip(self._unchecked, self.values.get(digest(repr(asked)), compute, False), strict=True):
+            if value != key.value:
+                cause = f"`{key.expression.strip()}`: its value differs from one run to the next"
+                hint = "A key must not depend on chance or the clock. For numbers that vary, use `:variants:`."
+                yield InputError(cause, hint, path=self.lesson.path, line=key.line)
