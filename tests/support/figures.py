@@ -22,9 +22,13 @@ def switch(gamma: Annotated[Fraction, Number("Discount", 0, 1)] = Fraction(4, 5)
         yield Checks([Check("It is small", gamma < 1)])
         yield SideBySide([[Note("left")], [Table(["a", "b"], [(Cell(1, lambda: Note("One.")), Fraction(1, 30001))])]])
         yield Buttons([Button("Halve", {"gamma": gamma / 2})])
+    def long():
+        yield Buttons([Button("Play", {"scale": (scale + 1) % 10}, repeat=True)])
+        yield Table(range(30), [[1000 * scale + row] * 30 for row in range(40)])
     views = {
         "curve": View("Curve", curve, group="Pictures"),
         "wide": View("Wide", lambda: [Table(range(30), [range(1000, 1030)])], group="Pictures"),
+        "long": View("Long", long, group="Pictures"),
         "words": View("Words", words, group="Numbers", controls=["gamma"]),
     }
     return Run(views, marks={"gamma": [Fraction(7, 11)]})
