@@ -8,22 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from bellmanlab.errors import InputError, TooLargeError
+from bellmanlab.errors import InputError
 from bellmanlab.model.balance import LOWEST_ZERO, RowPlace, balance
 from bellmanlab.model.columns import Array, Column, offsets
 from bellmanlab.model.layout import FIELDS, NO_ACTION, Layout
+from bellmanlab.model.memory import check_size
 from bellmanlab.model.names import closest, names_for, plain_key
 from bellmanlab.model.numbers import parse_number, short_text
 from bellmanlab.text import Text
 
-MAX_OUTCOMES = 20_000_000
+CHECKED_EVERY = 50_000  # outcomes
 _STATE, _ACTION, _NEXT_STATE, _PROBABILITY, _REWARD = range(len(FIELDS))
-
-
-def check_size(outcomes: int) -> None:
-    if outcomes > MAX_OUTCOMES:
-        cause = Text("A model may have at most @limit outcomes.", limit=f"{MAX_OUTCOMES:,}")
-        raise TooLargeError(cause, Text("Merge similar states."))
 
 
 def no_outcomes() -> InputError:
@@ -60,6 +55,10 @@ class Builder:
 
     def __len__(self) -> int:
         return len(self._chances)
+
+    def check_size(self) -> None:
+        """Refuse the model if what has been added so far would not fit in memory."""
+        check_size(len(self.met), len(self._pairs) // 2, len(self), as_objects=True)
 
     def meet(self, state: Hashable) -> int:
         """The state's id."""
@@ -98,6 +97,8 @@ class Builder:
         self._outcomes.extend((row, self.meet(target), line))
         self._chances.append(chance)
         self._rewards.append(reward)
+        if not len(self._chances) % CHECKED_EVERY:
+            self.check_size()
 
     def add(self, state: Hashable, action: Hashable, target: Hashable, chance: Any, reward: Any, line: int = 0) -> None:
         """Adds a row of a table, in which an empty name is a mistake."""
@@ -118,7 +119,7 @@ class Builder:
         """The checked model. With `sort_numbers`, states or actions that are all numbers are put in their order."""
         if not self._actions:
             raise no_outcomes()
-        check_size(len(self))
+        self.check_size()
         row, target, line = np.frombuffer(self._outcomes, dtype=np.intc).reshape(-1, 3).T
         state_keys, state_place = _ordered(self.met, list(self._declared), sort_numbers)
         action_keys, action_place = _ordered(list(self._actions), list(self._actions.values()), sort_numbers)

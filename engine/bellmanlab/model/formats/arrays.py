@@ -15,6 +15,7 @@ from bellmanlab.model.formats.matrices import (
     AXES,
     NOT_AVAILABLE,
     Entries,
+    check_matrix_size,
     dense,
     entries_of,
     holds_matrices,
@@ -89,6 +90,7 @@ def from_arrays(
     named = _keys(states, "states"), _keys(actions, "actions")
     transitions, rewards, states, actions = without_labels(transitions, rewards, axes, *named)
     matrix, amounts = one_matrix(transitions, "transitions", axes), _amounts(minimise)
+    check_matrix_size(matrix)
     size, width = matrix.shape[1], matrix.shape[0] // matrix.shape[1]
     paid, by_outcome = _rewards(rewards, matrix.shape, axes, amounts)
     state_axis, action_axis = _axis(states, size, "states"), _axis(actions, width, "actions")
@@ -140,6 +142,7 @@ def from_pairs(
     if matrix.ndim != 2 or any(each.shape != matrix.shape[:1] for each in (paid, state, action)):
         cause = f"The transitions, {amounts} and indices do not each have one entry for each pair."
         raise InputError(cause, "Give the transitions the shape (pairs, states), and the others the shape (pairs,).")
+    check_matrix_size(matrix)
     size = matrix.shape[1]
     are_whole = all(
         each.dtype.kind in "iu" or (each.dtype.kind == "f" and not (each % 1).any()) for each in (state, action)

@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any
 
 from bellmanlab.errors import InputError, TooLargeError
-from bellmanlab.model.builder import Builder, check_size
+from bellmanlab.model.builder import Builder
 from bellmanlab.model.formats.twins import check_for_twins
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import parse_number
@@ -94,6 +94,8 @@ def _add_action(builder: Builder, state: Hashable, action: Hashable, outcomes: l
                 builder.add_outcome(row, target, chance, reward)
             elif chance != 0:  # negative or NaN, for the builder to judge
                 builder.add_outcome(row, state, chance, reward)
+        except TooLargeError:
+            raise
         except (TypeError, ValueError) as error:
             raise InputError(
                 f"{_call('outcomes', state, action)} gave {outcome!r:.80}, which is not an outcome: {error}",
@@ -102,7 +104,6 @@ def _add_action(builder: Builder, state: Hashable, action: Hashable, outcomes: l
     if len(builder) == before:
         hint = "For a terminal state, let `actions` give none."
         raise InputError(f"{_call('outcomes', state, action)} gave no outcome that can happen.", hint)
-    check_size(len(builder))
 
 
 def _listed(items: Any, function: str, *arguments: object) -> list[Any]:

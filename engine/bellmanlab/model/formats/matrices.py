@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bellmanlab.errors import InputError
-from bellmanlab.model.builder import check_size
 from bellmanlab.model.columns import Array, offsets
+from bellmanlab.model.memory import check_size
 from bellmanlab.model.numbers import parse_number
 
 AXES = {
@@ -82,6 +82,11 @@ def _check_axes(shape: tuple[int, ...], what: str, axes: str) -> None:
     raise InputError(f"The shape {shape} of the {what} does not fit the axes “{axes}”.", hint)
 
 
+def check_matrix_size(matrix: Any) -> None:
+    """Refuse transitions that are too many for memory. A dense matrix's are counted later, by `entries_of`."""
+    check_size(matrix.shape[1], matrix.shape[0], matrix.nnz if is_sparse(matrix) else matrix.shape[0])
+
+
 def entries_of(matrix: Any, rows: Array) -> Entries:
     """The given rows, in that order, sharing no memory with the matrix."""
     is_whole = len(rows) == matrix.shape[0] and bool((rows[1:] > rows[:-1]).all())
@@ -90,11 +95,10 @@ def entries_of(matrix: Any, rows: Array) -> Entries:
             raise InputError("The transitions are not real numbers.", "Convert them with `.astype(float)`.")
         chosen = matrix.copy() if is_whole else matrix[rows]
         chosen.eliminate_zeros()
-        check_size(chosen.nnz)
         return Entries(chosen.indptr, chosen.indices, chosen.data)
     chosen = matrix if is_whole else matrix[rows]
     present = chosen != 0
-    check_size(count := int(np.count_nonzero(present)))
+    check_size(chosen.shape[1], len(rows), count := int(np.count_nonzero(present)))
     height, width = chosen.shape
     if count == chosen.size:
         return Entries(
