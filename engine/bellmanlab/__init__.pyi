@@ -21,6 +21,7 @@ from bellmanlab.analysis.plane import Face as Face
 from bellmanlab.analysis.plane import HalfPlane as HalfPlane
 from bellmanlab.analysis.plane import Plane as Plane
 from bellmanlab.analysis.plane import value_plane as value_plane
+from bellmanlab.analysis.quantities import evaluate_quantities as evaluate_quantities
 from bellmanlab.analysis.returns import return_variance as return_variance
 from bellmanlab.analysis.returns import target_variance as target_variance
 from bellmanlab.analysis.scan import DiscountScan as DiscountScan
@@ -67,6 +68,7 @@ from bellmanlab.solvers.evaluation import Evaluation as Evaluation
 from bellmanlab.solvers.evaluation import Sweep as Sweep
 from bellmanlab.solvers.evaluation import evaluate as evaluate
 from bellmanlab.solvers.evaluation import evaluation_sweeps as evaluation_sweeps
+from bellmanlab.solvers.forward import HorizonEvaluation as HorizonEvaluation
 from bellmanlab.solvers.horizon import Plan as Plan
 from bellmanlab.solvers.horizon import finite_horizon as finite_horizon
 from bellmanlab.solvers.lp.budget_curve import BudgetCurve as BudgetCurve

@@ -131,6 +131,11 @@ CALLS = {
     "epsilon_greedy_policy": lambda m, g, s: bl.epsilon_greedy_policy(m, bl.solve(m, G).q, "1/5"),
     "evaluate": lambda m, g, s: [bl.evaluate(m, g, "uniform", exact=exact) for exact in (True, False)],
     "evaluate_average": lambda m, g, s: [bl.evaluate_average(m, "uniform", exact=exact) for exact in (True, False)],
+    "evaluate_quantities": lambda m, g, s: [
+        bl.evaluate_quantities(m, g, "uniform", horizon=3, exact=False)[m.headings[-1]],
+        bl.evaluate_quantities(m, g, "uniform", {"x": guess(m, s)}),
+        bl.evaluate(m, g, "uniform", horizon=3, final=guess(m, s)),
+    ],
     "evaluation_sweeps": lambda m, g, s: bl.evaluation_sweeps(m, g, None, initial=guess(m, s), rounds=3),
     "finite_horizon": lambda m, g, s: [
         bl.finite_horizon(m, g, 3, final=guess(m, s), exact=False),

@@ -150,7 +150,7 @@ def test_presets_show_what_they_promise():
     assert tables(*preset("A tie at 5/8"))[1][0][9] == "gather = travel"
     assert tables(*preset("Small residual, large error"))[0] == [[0, "1", "1", "1/100", "1"]]
     assert [row[1] for row in tables(*preset("Just past the tie"))[0][:2]] == [7, 5]
-    assert "rounding has broken the guarantee" in headline(*preset("The floating-point floor"))
+    assert "the residual reads 0, yet the true error is" in headline(*preset("The floating-point floor"))
 
 
 def test_a_tap_shows_the_arithmetic():
@@ -163,13 +163,13 @@ def test_a_tap_shows_the_arithmetic():
 
 def test_floating_point_is_limited_and_labelled():
     for gamma in ("0.999", "1"):
-        assert "not certificates" in json.dumps(perform(fields({"gamma": gamma, "arithmetic": "float"}), {}))
+        assert "allow for rounding" in json.dumps(perform(fields({"gamma": gamma, "arithmetic": "float"}), {}))
     (problem,) = respond(fields({"gamma": "0.9999", "arithmetic": "float"}), {})["problems"]
     assert (problem["field"], words(problem["cause"])) == (
         "gamma",
         "Floating point takes a discount up to 0.999, or 1.",
     )
-    assert "not certificates" not in json.dumps(perform(fields({"gamma": "0.9999"}), {}))
+    assert "allow for rounding" not in json.dumps(perform(fields({"gamma": "0.9999"}), {}))
 
 
 def test_a_run_that_would_take_minutes_is_refused():

@@ -7,12 +7,17 @@ from typing import Any, overload
 
 import numpy as np
 
+from bellmanlab.arithmetic.arguments import check_count
 from bellmanlab.arithmetic.chain import Chain
 from bellmanlab.arithmetic.choice import bellman_operator
+from bellmanlab.arithmetic.programme import StartLike, start_of
 from bellmanlab.model.columns import Array, gather_runs
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.policy import PolicyLike, as_policy
 from bellmanlab.model.views import ByState
+from bellmanlab.solvers.forward import DistributionProblem
+from bellmanlab.solvers.precision import in_best_arithmetic
+from bellmanlab.solvers.stationary import stationary
 
 MAX_QUICK_EXACT_STATES = 100
 
@@ -22,6 +27,10 @@ class _Distributions(Sequence[ByState]):
 
     def __init__(self, chain: Chain, members: list[list[int]]) -> None:
         self._chain, self._members = chain, members
+
+    @cached_property
+    def _stationary(self) -> Array:
+        return stationary(self._chain)
 
     def __len__(self) -> int:
         return len(self._members)
@@ -34,7 +43,7 @@ class _Distributions(Sequence[ByState]):
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
         members, shares = self._members[index], self._chain.operator.vector()
-        shares[members] = self._chain.stationary[members]
+        shares[members] = self._stationary[members]
         return ByState(self._chain.operator.model, shares)
 
     def __repr__(self) -> str:
@@ -46,6 +55,7 @@ class MarkovChain:
     """A policy's transitions, and where they lead in the long run. Make one with `markov_chain`."""
 
     _chain: Chain
+    _asked_exact: bool | None
 
     @property
     def model(self) -> MDP:
@@ -54,7 +64,7 @@ class MarkovChain:
 
     @property
     def exact(self) -> bool:
-        """Whether the distributions are fractions. In floats they have no proved bound."""
+        """Whether the distributions are fractions."""
         return self._chain.operator.exact
 
     @cached_property
@@ -75,10 +85,23 @@ class MarkovChain:
         """The states that are sooner or later left for good."""
         return tuple(self.model.state_keys[index] for index in np.flatnonzero(self._chain.classes < 0).tolist())
 
-    @property
+    @cached_property
     def stationary(self) -> Sequence[ByState]:
         """For each of `classes`, the share of time spent in each state. `np.asarray` gives a row for each class."""
         return _Distributions(self._chain, self._members)
+
+    def distribution(self, n: int, start: StartLike = None) -> ByState:
+        """Find the probability of being in each state after n steps.
+
+        Args:
+            n: The number of steps.
+            start: A state or a distribution. By default the model's own, or else uniform over the states that act.
+
+        Returns:
+            The probability by state. Unless fractions were asked for, it is in floats if they would be too long.
+        """
+        problem = DistributionProblem(self.model, self._chain.policy, check_count(n), start_of(self.model, start))
+        return ByState(self.model, in_best_arithmetic(problem, self._asked_exact if self.exact else False, None))
 
     @cached_property
     def rewards(self) -> ByState:
@@ -121,6 +144,7 @@ def markov_chain(model: MDP, policy: PolicyLike, *, exact: bool | None = None) -
         >>> markov_chain(load("camp-mine"), {"camp": "travel", "mine": "harvest"}).stationary[0]["camp"]
         Fraction(2, 7)
     """
-    if exact is None:
-        exact = isinstance(model, MDP) and len(model.states) <= MAX_QUICK_EXACT_STATES and not model.scaled
-    return MarkovChain(Chain(bellman_operator(model, 1, exact), as_policy(model, policy)))
+    in_fractions = exact
+    if in_fractions is None:
+        in_fractions = isinstance(model, MDP) and len(model.states) <= MAX_QUICK_EXACT_STATES and not model.scaled
+    return MarkovChain(Chain(bellman_operator(model, 1, in_fractions), as_policy(model, policy)), exact)

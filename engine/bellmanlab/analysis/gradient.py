@@ -15,6 +15,7 @@ from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written, parse_number
 from bellmanlab.model.policy import Policy, PolicyLike
 from bellmanlab.solvers.evaluation import evaluate
+from bellmanlab.solvers.stationary import visits
 
 
 def softmax_policy(model: MDP, weights: Any, features: FeaturesLike = None) -> Policy:
@@ -67,8 +68,8 @@ def policy_gradient(
     operator, chosen, number = value.operator, value.policy, Fraction if value.operator.exact else float
     read = action_features(model, features, number)
     states = model.row_state[chosen.rows]
-    visits = Chain(operator, chosen).visits(operator.vector(start_of(model)))
-    occupancy = visits[states] * (1 if chosen.chances is None else operator.chances(chosen))
+    visited = visits(Chain(operator, chosen), operator.vector(start_of(model)))
+    occupancy = visited[states] * (1 if chosen.chances is None else operator.chances(chosen))
     advantages = value.q.array[chosen.rows] - value.v[states]
     gradient = read_weights(None, read.size, number)
     for row, factor in zip(chosen.rows.tolist(), (occupancy * advantages).tolist(), strict=True):

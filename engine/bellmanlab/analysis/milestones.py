@@ -59,7 +59,7 @@ def first_rounds(
         gamma: The discount, or None for the model's own.
         tolerance: How small the error and the two bounds must be.
         initial: The first values, by default 0.
-        exact: True for fractions, False for floats.
+        exact: True for fractions. With False, the rounds are those of the run in floats.
         limit: The most rounds to run.
 
     Returns:
@@ -81,7 +81,7 @@ def first_rounds(
             right = optimum.optimal_actions.array[step.greedy.rows].all()
             found["greedy_optimal"] = FirstRound(step.k, step.k) if right else FirstRound(step.k + 1, None)
         if "loss_bound" in pending:  # the span shrinks by γ at least, and may vanish at once
-            found["loss_bound"] = _predicted(step.k, discount, 0, step.loss_bound, allowed)
+            found["loss_bound"] = _predicted(step.k, discount, 0, discount * step.span, allowed * (1 - discount))
         if "error" in pending:
             gaps = step.v - optimum.values.array
             found["error"] = _predicted(step.k, discount, gaps.min(), gaps.max(), allowed)

@@ -20,6 +20,7 @@ from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
 from bellmanlab.model.views import ByState
 from bellmanlab.solvers.evaluation import evaluate
+from bellmanlab.solvers.stationary import stationary, visits
 
 Weights: TypeAlias = tuple[Scalar, ...]
 MAX_FEATURES = {True: 40, False: 2000}  # in fractions, and in floats
@@ -180,10 +181,10 @@ def _on_policy(operator: Operator, policy: Policy) -> Array:
     chain = Chain(bellman_operator(model, 1, operator.exact), policy)
     endless = set(chain.classes[~model.is_terminal].tolist()) - {-1}
     if not endless or model.is_terminal.any():
-        return chain.visits(operator.vector(start_of(model)))
+        return visits(chain, operator.vector(start_of(model)))
     if len(endless) > 1:
         raise InputError("The policy has more than one stationary distribution.", "Give a `weighting`.")
-    return chain.stationary.copy()
+    return stationary(chain).copy()
 
 
 def _solve(matrix: Array, right: Array, consistent: bool = False) -> tuple[Weights | None, int]:

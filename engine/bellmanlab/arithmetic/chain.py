@@ -3,14 +3,18 @@
 As γ rises to 1, the discounted value is g/(1−γ) + h + …, with gain g and bias h. They are the first terms of a series
 whose terms solve (I − P)g = 0, g + (I − P)h = r, h + (I − P)w = 0, and so on (Puterman, Markov Decision Processes,
 Theorem 8.2.8). Recurrent classes are solved first, and the transient states from them.
+
+In floats the results here are only as good as the linear systems' condition allows. `solvers.stationary` and
+`solvers.long_run` prove them or replace them.
 """
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
+from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.arithmetic.operator import LinearSolver, Operator, Scalar
+from bellmanlab.arithmetic.transitions import Transitions
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array, gather_runs
 from bellmanlab.model.graph import Graph
@@ -18,9 +22,13 @@ from bellmanlab.model.policy import Policy
 from bellmanlab.model.structure import closed_classes, mask
 from bellmanlab.text import Text
 
+TRIAL_STEPS = 8
+RARELY = 0.01  # times the mean share of a class's states
+REFINEMENTS = 2
+
 
 class Chain:
-    """The chain of a policy, in the operator's arithmetic. Only `visits` uses the operator's discount.
+    """The chain of a policy, in the operator's arithmetic. Only the visits use the operator's discount.
 
     Attributes:
         classes: For each state, a label that its recurrent class shares, or −1 if it is transient.
@@ -44,55 +52,122 @@ class Chain:
         self._is_reference = self._reference == np.arange(len(labels))
 
     @cached_property
-    def stationary(self) -> Array:
+    def transitions(self) -> Transitions:
+        """The chain's moves and rewards. The operator must be in floats."""
+        assert isinstance(self.operator, FloatOperator)
+        return Transitions.in_floats(self.operator, self.policy)
+
+    @cached_property
+    def first_states(self) -> Array:
+        """The mask of the first state of each class."""
+        return mask(len(self.classes), np.flatnonzero(self._recurrent)[self._is_reference])
+
+    def most_visited(self, shares: Array) -> Array:
+        """The mask of one state in each class that has its largest share."""
+        order = np.lexsort((-shares, self.classes))
+        return np.asarray(mask(len(order), order[np.diff(self.classes[order], prepend=-1) > 0]))
+
+    @cached_property
+    def solved_stationary(self) -> Array:
         """The share of time that each class spends in each of its states. It is 0 in a transient state."""
         rows, columns, entries, size = self._recurrent_system()
         right = self._ones(size) * self._is_reference
+        solve = self.operator.linear_solver(rows, columns, entries, size, transposed=True)
+        solution = solve(right)
+        if not self.operator.exact:  # Iteration stops at a residual that is small beside 1, and the shares are smaller.
+            solution += solve(right - np.bincount(columns, entries * solution[rows], size))
         shares = self.operator.vector()
-        shares[self._recurrent] = self.operator.linear_solver(rows, columns, entries, size, transposed=True)(right)
+        shares[self._recurrent] = solution
         return shares
 
-    def visits(self, start: Array) -> Array:
-        """The expected discounted visits to each state that is not terminal: z = start + γ Pᵀ z.
+    @cached_property
+    def returns(self) -> tuple[Array, Array]:
+        """In floats, the mask of a state in each class that is often met, and the expected steps until one is reached.
+
+        If visiting such a state pays 1, the gain is its share m, and the bias falls by m for each step away from it.
+        """
+        recurrent, shares = self._recurrent, 1.0 * self._recurrent
+        for _ in range(TRIAL_STEPS):  # This finds such a state in most chains, for much less than a solve costs.
+            shares = (shares + self.transitions.moved(shares)) / 2
+        references = self.most_visited(shares)
+        share, relative = self._split(1.0 * references[recurrent])
+        if (share * np.bincount(self._reference)[self._reference]).min() < RARELY:
+            references = self.most_visited(self.solved_stationary)
+            share, relative = self._split(1.0 * references[recurrent])
+        at_reference = np.bincount(self._reference, relative * references[recurrent])[self._reference]
+        return references, self._extended((at_reference - relative) / share, np.ones(len(recurrent)))
+
+    def visited(self, start: Array) -> Array:
+        """The mask of the states that can be reached from the start and are not terminal.
 
         Raises:
             InputError: At γ = 1, if the process may never end.
         """
-        operator, model = self.operator, self.operator.model
         graph = Graph(self._sources, self._targets, len(start))
-        counted = (graph.reversed().distances(start != 0) >= 0) & ~model.is_terminal
-        if operator.discount == 1 and (counted & self._recurrent).any():
+        counted = (graph.reversed().distances(start != 0) >= 0) & ~self.operator.model.is_terminal
+        if self.operator.discount == 1 and (counted & self._recurrent).any():
             raise InputError(Text("At γ = 1 a policy that may never end has no finite occupancy."))
-        visits = operator.vector()
+        return np.asarray(counted)
+
+    def solved_visits(self, start: Array, counted: Array) -> Array:
+        """The solution of z = start + γ Pᵀ z in the `visited` states, and 0 in the others."""
+        operator, visits = self.operator, self.operator.vector()
         if counted.any():
             rows, columns, entries, size = self._system(counted, operator.gamma)
             visits[counted] = operator.linear_solver(rows, columns, entries, size, transposed=True)(start[counted])
         return visits
 
-    def terms(self) -> Iterator[Array]:
-        """The gain g, the bias h, the next term w, and so on, each over all states."""
-        operator, recurrent = self.operator, self._recurrent
-        solve = operator.linear_solver(*self._recurrent_system())
-
-        def split(right: Array) -> tuple[Array, Array]:
-            """Each class's long-run mean m of `right`, and the x with (I − P)x = right − m that is 0 at its first."""
-            solution = solve(right)
-            return solution[self._reference], solution * ~self._is_reference
-
-        rewards = operator.average(operator.rewards, self.policy)
-        mean, relative = split(rewards[recurrent])
+    @cached_property
+    def gain(self) -> Array:
+        """g, over all states."""
+        mean, transient = self._mean_and_relative[0], ~self._recurrent
         if (mean == mean[0]).all():
-            gain: Array = np.full(len(recurrent), mean[0], dtype=operator.dtype)
-        else:
-            gain = self._extended(mean, operator.vector())
-        yield gain
-        right = rewards - gain
-        while True:
-            # The next equation can only be solved if this term's long-run mean is 0, which fixes its constant.
-            shift, following = split(-relative)
-            term = self._extended(relative + shift, right)
-            yield term
-            relative, right = following, -term
+            return np.full(len(transient), mean[0], dtype=self.operator.dtype)
+        gain = self._extended(mean, self.operator.vector())
+        if not self.operator.exact and transient.any():
+            # Where all paths lead to one gain, a solve leaves noise that would pass for a better or worse action.
+            for _ in range(REFINEMENTS):
+                gain[transient] += self._transient_solver(self.transitions.change(gain)[0][transient])
+        return gain
+
+    @cached_property
+    def bias(self) -> Array:
+        """h, over all states. The next equation can only be solved if its long-run mean is 0, which fixes it."""
+        return self._extended(self._mean_and_relative[1] + self._shift_and_next[0], self._rewards - self.gain)
+
+    @cached_property
+    def third(self) -> Array:
+        """w, over all states."""
+        relative = self._shift_and_next[1]
+        return self._extended(relative + self._split(-relative)[0], -self.bias)
+
+    @property
+    def first_terms(self) -> tuple[Array, Array, Array]:
+        """g, h, and as much of w as proves h: its values in each class up to a constant."""
+        w = self.operator.vector()
+        w[self._recurrent] = self._shift_and_next[1]
+        return self.gain, self.bias, w
+
+    @cached_property
+    def _rewards(self) -> Array:
+        return self.operator.average(self.operator.rewards, self.policy)
+
+    @cached_property
+    def _mean_and_relative(self) -> tuple[Array, Array]:
+        return self._split(self._rewards[self._recurrent])
+
+    @cached_property
+    def _shift_and_next(self) -> tuple[Array, Array]:
+        return self._split(-self._mean_and_relative[1])
+
+    def _split(self, right: Array) -> tuple[Array, Array]:
+        """Each class's long-run mean m of `right`, and the x with (I − P)x = right − m that is 0 at its first state."""
+        solution = self._recurrent_solver(right)
+        return solution[self._reference], solution * ~self._is_reference
+
+    @cached_property
+    def _recurrent_solver(self) -> LinearSolver:
+        return self.operator.linear_solver(*self._recurrent_system())
 
     def _system(self, states: Array, gamma: Scalar = 1) -> tuple[Array, Array, Array, int]:
         """I − γP among the given states, which are numbered from 0."""

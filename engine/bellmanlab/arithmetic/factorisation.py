@@ -1,6 +1,7 @@
 """Square linear systems in floats, each by the method that suits its shape."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -17,7 +18,8 @@ DENSE_UP_TO = 500  # unknowns
 DENSE_WITHOUT_SCIPY = 1000
 NARROW_BAND = 16  # diagonals on each side
 BLOCK = 32  # unknowns
-KRYLOV_PATIENCE, MAX_KRYLOV_STEPS = 40, 5000
+SOLID_FROM = 15_000  # unknowns: from here on, the factors of a lattice in three dimensions cost more than iterating
+KRYLOV_PATIENCE, SWEPT_PATIENCE, MAX_KRYLOV_STEPS = 40, 150, 5000
 RESIDUAL = 2.0**-49  # at which iteration stops, relative to the solution
 
 _Solver = Callable[[Array], Array]
@@ -70,7 +72,8 @@ def _method(rows: Array, columns: Array, size: int) -> Callable[[_System], _Solv
     if reach.max() <= NARROW_BAND:
         return _banded
     # The factors fill in if long moves lead to many different states.
-    stays_sparse = np.count_nonzero(np.bincount(columns[reach > 8 * size**0.5], minlength=1)) <= size / 2
+    is_long = reach > (8 if size < SOLID_FROM else 4) * size**0.5
+    stays_sparse = np.count_nonzero(np.bincount(columns[is_long], minlength=1)) <= size / 2
     return _sparse_lu if stays_sparse else _iterative
 
 
@@ -145,24 +148,45 @@ def _sparse_lu(system: _System) -> _Solver:
 
 
 def _iterative(system: _System) -> _Solver:
-    """A chain that mixes fast suits a Krylov method and would fill a factorisation. That is the fallback."""
+    """A Krylov method, which suits a chain that mixes fast; then the same with sweeps; and last a factorisation."""
     rows, columns, entries, size = system.oriented()
     order = np.argsort(rows, kind="stable")
     first = np.searchsorted(rows[order], np.arange(size + 1)).astype(np.int32)
     matrix = Sparse(first, columns[order].astype(np.int32), entries[order], size)
-    fallback = cache(lambda: _sparse_lu(system))
+    if not uses_scipy("solve", size):
+        return lambda right: _bicgstab(matrix, right, MAX_KRYLOV_STEPS)
+    sweeps, factors = cache(lambda: _gauss_seidel(system)), cache(lambda: _sparse_lu(system))
+    methods: list[_Solver] = [
+        lambda right: _bicgstab(matrix, right, KRYLOV_PATIENCE),
+        lambda right: _bicgstab(matrix, right, SWEPT_PATIENCE, sweeps()),
+    ]
 
     def solve(right: Array) -> Array:
-        has_fallback = uses_scipy("solve", size)
-        if not fallback.cache_info().currsize:
-            solution = _bicgstab(matrix, right, KRYLOV_PATIENCE if has_fallback else MAX_KRYLOV_STEPS)
-            if solution is not None:
-                return solution
-        if not has_fallback:
-            raise beyond_floats()
-        return fallback()(right)
+        while methods:
+            with suppress(PrecisionError):
+                return methods[0](right)
+            del methods[0]
+        return factors()(right)
 
     return solve
+
+
+def _gauss_seidel(system: _System) -> _Solver:
+    """One sweep up through the states and one down, which carry news along a drift from end to end."""
+    from scipy.sparse import csc_array, tril, triu
+    from scipy.sparse.linalg import splu
+
+    rows, columns, entries, size = system.oriented()
+    matrix = csc_array((entries, (rows, columns)), shape=(size, size))
+    try:  # A triangle is its own factor, and SuperLU is SciPy's quickest way to solve with one.
+        lower, upper = (
+            splu(part(matrix, format="csc"), "NATURAL", diag_pivot_thresh=0, relax=1, panel_size=1)
+            for part in (tril, triu)
+        )
+    except RuntimeError:
+        raise beyond_floats() from None
+    diagonal = matrix.diagonal()
+    return lambda right: np.asarray(upper.solve(diagonal * lower.solve(right)))
 
 
 def _dot(one: Array, other: Array) -> np.float64:
@@ -170,10 +194,10 @@ def _dot(one: Array, other: Array) -> np.float64:
     return np.float64(np.einsum("i,i", one, other))
 
 
-def _bicgstab(matrix: Sparse, right: Array, patience: int) -> Array | None:
+def _bicgstab(matrix: Sparse, right: Array, patience: int, precondition: _Solver = lambda x: x) -> Array:
     """Van der Vorst's BiCGSTAB, restarted from the true residual whenever it stalls or believes that it is done.
 
-    It gives up, with None, once `patience` steps have not made the residual ten times smaller.
+    It gives up, with a `PrecisionError`, once `patience` steps have not made the residual ten times smaller.
     """
     x = np.zeros(len(right))
     shadow = np.cos(np.arange(len(right)) ** 2.0)  # any vector that is unrelated to the model
@@ -188,18 +212,18 @@ def _bicgstab(matrix: Sparse, right: Array, patience: int) -> Array | None:
                 if np.abs(residual).max() <= goal:
                     return x
             rho = _dot(shadow, residual)
-            moved = matrix @ direction
+            moved = matrix @ (ahead := precondition(direction))
             alpha = rho / _dot(shadow, moved)
             half = residual - alpha * moved
-            turned = matrix @ half
+            turned = matrix @ (aside := precondition(half))
             omega = _dot(turned, half) / _dot(turned, turned)
             if restart := not np.isfinite(alpha * omega) or not alpha * omega:
                 x = x + right - matrix @ x  # a plain sweep
                 continue
-            x = x + alpha * direction + omega * half
+            x = x + alpha * ahead + omega * aside
             residual = half - omega * turned
             direction = residual + _dot(shadow, residual) / rho * alpha / omega * (direction - omega * moved)
             restart = (size := np.abs(residual).max()) <= goal / 2
             if size < smallest / 10:
                 smallest, progressed = size, step
-    return None
+    raise beyond_floats()

@@ -16,7 +16,11 @@ class Work:
 
     def spend(self, bits: int, count: int = 1) -> None:
         """Pay for `count` fractions of `bits` bits, or raise a `TooLargeError`."""
-        self.left -= count * (bits + OVERHEAD_BITS) ** 2
+        self.pay(count * (bits + OVERHEAD_BITS) ** 2)
+
+    def pay(self, amount: int) -> None:
+        """Take an amount from the allowance, or raise a `TooLargeError`."""
+        self.left -= amount
         if self.left < 0:
             raise too_large_for_fractions()
 

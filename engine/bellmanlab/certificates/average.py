@@ -8,8 +8,8 @@ A solution of the first two makes g the best gain (Puterman, Markov Decision Pro
 the third, a policy that attains all three has the bias h, and none with the best gain has more (Theorem 10.1.6).
 """
 
+from contextlib import suppress
 from fractions import Fraction
-from itertools import islice
 
 import numpy as np
 
@@ -20,14 +20,17 @@ from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import EPSILON, FloatOperator, largest
 from bellmanlab.arithmetic.operator import ValuesLike
 from bellmanlab.certificates.certificate import all_hold, condition
+from bellmanlab.certificates.long_run import Returns, long_run_errors
 from bellmanlab.certificates.optimality import Optimality, infinite_claim
-from bellmanlab.certificates.rounding import UPWARD, Lookahead, excesses, undiscounted_errors
+from bellmanlab.certificates.rounding import UPWARD, Lookahead, undiscounted_errors
 from bellmanlab.certificates.tolerance import Tolerance
+from bellmanlab.errors import PrecisionError
 from bellmanlab.model.columns import Array
+from bellmanlab.model.graph import Graph
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
-from bellmanlab.model.structure import all_rows, mask, states_with
+from bellmanlab.model.structure import FEW_ROWS, all_rows, leaving_rows, mask, states_with, zero_reward_rows
 from bellmanlab.model.views import ActionSets
 from bellmanlab.text import Text
 
@@ -64,9 +67,10 @@ def check_average(
         return infinite_claim(model, impossible)
     given = None if witness is None else operator.vector(witness)
     if isinstance(operator, FloatOperator):
-        return check_float_gain(operator, g, h, chosen, Tolerance.read(tolerance), given)
+        own = None if given is None else _own_gain(Chain(operator, chosen))
+        return check_float_gain(operator, g, h, chosen, Tolerance.read(tolerance), given, own)
     assert isinstance(operator, ExactOperator)
-    w = next(islice(Chain(operator, chosen).terms(), 2, None)) if given is None else given
+    w = Chain(operator, chosen).third if given is None else given
     return check_exact_average(operator, g, h, w, chosen)
 
 
@@ -93,30 +97,85 @@ def check_exact_average(operator: ExactOperator, g: Array, h: Array, w: Array, p
     return Optimality(conditions, Fraction(0) if all_hold(conditions) else None, ActionSets(model, keeps_both))
 
 
+def _own_gain(chain: Chain) -> Array | None:
+    """A lower bound on the policy's gain in each state, if floats can prove one."""
+    with suppress(PrecisionError), np.errstate(all="ignore"):
+        error, _ = long_run_errors(chain.transitions, chain.classes >= 0, Returns(*chain.returns), *chain.first_terms)
+        return chain.gain - error
+    return None
+
+
 def check_float_gain(
-    operator: FloatOperator, g: Array, h: Array, policy: Policy, tolerance: Tolerance, steps: Array | None
+    operator: FloatOperator,
+    g: Array,
+    h: Array,
+    policy: Policy,
+    tolerance: Tolerance,
+    steps: Array | None = None,
+    own: Array | None = None,
 ) -> Optimality:
-    """`check_average` in floats.
+    """`check_average` in floats. `own` is a proved lower bound on the policy's gain, if one is at hand.
 
     In any model the best gain is at most the largest entry of Th − h, and the policy's at least the least entry of
-    T^π h − h (Puterman, Theorem 8.5.5). Where the gain differs by state that is loose, and `steps` does better.
+    T^π h − h (Puterman, Theorem 8.5.5). Where the gain differs by state that is loose, and `steps` and `own` do better.
     """
     model = operator.model
     ahead = Lookahead.of(operator, h)
-    keeps_gain = all_rows(model)
-    errors = np.maximum((ahead.high - h).max() - g, g - (ahead.worst(policy) - h).min())
+    above, below = (ahead.high - h).max() - g, g - (ahead.worst(policy) - h).min()
+    later, rounding = operator.expected(g), operator.rounding(g)
+    if own is not None:
+        below = np.fmin(below, g - own)
     if steps is not None:
         # Whatever a policy does, it ends up among the actions that leave g as it is, and earns their r + Ph − h.
-        later, used = operator.expected(g), mask(len(keeps_gain), policy.rows)
-        excess = excesses(operator, later, g, operator.rounding(g), used)
-        drift, neutral = undiscounted_errors(operator, g, excess, all_rows(model), steps)
-        above = np.max((ahead.q + ahead.error - (g + h)[model.row_state])[neutral], initial=0.0)
-        closer = drift + max(above, (g + h - ahead.worst(policy)).max())
-        if closer.max() < errors.max():
-            errors = closer
-            keeps_gain = later + operator.rounding(g) >= (g - 2 * errors.max())[model.row_state]
-    errors = (errors + 2 * EPSILON * (largest(g) + largest(h))) * UPWARD
+        drift, neutral = undiscounted_errors(operator, g, later - g[model.row_state] + rounding, all_rows(model), steps)
+        earned = np.max((ahead.q + ahead.error - (g + h)[model.row_state])[neutral], initial=0.0)
+        above = np.fmin(above, drift.max() + earned)
+    errors = (np.maximum(above, below) + 2 * EPSILON * (largest(g) + largest(h))) * UPWARD
     bound = float(errors.max())
-    possible = keeps_gain & (ahead.q + ahead.error >= (g + h - 2 * bound)[model.row_state])
+    possible = later + rounding >= (g - 2 * bound)[model.row_state]
+    possible &= ahead.q + ahead.error >= (g + h - 2 * bound)[model.row_state]
     within = tolerance.condition(model, errors, max(largest(g), operator.typical_reward))
     return Optimality((within,), bound, ActionSets(model, possible))
+
+
+def rivals(chain: Chain, g: Array, h: Array, gain_error: float, bias_error: float) -> tuple[Array, Array]:
+    """The actions that floats cannot prove to be worse than a deterministic policy's, and those that look better.
+
+    g and h are the policy's own, within the errors. Another action is worse if it has Pg < g, or if it is sure to have
+    Pg = g and has r + Ph < g + h. If all are worse, the policy solves the three equations with its own w.
+    """
+    operator, model = chain.operator, chain.operator.model
+    assert isinstance(operator, FloatOperator)
+    loses_gain = operator.expected(g) - g[model.row_state] + operator.rounding(g) < -2 * gain_error * UPWARD
+    advantage = operator.lookahead(h) - (g + h)[model.row_state]
+    margin = (operator.row_rounding(h) + 2 * EPSILON * largest(g) + 2 * bias_error + gain_error) * UPWARD
+    open_rows = ~loses_gain & ~mask(len(advantage), chain.policy.rows)
+    undecided = open_rows & (leaving_rows(model, _gain_labels(chain)) | ~(advantage < -margin))
+    if undecided.sum() <= FEW_ROWS:  # An action that is the policy's own under another name is no rival.
+        for row in np.flatnonzero(undecided).tolist():
+            if _outcomes(model, row) != _outcomes(model, chain.policy.rows[model.row_state[row]]):
+                break
+            undecided[row] = False
+    return undecided, open_rows & (advantage > margin)
+
+
+def _outcomes(model: MDP, row: int) -> tuple[dict[str, Fraction], Fraction]:
+    return model.next_states(*model.label(row)), model.expected_reward(*model.label(row))
+
+
+def _gain_labels(chain: Chain) -> Array:
+    """Labels that states share only if their gains are exactly equal: they end in one class, or in ones that pay 0."""
+    model, classes, moves = chain.operator.model, chain.classes, chain.transitions
+    size, recurrent = len(classes), classes >= 0
+    paying = mask(size, classes[recurrent & ~zero_reward_rows(model)[chain.policy.rows]])
+    labels = np.where(paying[classes], classes, -1)
+    if (labels[recurrent] == labels[recurrent][0]).all():
+        return np.zeros(size, dtype=int)
+    graph, end = Graph(moves.sources, moves.targets, size), np.arange(size)
+    distance = graph.distances(recurrent)
+    nearer = distance[moves.targets] < distance[moves.sources]
+    end[moves.sources[nearer]] = moves.targets[nearer]
+    while not recurrent[end].all():
+        end = end[end]
+    forks = mask(size, moves.sources[labels[end[moves.sources]] != labels[end[moves.targets]]])
+    return np.where(graph.distances(forks) < 0, labels[end], size + np.arange(size))

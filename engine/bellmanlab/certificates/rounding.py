@@ -109,6 +109,27 @@ def undiscounted_errors(
     return np.where(states_with(model, broken) | ~(steps >= 0), np.inf, epsilon * steps * UPWARD), neutral
 
 
+def policy_rounding(operator: FloatOperator, policy: Policy, v: Array) -> Array:
+    """A bound on the error of each state's computed T^π V − V."""
+    sizes = np.broadcast_to(operator.reward_sizes, len(operator.rewards))
+    return _mixing(policy) * operator.rounding(v, operator.average(sizes, policy))
+
+
+def best_rounding(operator: FloatOperator, v: Array, q: Array, best: Array) -> float:
+    """A bound on the error of the computed Q − V in every row that may be its state's best, or counts as tied."""
+    error = operator.row_rounding(v)
+    if not isinstance(error, np.ndarray):
+        return error
+    with np.errstate(invalid="ignore"):  # In a dead end every Q is infinite, and none has an error.
+        close = np.abs(q - best[operator.model.row_state]) <= error + operator.tie_margin(best)
+    return float(error[close].max(initial=0.0))
+
+
+def _mixing(policy: Policy) -> int:
+    """The factor by which a weighted sum over the policy's actions may increase one action's rounding."""
+    return 1 if policy.deterministic else 1 + int(np.diff(policy.first).max())
+
+
 def evaluation_error(operator: FloatOperator, policy: Policy, v: Array, held: Array, steps: Array | None) -> float:
     """A bound on the distance from V to the policy's value, outside the states that are `held` at 0.
 
@@ -125,14 +146,14 @@ def evaluation_error(operator: FloatOperator, policy: Policy, v: Array, held: Ar
     Σ P^k |d| ≤ c Σ (P^k n − P^(k+1) n) ≤ cn. The same sum shows that Σ P^k drop is finite: P^k tends to 0, and the
     series is the only solution. Nothing is assumed about how V and n were found.
     """
-    mixed = 1 if policy.deterministic else 1 + int(np.diff(policy.first).max())  # roundings of the weighted sum
-    sizes = np.broadcast_to(operator.reward_sizes, len(operator.rewards))
-    residual = np.abs(operator.average(operator.lookahead(v), policy) - v)
-    residual = (residual + mixed * operator.rounding(v, operator.average(sizes, policy)))[~held]
+    residual = np.abs(operator.average(operator.lookahead(v), policy) - v) + policy_rounding(operator, policy, v)
+    residual = residual[~held]
     if steps is None:
         with np.errstate(divide="ignore", over="ignore"):
             return float(residual.max(initial=0.0) / np.float64(1 - operator.discount) * UPWARD)
-    drop = (steps - operator.average(operator.expected(steps), policy) - mixed * operator.rounding(steps))[~held]
+    drop = (steps - operator.average(operator.expected(steps), policy) - _mixing(policy) * operator.rounding(steps))[
+        ~held
+    ]
     if not ((drop > 0).all() and (steps >= 0).all()):
         return np.inf
     return float((residual / drop).max(initial=0.0) * steps.max() * UPWARD)

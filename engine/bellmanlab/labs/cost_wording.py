@@ -139,12 +139,12 @@ FOR_COSTS = by_key(
         ),
         (
             Text(
-                "Solved in floating point. Every gain is within @bound of the best, rounding included. The "
-                "bias has no bound."
+                "Solved in floating point. Every gain is within @bound of the best, "
+                "and every bias within @bias of the policy's own, rounding included."
             ),
             Text(
-                "Solved in floating point. Every average cost is within @bound of the least, rounding "
-                "included. The bias has no bound."
+                "Solved in floating point. Every average cost is within @bound of the least, "
+                "and every bias within @bias of the policy's own, rounding included."
             ),
         ),
         (

@@ -1,17 +1,24 @@
 """The states in which a policy has no finite value at γ = 1, and the reason."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
 
+from bellmanlab.arithmetic.chain import Chain
+from bellmanlab.arithmetic.exact import ExactOperator
+from bellmanlab.arithmetic.factorisation import beyond_floats
+from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.arithmetic.operator import Operator
-from bellmanlab.errors import InputError
+from bellmanlab.certificates.rounding import policy_rounding
+from bellmanlab.errors import InputError, PrecisionError, TooLargeError
 from bellmanlab.model.columns import Array
 from bellmanlab.model.policy import Policy
 from bellmanlab.model.structure import closed_classes, distances, mask, zero_reward_rows
 from bellmanlab.model.views import StateEntries
 from bellmanlab.model.wording import for_costs
+from bellmanlab.solvers.long_run import long_run
 from bellmanlab.text import Text
 
 Trend = Literal["gains", "loses", "swings"]
@@ -63,7 +70,7 @@ def endless_states(operator: Operator, policy: Policy) -> tuple[Array, dict[str,
     classes = closed_classes(model, used)
     paid = np.logical_or.reduceat(~zero_reward_rows(model)[policy.rows], policy.first[:-1])
     if policy.chances is not None:
-        paid &= operator.average(operator.rewards, policy) != 0
+        paid &= _pays_on_average(operator, policy, paid & (classes >= 0))
     if model.endless_total:
         paid = ~model.is_terminal
     loops = {classes[state]: state for state in np.flatnonzero(paid & (classes >= 0))[::-1].tolist()}
@@ -77,16 +84,35 @@ def endless_states(operator: Operator, policy: Policy) -> tuple[Array, dict[str,
     return held, StateEntries(model, dict(sorted(endless.items())))
 
 
+def _pays_on_average(operator: Operator, policy: Policy, asked: Array) -> Array:
+    """Whether a random policy's mean reward is not 0, in the states that are asked about."""
+    mean = operator.average(operator.rewards, policy)
+    if (
+        isinstance(operator, FloatOperator)
+        and (np.abs(mean) <= policy_rounding(operator, policy, 0 * mean))[asked].any()
+    ):
+        return _pays_on_average(ExactOperator(operator.model, operator.discount), policy, asked)
+    return np.asarray(mean != 0)
+
+
 def _trends(operator: Operator, policy: Policy, classes: Array, loops: list[int]) -> dict[int, Trend]:
     """The sign of the reward that is collected between two visits to each of the states `loops`."""
     if not loops:
         return {}
     if total := operator.model.oriented(operator.model.endless_total):
         return dict.fromkeys(loops, "gains" if total > 0 else "loses")
+    if not operator.exact:
+        with suppress(PrecisionError):
+            found = long_run(Chain(operator, policy))
+            if (np.abs(gains := operator.model.oriented(found.gain))[loops] > found.gain_error).all():
+                return {loop: "gains" if gains[loop] > 0 else "loses" for loop in loops}
+        try:  # Only fractions can tell a loop that swings from one that gains or loses very slowly.
+            return _trends(ExactOperator(operator.model, operator.discount), policy, classes, loops)
+        except TooLargeError:
+            raise beyond_floats() from None
     until_return = operator.policy_values(policy, zero=mask(len(classes), loops) | ~_in_classes(classes, loops))
     lap = operator.model.oriented(operator.average(operator.lookahead(until_return), policy))
-    margin = operator.tie_margin(lap)
-    return {loop: "gains" if lap[loop] > margin else "loses" if lap[loop] < -margin else "swings" for loop in loops}
+    return {loop: "gains" if lap[loop] > 0 else "loses" if lap[loop] < 0 else "swings" for loop in loops}
 
 
 def _in_classes(classes: Array, members: list[int]) -> Array:

@@ -5,24 +5,27 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from math import inf
+from typing import overload
 
 import numpy as np
 
-from bellmanlab.arithmetic.arguments import REQUIRED, require
+from bellmanlab.arithmetic.arguments import REQUIRED, check_count, require
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator, largest
 from bellmanlab.arithmetic.operator import Operator, Scalar, ValuesLike
 from bellmanlab.arithmetic.work import Work
-from bellmanlab.certificates.rounding import evaluation_error
+from bellmanlab.certificates.rounding import evaluation_error, policy_rounding
 from bellmanlab.certificates.tolerance import Tolerance
+from bellmanlab.errors import InputError
 from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
 from bellmanlab.model.views import ActionSets, ByAction, ByState
 from bellmanlab.solvers.divergence import Endless, endless_states
+from bellmanlab.solvers.forward import HorizonEvaluation, HorizonProblem
 from bellmanlab.solvers.precision import Problem, in_best_arithmetic
-from bellmanlab.solvers.solution import to_floats
+from bellmanlab.solvers.solution import at_start, to_floats
 from bellmanlab.solvers.steps import Estimate, MaybeNone, iterate, sweep_order
 
 
@@ -54,14 +57,18 @@ class Sweep(Estimate):
     @property
     def threshold(self) -> Scalar | MaybeNone:
         """2γb: the error of V can fake a gain up to this, and no more."""
-        return self._for_ever(2 * self.operator.gamma * self.residual)
+        return self._for_ever(2 * self.operator.gamma * self.residual + 2 * self._slack)
+
+    def _rounding(self, operator: FloatOperator) -> float:
+        return float(policy_rounding(operator, self.policy, self.v).max())
 
     @cached_property
     def proven(self) -> ActionSets:
         """The actions whose gain is above the threshold, and which are therefore better than the policy."""
         if self.threshold is None:
             return ActionSets(self.model, np.zeros(len(self.q.array), dtype=bool))
-        return ActionSets(self.model, self.gains.array > self.threshold + self.operator.tie_margin(self._best))
+        rounding = self.operator.row_rounding(self.v) if isinstance(self.operator, FloatOperator) else 0
+        return ActionSets(self.model, self.gains.array > self.threshold + rounding)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -88,6 +95,11 @@ class Evaluation(Sweep):
         values = self.v.astype(object)
         values[[self.model.index(state) for state in self.endless]] = None
         return ByState(self.model, values)
+
+    @property
+    def start_value(self) -> Scalar | None:
+        """The value of the model's start distribution. It is None if there is none, or if its value is not finite."""
+        return at_start(self.values)
 
     @cached_property
     def q(self) -> ByAction:
@@ -130,28 +142,59 @@ def evaluate_with(operator: Operator, policy: Policy) -> Evaluation:
     return Evaluation(operator, operator.policy_values(policy, zero=held), policy=policy, endless=endless)
 
 
+@overload
+def evaluate(
+    model: MDP,
+    gamma: Written | None = ...,
+    policy: PolicyLike = ...,
+    *,
+    horizon: None = ...,
+    exact: bool | None = ...,
+    tolerance: Written | None = ...,
+) -> Evaluation: ...
+@overload
+def evaluate(
+    model: MDP,
+    gamma: Written | None = ...,
+    policy: PolicyLike = ...,
+    *,
+    horizon: int,
+    final: ValuesLike = ...,
+    exact: bool | None = ...,
+    tolerance: Written | None = ...,
+) -> HorizonEvaluation: ...
 def evaluate(
     model: MDP,
     gamma: Written | None = None,
     policy: PolicyLike = REQUIRED,
     *,
+    horizon: int | None = None,
+    final: ValuesLike = None,
     exact: bool | None = None,
     tolerance: Written | None = None,
-) -> Evaluation:
-    """Find a policy's values, by solving V = r_π + γ P_π V.
+) -> Evaluation | HorizonEvaluation:
+    """Find a policy's values: the solution of V = r_π + γ P_π V, or its total over a fixed number of steps.
 
     Args:
         model: The MDP.
         gamma: The discount, or None for the model's own.
         policy: The policy, deterministic or random.
+        horizon: The number of steps, or None for no limit.
+        final: With a horizon, what each state is worth at the end. By default 0.
         exact: True for fractions and False for floats. By default, fractions where that is quick.
         tolerance: The largest error allowed in floats. By default 1e-6, or eight digits of the largest value.
 
     Returns:
-        The `Evaluation`. Its `exact` says which arithmetic was used, and its `error_bound` includes rounding.
+        The `Evaluation` or, with a horizon, the `HorizonEvaluation`. Its `exact` says which arithmetic was used, and
+        its `error_bound` includes rounding.
     """
     require(policy=policy)
     discount, chosen = check_model(model).discount(gamma), as_policy(model, policy)
+    if horizon is not None:
+        problem = HorizonProblem(model, discount, chosen, check_count(horizon), final)
+        return in_best_arithmetic(problem, exact, tolerance)
+    if final is not None:
+        raise InputError("`final` needs a horizon.", "Give the number of steps as `horizon=…`.")
     return in_best_arithmetic(EvaluationProblem(model, discount, chosen), exact, tolerance)
 
 

@@ -10,11 +10,12 @@ import numpy as np
 from bellmanlab.arithmetic.arguments import check_count
 from bellmanlab.arithmetic.choice import bellman_operator
 from bellmanlab.arithmetic.direction import maximises
-from bellmanlab.arithmetic.floating import largest
+from bellmanlab.arithmetic.floating import FloatOperator, largest
 from bellmanlab.arithmetic.operator import Operator, Scalar, ValuesLike
 from bellmanlab.arithmetic.work import Work
 from bellmanlab.certificates.certificate import Certificate
 from bellmanlab.certificates.plan import check_plan
+from bellmanlab.certificates.rounding import best_rounding
 from bellmanlab.certificates.tolerance import Tolerance
 from bellmanlab.display import SHOWN, Table
 from bellmanlab.errors import InputError, TooLargeError
@@ -41,7 +42,7 @@ class Plan(Tabular):
     Attributes:
         values_at: The best return from time t on. It has one more entry, for the end.
         policy_at: An optimal action in each state.
-        optimal_actions_at: Every optimal action.
+        optimal_actions_at: Every optimal action. In floats, also those too close to rule out.
         certificate: The checker's verdict.
         exact: Whether the values are fractions.
     """
@@ -178,14 +179,19 @@ def _backward_induction(
         hint = "Give a number. To forbid ending in a state, give -inf, or inf if the model minimises."
         raise InputError("A final value cannot be infinitely good.", hint)
     values, laters, policies, ties = [ByState(last.model, end)], [], [], []
+    drift = 0.0
     for time, operator in reversed(list(enumerate(operators))):
         model = operator.model
         laters.append(_carried_back(values[-1], operator, time))
         q = operator.extended_lookahead(laters[-1])
         best = operator.best(q)
         values.append(ByState(model, best))
-        ties.append(ActionSets(model, operator.ties(q, best=best)))
-        policies.append(Policy(model, operator.first_of(ties[-1].array)))
+        tied = operator.ties(q, best=best)
+        policies.append(Policy(model, operator.first_of(tied)))
+        if isinstance(operator, FloatOperator):  # Rounding builds up over the steps, and could hide an optimal action.
+            drift = operator.gamma * drift + best_rounding(operator, operator.split_infinite(laters[-1])[0], q, best)
+            tied |= operator.ties(q, 2 * drift, best)
+        ties.append(ActionSets(model, tied))
     for by_time in (values, laters, policies, ties):
         by_time.reverse()
     certificate = check_plan(operators, [each.array for each in values[:-1]], laters, policies, tolerance)

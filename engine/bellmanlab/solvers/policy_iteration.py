@@ -14,7 +14,7 @@ from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
 from bellmanlab.model.structure import states_with, sustainable_rows, zero_reward_rows
 from bellmanlab.solvers.divergence import endless_states
-from bellmanlab.solvers.evaluation import Evaluation, evaluate_with
+from bellmanlab.solvers.evaluation import Evaluation, evaluate, evaluate_with
 from bellmanlab.solvers.proper import proper_policy
 
 
@@ -44,9 +44,12 @@ def rounds_from(operator: Operator, policy: Policy) -> Iterator[Round]:
     """`policy_iteration` for an operator."""
     seen: set[int] = set()
     for k in count():
-        evaluation = evaluate_with(operator, policy)
+        if operator.exact:
+            evaluation = evaluate_with(operator, policy)
+        else:
+            evaluation = evaluate(operator.model, operator.discount, policy, exact=False)
         evaluation.require_finite()
-        current = Round(operator, evaluation.v, k, policy=policy)
+        current = Round(operator, evaluation.v, k, policy=policy, proved_bound=evaluation.proved_bound)
         yield current
         seen.add(hash(policy.rows.tobytes()))
         policy = current.improved

@@ -55,4 +55,4 @@ def solution_record(solution: Solution) -> Record:
 def average_record(solution: AverageSolution) -> Record:
     """What `bellmanlab solve --average --json` prints."""
     names = "exact", "certified", "error_bound", "gain", "bias", "policy", "optimal_actions", "start_gain"
-    return fields(solution, *names) | verdicts(solution.certificate)
+    return fields(solution, *names, "bias_error_bound", "has_best_bias") | verdicts(solution.certificate)

@@ -1,10 +1,9 @@
 """What `solve` returns, and what all certified results share."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
@@ -75,19 +74,6 @@ class Optimum(Tabular):
         """In every state, the optimum and the policy's own result are within this of the numbers given."""
         return self.certificate.proved_bound
 
-    def rounded(self, tolerance: Tolerance) -> Self:
-        """An exact result in floats. The conditions that it met stand, and its bound is that of the rounding."""
-        numbers = {each.name: getattr(self, each.name) for each in fields(self)}
-        floats = {name: to_floats(each.array, tolerance) for name, each in numbers.items() if isinstance(each, ByState)}
-        numbers |= {name: ByState(self.model, array) for name, (array, _) in floats.items()}
-        numbers["certificate"] = replace(self.certificate, error_bound=max(error for _, error in floats.values()))
-        numbers["operator"] = FloatOperator(self.model, self.operator.discount)
-        return type(self)(**numbers)
-
-    def _at_start(self, values: ByState) -> Scalar | None:
-        start = self.model.start
-        return None if start is None else sum(share * values[state] for state, share in start.items() if share)
-
     def _table(self, criterion: str, columns: dict[str, ByState], footer: list[str], limit: int | None) -> Table:
         """The given columns, the policy, and the other optimal actions if there are any."""
 
@@ -129,13 +115,19 @@ class Solution(Optimum):
     @property
     def start_value(self) -> Scalar | None:
         """The value of the model's start distribution, or None if it has none."""
-        return self._at_start(self.values)
+        return at_start(self.values)
 
     @cached_property
     def dead_ends(self) -> States:
         """The states whose value is −∞, or whose cost is ∞."""
         dead = self.values.array == self.model.worst_value
         return States.at(self.model, np.flatnonzero(dead).tolist())
+
+    def rounded(self, tolerance: Tolerance) -> "Solution":
+        """An exact solution in floats. The conditions that it met stand, and its bound is that of the rounding."""
+        v, error = to_floats(self.values.array, tolerance)
+        certificate = replace(self.certificate, error_bound=error)
+        return Solution(FloatOperator(self.model, self.gamma), self.policy, certificate, ByState(self.model, v))
 
     def table(self, limit: int | None = SHOWN) -> Table:
         footer = [] if self.start_value is None else [f"Value at the start: {number_cell(self.start_value)}."]
@@ -145,6 +137,15 @@ class Solution(Optimum):
             )
         footer.append(certified_line(self.error_bound))
         return self._table(f"γ = {short_text(self.gamma)}", {"value": self.values}, footer, limit)
+
+
+def at_start(values: ByState) -> Scalar | None:
+    """The mean of the values over the model's start distribution. It is None if there is none, or a value is None."""
+    terms = [(share, values[state]) for state, share in (values.model.start or {}).items() if share]
+    if not terms or any(value is None for _, value in terms):
+        return None
+    mean: Scalar = sum(share * value for share, value in terms)
+    return mean
 
 
 def certified_line(error_bound: Fraction | float) -> str:

@@ -9,7 +9,9 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from bellmanlab.arithmetic.arguments import check_collection, check_count
+from bellmanlab.arithmetic.floating import FloatOperator
 from bellmanlab.arithmetic.operator import Operator, Scalar, magnitude
+from bellmanlab.certificates.rounding import best_rounding
 from bellmanlab.display import SHOWN, Table
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
@@ -28,7 +30,7 @@ MaybeNone: TypeAlias = Any
 class Estimate(Tabular):
     """Values V on their way to a fixed point. Whatever needs 1/(1−γ) is None at γ = 1.
 
-    In floats, the bounds of a step ignore rounding error.
+    In floats, every bound is widened by what rounding may have done to this step.
 
     Attributes:
         operator: The model's Bellman operator.
@@ -100,17 +102,17 @@ class Estimate(Tabular):
     @property
     def error_bound(self) -> Scalar | MaybeNone:
         """The distance to the fixed point is at most ‖d‖/(1−γ)."""
-        return self._for_ever(self.residual)
+        return self._for_ever(self.residual + self._slack)
 
     @property
     def lower(self) -> ByState | None:
         """The fixed point is at least V + m/(1−γ)."""
-        return self._shifted(self.extremes[0])
+        return self._shifted(self.extremes[0] - self._slack)
 
     @property
     def upper(self) -> ByState | None:
         """The fixed point is at most V + M/(1−γ)."""
-        return self._shifted(self.extremes[1])
+        return self._shifted(self.extremes[1] + self._slack)
 
     @cached_property
     def ties(self) -> ActionSets:
@@ -128,8 +130,17 @@ class Estimate(Tabular):
         widest: Scalar = gaps.item(gaps.argmax())
         return widest
 
+    @cached_property
+    def _slack(self) -> Scalar:
+        """Twice what rounding can do to an entry of d. The second half covers the rounding of the bounds themselves."""
+        return 2 * self._rounding(self.operator) if isinstance(self.operator, FloatOperator) else 0
+
+    def _rounding(self, operator: FloatOperator) -> float:
+        return best_rounding(operator, self.v, self.q.array, self._best)
+
     def _for_ever(self, amount: Scalar) -> Scalar | MaybeNone:
-        return None if self.operator.gamma == 1 else amount / (1 - self.operator.gamma)
+        gap = self.operator.number(1 - self.operator.discount)
+        return amount / gap if gap else None
 
     def _shifted(self, amount: Scalar) -> ByState | None:
         shift = self._for_ever(amount)
@@ -176,7 +187,9 @@ class Step(Estimate):
     @property
     def loss_bound(self) -> Scalar | MaybeNone:
         """The greedy policy loses at most γ(M − m)/(1−γ)."""
-        return self._for_ever(self.operator.gamma * self.span)
+        # In floats the greedy action may fall short of the best by the margin of a tie.
+        shortfall = 2 * self._slack + self.operator.tie_margin(self._best)
+        return self._for_ever(self.operator.gamma * self.span + shortfall)
 
 
 Kind = TypeVar("Kind", bound=Estimate)

@@ -32,7 +32,7 @@ def is_exact(model: MDP, arithmetic: str) -> bool:
 
 def float_caution(exact: bool) -> list[Block]:
     """The note that goes with every view of floating-point figures, or nothing if the view is exact."""
-    caution = Text("In floating point these bounds ignore rounding error, so they are readings and not certificates.")
+    caution = Text("In floating point each bound is widened a little, to allow for rounding error.")
     return [] if exact else [Note(caution, "quiet")]
 
 

@@ -17,18 +17,18 @@ from bellmanlab.text import Text
 class RelativeStep(Step):
     """Relative values h. From every state, the best gain and the greedy policy's lie from `low` to `high`.
 
-    That is Odoni's bound (Puterman, Markov Decision Processes, Theorem 8.5.5). In floats it ignores rounding.
+    That is Odoni's bound (Puterman, Markov Decision Processes, Theorem 8.5.5).
     """
 
     @property
     def low(self) -> Scalar:
-        """The least entry of Th − h."""
-        return self.extremes[0]
+        """The least entry of Th − h, less its rounding error in floats."""
+        return self.extremes[0] - self._slack
 
     @property
     def high(self) -> Scalar:
-        """The largest entry of Th − h."""
-        return self.extremes[1]
+        """The largest entry of Th − h, plus its rounding error in floats."""
+        return self.extremes[1] + self._slack
 
     def _footer(self) -> str:
         return f"The best gain is at least {number_cell(self.low)} and at most {number_cell(self.high)}."

@@ -11,7 +11,6 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import count
 from math import inf
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,12 +19,12 @@ from bellmanlab.arithmetic.direction import maximises
 from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator, largest
 from bellmanlab.arithmetic.operator import Operator
-from bellmanlab.arithmetic.work import Work
-from bellmanlab.certificates.average import check_exact_average, check_float_gain
-from bellmanlab.certificates.rounding import excesses
+from bellmanlab.arithmetic.work import QUICK_WORK, Work
+from bellmanlab.certificates.average import check_exact_average, check_float_gain, rivals
+from bellmanlab.certificates.rounding import Bracket, excesses
 from bellmanlab.certificates.tolerance import Tolerance
-from bellmanlab.errors import PrecisionError
-from bellmanlab.model.columns import Array
+from bellmanlab.errors import PrecisionError, TooLargeError
+from bellmanlab.model.columns import Array, Column, Repeated
 from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, as_policy
@@ -33,13 +32,17 @@ from bellmanlab.model.structure import all_rows, end_components, mask, states_wi
 from bellmanlab.model.views import ByState
 from bellmanlab.solvers.average.solution import AverageSolution
 from bellmanlab.solvers.discounted.search import guess
+from bellmanlab.solvers.long_run import long_run
 from bellmanlab.solvers.margins import NEARLY_ONE, SOLVE_NOISE
-from bellmanlab.solvers.precision import Problem, in_best_arithmetic
+from bellmanlab.solvers.plateaus import upper_bracket
+from bellmanlab.solvers.precision import QUICK_OUTCOMES, Problem, in_best_arithmetic
 from bellmanlab.solvers.progress import Progress, no_progress, rising
 from bellmanlab.solvers.quotient import STOP, Quotient
+from bellmanlab.solvers.solution import to_floats
 
 GUESS_SPAN = 1e-4  # relative to the rewards
 MAX_FLOAT_ROUNDS = 200
+FEW_STATES = 200  # fractions always decide the ties in a model this small
 
 
 @maximises("gain", "bias")
@@ -70,15 +73,11 @@ def solve_average(
     return solution
 
 
-class _Stable(NamedTuple):
-    policy: Policy
-    terms: list[Array]  # g, h and, if it was needed, w
-
-
 @dataclass
 class _AverageProblem(Problem[AverageSolution]):
     model: MDP
     progress: Progress
+    tried: int = 0  # the largest allowance of work that fractions have had
 
     @cached_property
     def floats(self) -> FloatOperator:
@@ -91,48 +90,73 @@ class _AverageProblem(Problem[AverageSolution]):
         return found.policy if found else as_policy(self.model)
 
     @cached_property
-    def in_floats_stable(self) -> _Stable:
+    def stable_in_floats(self) -> Chain:
         return _policy_iteration(self.floats, self.first_guess, self.progress)
 
     def in_fractions(self, work: Work | None) -> AverageSolution:
+        self.tried = max(self.tried, work.left if work else 0)
         operator, first = ExactOperator(self.model, Fraction(1), work), self.first_guess
         with suppress(PrecisionError):
-            first = self.in_floats_stable.policy
-        policy, (g, h, w) = _policy_iteration(operator, first, self.progress)
-        certificate = check_exact_average(operator, g, h, w, policy)
+            first = self.stable_in_floats.policy
+        chain = _policy_iteration(operator, first, self.progress)
+        terms = chain.gain, chain.bias, chain.third
+        certificate = check_exact_average(operator, *terms, chain.policy)
         if not certificate:
             raise ArithmeticError("the stable policy failed its own check")
-        return AverageSolution(operator, policy, certificate, *(ByState(self.model, each) for each in (g, h, w)))
+        g, h, w = (ByState(self.model, each) for each in terms)
+        return AverageSolution(operator, chain.policy, certificate, g, h, w)
 
     def in_floats(self, tolerance: Tolerance) -> AverageSolution:
-        operator, model = self.floats, self.model
-        policy, (g, h, *_) = self.in_floats_stable
-        steps = None
+        operator, model, chain = self.floats, self.model, self.stable_in_floats
+        own = long_run(chain)
+        g, size, steps = own.gain, max(largest(own.gain), operator.typical_reward), None
         if np.ptp(g) > SOLVE_NOISE * largest(g):
-            g, steps = _gain_and_steps(operator, policy, g)
-        certificate = check_float_gain(operator, g, h, policy, tolerance, steps)
-        if not certificate:
-            raise tolerance.missed(certificate.error_bound, max(largest(g), operator.typical_reward))
-        witness = None if steps is None else ByState(model, steps)
-        return AverageSolution(operator, policy, certificate, ByState(model, g), ByState(model, h), witness)
+            g, steps = _gain_and_steps(operator, chain.policy, g, tolerance.allowed(size) / 2)
+        certificate = check_float_gain(operator, g, own.bias, chain.policy, tolerance, steps, own.gain - own.gain_error)
+        tolerance.require(certificate.error_bound, size)
+        undecided, promising = rivals(chain, *own)
+        gain, bias, witness = (
+            ByState(model, g),
+            ByState(model, own.bias),
+            None if steps is None else ByState(model, steps),
+        )
+        solution = AverageSolution(operator, chain.policy, certificate, gain, bias, witness, own.bias_error)
+        if not undecided.any():
+            return solution
+        # Most actions that floats cannot tell apart are true ties, which are not worth a long wait.
+        is_worth_waiting = promising.any() or len(model.states) <= FEW_STATES
+        if is_worth_waiting or (len(model.next_state) <= QUICK_OUTCOMES and self.tried < QUICK_WORK):
+            with suppress(TooLargeError):
+                return _with_best_bias(solution, self.in_fractions(Work() if is_worth_waiting else Work(QUICK_WORK)))
+        return replace(solution, has_best_bias=False)
 
     def rounded(self, result: AverageSolution, tolerance: Tolerance) -> AverageSolution:
-        return replace(result, witness=None).rounded(tolerance)
+        model = self.model
+        (g, gain_error), (h, bias_error) = to_floats(result.gain.array, tolerance), to_floats(result.bias.array)
+        certificate = replace(result.certificate, error_bound=gain_error)
+        gain, bias = ByState(model, g), ByState(model, h)
+        return AverageSolution(self.floats, result.policy, certificate, gain, bias, None, bias_error)
 
 
-def _policy_iteration(operator: Operator, policy: Policy, progress: Progress) -> _Stable:
+def _with_best_bias(floats: AverageSolution, exact: AverageSolution) -> AverageSolution:
+    """The solution in floats with the exact one's policy and bias. Its gain and the proof of that still stand."""
+    h, error = to_floats(exact.bias.array)
+    certificate = replace(floats.certificate, optimal_actions=exact.optimal_actions)
+    bias = ByState(floats.model, h)
+    return replace(floats, policy=exact.policy, certificate=certificate, bias=bias, bias_error_bound=error)
+
+
+def _policy_iteration(operator: Operator, policy: Policy, progress: Progress) -> Chain:
+    """The chain of a policy that no switch improves."""
     model, seen = operator.model, set()
     for rounds in count(1):
         progress(1 - 0.75 / rounds)
-        series = Chain(operator, policy).terms()
-        terms = [g := next(series), h := next(series)]
-        best = all_rows(model)
-        if not (g == g[0]).all():
-            best = _best_among(operator, best, operator.expected(g))
-        best = _best_among(operator, best, operator.lookahead(h))
-        # Floats need w only to choose among tied actions. In fractions the checker needs it too.
-        if best[policy.rows].all() and (operator.exact or best.sum() > len(g)):
-            terms.append(w := next(series))
+        chain, best = Chain(operator, policy), all_rows(model)
+        if not (chain.gain == chain.gain[0]).all():
+            best = _best_among(operator, best, operator.expected(chain.gain))
+        best = _best_among(operator, best, operator.lookahead(chain.bias))
+        if best[policy.rows].all() and best.sum() > len(model.states):
+            w = chain.third
             best = _best_among(operator, best, operator.expected(w), 0.0 if operator.exact else largest(w))
         rows = np.where(best[policy.rows], policy.rows, operator.first_of(best))
         seen.add(hash(policy.rows.tobytes()))
@@ -141,7 +165,7 @@ def _policy_iteration(operator: Operator, policy: Policy, progress: Progress) ->
         if gives_up or np.array_equal(rows, policy.rows):
             break
         policy = Policy(model, rows)
-    return _Stable(policy, terms)
+    return chain
 
 
 def _best_among(operator: Operator, rows: Array, q: Array, size: float = 0.0) -> Array:
@@ -154,11 +178,20 @@ def _best_among(operator: Operator, rows: Array, q: Array, size: float = 0.0) ->
     return operator.ties(q, best=best)
 
 
-def _gain_and_steps(operator: FloatOperator, policy: Policy, g: Array) -> tuple[Array, Array]:
-    """The gain, made exactly equal within each end component, and the checker's count of steps outside them."""
+def _gain_and_steps(operator: FloatOperator, policy: Policy, g: Array, allowed_error: float) -> Bracket:
+    """The gain, made exactly equal within each end component, and the checker's count of steps outside them.
+
+    The best gain is the total reward of a model that pays nothing but the gain of the end component that one stops in.
+    So where a policy can linger among states of almost equal gain, those are merged as plateaus are at γ = 1.
+    """
     model = operator.model
     inside, labels = end_components(model, all_rows(model))
-    quotient = Quotient(operator, inside, labels, ~inside, states_with(model, inside))
+    nothing = Repeated(Column(np.zeros(len(inside))), model.first_outcome)
+    unpaid = FloatOperator(replace(model, reward=nothing), operator.discount)
+    quotient = Quotient(unpaid, inside, labels, ~inside, states_with(model, inside))
     g, used = quotient.level(g.copy()), mask(len(inside), policy.rows)
+    choice = np.where(quotient.may_stop, STOP, policy.rows)
     excess = excesses(operator, operator.expected(g), g, operator.rounding(g), used)
-    return g, quotient.step_counts(excess, used, np.where(quotient.may_stop, STOP, policy.rows), inf)
+    with suppress(PrecisionError):
+        return Bracket(g, quotient.step_counts(excess, used, choice, allowed_error))
+    return upper_bracket(quotient, choice, g, allowed_error, np.where(quotient.may_stop, g, -inf))

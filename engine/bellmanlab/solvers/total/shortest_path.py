@@ -40,11 +40,11 @@ from bellmanlab.solvers.average.solve import solve_average
 from bellmanlab.solvers.discounted.search import guess
 from bellmanlab.solvers.divergence import Endless, endless_states
 from bellmanlab.solvers.margins import LEAST_PROGRESS, NEARLY_ONE
+from bellmanlab.solvers.plateaus import upper_bracket
 from bellmanlab.solvers.precision import Problem
 from bellmanlab.solvers.progress import Progress
 from bellmanlab.solvers.quotient import STOP, EndlessChoiceError, Quotient, heading_rows
 from bellmanlab.solvers.solution import Solution
-from bellmanlab.solvers.total.plateaus import upper_bracket
 from bellmanlab.solvers.total.refinement import Gains
 
 USUAL_ROUNDS = 8

@@ -47,10 +47,11 @@ def error_headline(last: Step, error: Real | NotApplicable) -> Text:
     bound = last.error_bound
     if bound is None or isinstance(error, NotApplicable):
         return Text(r"At $\gamma = 1$ neither bound applies: the residual, now @d, proves nothing.", d=last.residual)
-    if error > bound:
+    if error > last.residual / (1 - last.operator.gamma):
         return Text(
-            "At round @k the bound reads @bound, yet the true error is @error: rounding has broken the guarantee.",
+            "At round @k the residual reads @d, yet the true error is @error. With rounding, the bound is @bound.",
             k=last.k,
+            d=last.residual,
             bound=bound,
             error=error,
         )

@@ -26,8 +26,10 @@ def headline(solution: AverageSolution) -> Text:
     if solution.exact:
         return Text("Solved exactly, and certified: the policy has the best gain and, with that gain, the best bias.")
     return Text(
-        "Solved in floating point. Every gain is within @bound of the best, rounding included. The bias has no bound.",
+        "Solved in floating point. Every gain is within @bound of the best, "
+        "and every bias within @bias of the policy's own, rounding included.",
         bound=bound_text(solution.error_bound),
+        bias=bound_text(solution.bias_error_bound),
     )
 
 

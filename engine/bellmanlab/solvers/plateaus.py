@@ -22,15 +22,21 @@ THICKNESS = 2.0**-37 * np.pi  # of a plateau, relative to the values; irrational
 MAX_MERGES = 12
 
 
-def upper_bracket(quotient: Quotient, choice: Array, v: Array, allowed_error: float) -> Bracket:
-    """The optimum of the model with its plateaus merged, and the count of its steps, from an optimal choice."""
+def upper_bracket(
+    quotient: Quotient, choice: Array, v: Array, allowed_error: float, stop: Array | None = None
+) -> Bracket:
+    """The optimum of the model with its plateaus merged, and the count of its steps, from an optimal choice.
+
+    `stop` is what stopping is worth in each state, with −∞ where one may not. By default it is worth 0.
+    """
     operator = quotient.operator
     zero_reward, unused = zero_reward_rows(quotient.model), mask(len(quotient.free), [])
     for _ in range(MAX_MERGES):  # Merging raises some values, which can bring further states up to a plateau.
         distance = quotient.distances_to_stop(choice)
         quotient = _merged(quotient, v, zero_reward)
+        worth = 0.0 if stop is None else np.where(quotient.may_stop, quotient.level(stop.copy()), 0.0)
         try:
-            choice, v = quotient.improve(operator.rewards, quotient.nearest_exits(choice, distance))
+            choice, v = quotient.improve(operator.rewards, quotient.nearest_exits(choice, distance), stop=worth)
         except EndlessChoiceError:
             break
         excess = excesses(operator, operator.lookahead(v), v, operator.row_rounding(v), unused)

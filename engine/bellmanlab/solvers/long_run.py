@@ -1,0 +1,85 @@
+"""A policy's gain and bias as floats, with proved bounds. Where floats lose too many digits, decimals take over."""
+
+from contextlib import suppress
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from bellmanlab.arithmetic.chain import Chain
+from bellmanlab.arithmetic.factorisation import beyond_floats
+from bellmanlab.arithmetic.floating import EPSILON, UNDERFLOW, largest
+from bellmanlab.arithmetic.reduction import Reduction
+from bellmanlab.arithmetic.transitions import Transitions, decimal_digits, reading_cost
+from bellmanlab.arithmetic.work import Work
+from bellmanlab.certificates.long_run import Returns, long_run_errors
+from bellmanlab.certificates.tolerance import DEFAULT, LAST_RESORT, Tolerance
+from bellmanlab.errors import PrecisionError, TooLargeError
+from bellmanlab.model.columns import Array
+from bellmanlab.solvers.stationary import DIGITS, class_totals, reduced_stationary
+
+FEW_OUTCOMES = 3000  # in a model this small, decimals are quick enough to be used for the sake of `CLOSE`
+CLOSE = Tolerance(UNDERFLOW, 1e-10)
+
+
+class LongRun(NamedTuple):
+    """A policy's gain and bias, and how far each can be from the truth in any state."""
+
+    gain: Array
+    bias: Array
+    gain_error: float
+    bias_error: float
+
+    def is_within(self, tolerance: Tolerance, reward_size: float) -> bool:
+        """Whether both errors are small, for numbers of their size or for rewards of the given size."""
+        pairs = (self.gain, self.gain_error), (self.bias, self.bias_error)
+        return all(error <= tolerance.allowed(max(largest(each), reward_size)) for each, error in pairs)
+
+
+def long_run(chain: Chain) -> LongRun:
+    """The gain and bias of a chain in floats, to the default tolerance if possible and at least to three digits."""
+    size, found = largest(chain.transitions.rewards), None
+    with suppress(PrecisionError), np.errstate(all="ignore"):
+        g, h, w = chain.first_terms
+        errors = long_run_errors(chain.transitions, chain.classes >= 0, Returns(*chain.returns), g, h, w)
+        found = LongRun(g, h, *errors)
+        if found.is_within(CLOSE if len(chain.operator.model.next_state) <= FEW_OUTCOMES else DEFAULT, size):
+            return found
+    with suppress(TooLargeError):
+        return _in_decimals(chain, size, Work())
+    if found is None or not found.is_within(LAST_RESORT, size):
+        raise beyond_floats()
+    return found
+
+
+def _in_decimals(chain: Chain, reward_size: float, work: Work) -> LongRun:
+    """`long_run` by state reduction, with more and more digits until the bounds are as close as floats can hold."""
+    work.pay(reading_cost(chain.operator.model))
+    references, digits = chain.first_states, DIGITS
+    while True:
+        with decimal_digits(digits):
+            transitions = Transitions.in_decimals(chain.policy)
+            reduction = Reduction(transitions.sources, transitions.targets, transitions.chances, references, work)
+            shares = reduced_stationary(chain.classes, transitions, reduction, references)
+            g, h, w, steps = _terms(chain.classes, transitions, reduction, shares)
+            errors = long_run_errors(transitions, chain.classes >= 0, Returns(references, steps), g, h, w)
+            gain, bias = g.astype(float), h.astype(float)
+            found = LongRun(gain, bias, *(e + EPSILON * largest(x) for e, x in zip(errors, (gain, bias), strict=True)))
+            # The bound on the bias grows with the square of the steps, which are fewest to a state that is often met.
+            references = chain.most_visited(shares.astype(float))
+            needed = DIGITS + 2 * Decimal(steps.max()).adjusted()
+        if found.is_within(CLOSE, reward_size) and np.isfinite(found.bias_error):
+            return found
+        if np.isfinite(errors[0]) and np.isinf(bias).any() and digits >= needed:
+            raise beyond_floats()
+        digits = DIGITS + 10 if digits == DIGITS else max(needed, digits + digits // 2)
+
+
+def _terms(classes: Array, transitions: Transitions, reduction: Reduction, shares: Array) -> tuple[Array, ...]:
+    """The gain, the bias, the next term up to a constant, and the steps to a reference state."""
+    zero = 0 * shares
+    mean = class_totals(classes, shares * transitions.rewards)
+    g = np.where(classes < 0, reduction.totals(zero, mean), mean)
+    relative = reduction.totals(transitions.rewards - g, zero)
+    h = relative - reduction.totals(zero, class_totals(classes, shares * relative))
+    return g, h, reduction.totals(-h, zero), reduction.totals(zero + 1, zero)

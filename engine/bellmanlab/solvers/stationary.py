@@ -1,0 +1,105 @@
+"""Where a chain spends its time: exactly in fractions, and otherwise with every entry accurate or a proved bound."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from decimal import Decimal
+
+import numpy as np
+
+from bellmanlab.arithmetic.chain import Chain
+from bellmanlab.arithmetic.factorisation import beyond_floats
+from bellmanlab.arithmetic.reduction import Reduction
+from bellmanlab.arithmetic.transitions import Transitions, decimal_digits, reading_cost
+from bellmanlab.arithmetic.work import QUICK_WORK, Work
+from bellmanlab.certificates.long_run import Returns, stationary_error
+from bellmanlab.certificates.tolerance import DEFAULT
+from bellmanlab.errors import PrecisionError, TooLargeError
+from bellmanlab.model.columns import Array
+
+DIGITS = 28  # reduction loses fewer than ten of them, so all those of a float are right
+FEW_STATES = 2000  # reducing a dense chain of this size in floats takes a second or two
+THIN = 3  # moves a state: such a chain, a queue for example, seldom fills in
+
+
+def stationary(chain: Chain) -> Array:
+    """The share of time that each class spends in each of its states. It is 0 in a transient state.
+
+    In floats it is found by state reduction. That would fill in a large chain with many moves, so such a chain is first
+    solved as a linear system, whose error can be proved to be small if it mixes fast enough.
+    """
+    if chain.operator.exact:
+        return chain.solved_stationary
+
+    def by_reduction(transitions: Transitions, work: Work) -> Array:
+        reduction = Reduction(transitions.sources, transitions.targets, transitions.chances, kept, work)
+        return reduced_stationary(chain.classes, transitions, reduction, kept & (chain.classes >= 0))
+
+    kept = chain.first_states | (chain.classes < 0)
+    if len(kept) <= FEW_STATES or len(chain.transitions.sources) <= THIN * len(kept):
+        with suppress(TooLargeError):
+            return _reduced(chain, by_reduction, Work(3 * QUICK_WORK))
+    with suppress(PrecisionError), np.errstate(all="ignore"):
+        shares = np.maximum(chain.solved_stationary, 0.0)
+        if stationary_error(chain.transitions, chain.classes, Returns(*chain.returns), shares) <= DEFAULT.absolute:
+            return shares
+    try:
+        return _reduced(chain, by_reduction, Work())
+    except TooLargeError:
+        raise beyond_floats() from None
+
+
+def reduced_stationary(classes: Array, transitions: Transitions, reduction: Reduction, references: Array) -> Array:
+    """`stationary` from the visits to each state between two visits to its class's reference state."""
+    one = 0 * transitions.rewards + references.astype(int)
+    visits = np.where(references, one, reduction.visits(transitions.moved(one)))
+    return np.asarray(visits / np.where(classes < 0, 1, class_totals(classes, visits)))
+
+
+def class_totals(classes: Array, numbers: Array) -> Array:
+    """For each recurrent state, the sum of the numbers in its class."""
+    totals, recurrent = 0 * numbers, classes >= 0
+    np.add.at(totals, classes[recurrent], numbers[recurrent])
+    return np.asarray(totals[classes])
+
+
+def visits(chain: Chain, start: Array) -> Array:
+    """The expected discounted visits to each state that is not terminal: z = start + γ Pᵀ z.
+
+    Raises:
+        InputError: At γ = 1, if the process may never end.
+    """
+    counted, gamma = chain.visited(start), chain.operator.discount
+    # Below γ = 1 the system's condition is at most 2/(1−γ), so only a longer horizon needs reduction.
+    if chain.operator.exact or 1 - gamma >= DEFAULT.absolute:
+        return chain.solved_visits(start, counted)
+
+    def by_reduction(transitions: Transitions, work: Work) -> Array:
+        """Discounting is a move to one more state, which is kept."""
+        number, size = float if transitions.chances.dtype != object else Decimal, len(start)
+        going_on, ending = (number(each.numerator) / each.denominator for each in (gamma, 1 - gamma))
+        stopping = np.arange(size if ending else 0)
+        reduction = Reduction(
+            np.append(transitions.sources, stopping),
+            np.append(transitions.targets, np.full(len(stopping), size)),
+            np.append(transitions.chances * going_on, np.full(len(stopping), ending)),
+            np.append(~counted, True),
+            work,
+        )
+        return np.asarray(reduction.visits(np.array([*map(number, start.tolist()), number(0)]))[:-1] * counted)
+
+    try:
+        return _reduced(chain, by_reduction, Work())
+    except TooLargeError:
+        raise beyond_floats() from None
+
+
+def _reduced(chain: Chain, find: Callable[[Transitions, Work], Array], work: Work) -> Array:
+    """What `find` gives in floats or, if the numbers leave their range, in decimals."""
+    with suppress(PrecisionError):
+        return find(chain.transitions, work)
+    work.pay(reading_cost(chain.operator.model))
+    with decimal_digits(DIGITS):
+        found = find(Transitions.in_decimals(chain.policy), work).astype(float)
+    if not np.isfinite(found).all():
+        raise beyond_floats()
+    return found
