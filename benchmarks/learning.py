@@ -46,7 +46,8 @@ def usual_loop(environment: gymnasium.Env[Any, Any], episodes: int) -> int:
 
 
 def ours(source: Any, episodes: int) -> int:
-    run = q_learning(source, GAMMA, episodes=episodes, step_size=STEP_SIZE, epsilon=EPSILON, max_steps=MAX_STEPS)
+    settings = {"step_size": STEP_SIZE, "epsilon": EPSILON, "max_steps": MAX_STEPS}
+    run = q_learning(source, GAMMA, episodes=episodes, action_mask=False, **settings)  # The others use no mask.
     return sum(episode.steps for episode in run)
 
 

@@ -38,6 +38,12 @@ def test_a_rare_disaster_does_not_hide_the_best_arm(learner):
     assert last(learner(model, 1)).policy["s"] == "risky"  # Its mean is 4.5.
 
 
+def test_with_no_discount_q_learning_does_not_settle_on_a_loop():
+    """In the top row, going up is safe and gets nowhere. The best policy reaches the goal 14 times in 17."""
+    lake = model_of("FrozenLake-v1")
+    assert evaluate(lake, 1, last(q_learning(lake, 1, max_steps=100)).policy).values[0] == pytest.approx(14 / 17)
+
+
 def test_a_run_with_no_end_learns_too():
     model = model_of("CliffWalking-v1")
     assert last(islice(q_learning(model, 1, episodes=None), 1000)).values[36] == pytest.approx(-13, abs=0.01)

@@ -108,9 +108,10 @@ def _ratios(run: Run[PredictionEpisode], policy: PolicyLike, behaviour: PolicyLi
         name = model.states[state]
         for action, want, take in zip(model.actions(name), wanted(state), taken(state), strict=True):
             if want and not take:
+                masked = ", and action_mask=False if the mask forbids it" * (state in run.source.outline.masks)
                 raise InputError(
                     f"The policy takes “{action}” in “{name}”, and the behaviour never does.",
-                    'Samples say nothing of an action that is never tried. Use a behaviour such as "uniform".',
+                    f'Samples say nothing of an action that is never tried. Use a behaviour such as "uniform"{masked}.',
                 )
         return [want / take if take else None for want, take in zip(wanted(state), taken(state), strict=True)]
 

@@ -40,7 +40,7 @@ class Settings(TypedDict, total=False):
             others, or all those of a `Replay`.
         step_size: A constant, `"1/n"`, or a function of the number n of updates that the state or action has had,
             this one included. By default Monte Carlo takes the mean, TD and Monte Carlo control take 1/n^0.6, and
-            the other learners of Q take 1/(2 + n/100) times the share of the run that remains.
+            the other learners of Q take about 1/(2 + n/100) times the share of the run that remains.
         seed: A whole number that fixes the whole run; 0 by default. None gives a new run each time.
         max_steps: Cuts episodes short. The last state's estimate then stands in for the rewards still to come.
         initial: The first estimates: one number, or one for each state, for each state and action, or for each weight.

@@ -56,9 +56,7 @@ class Table(ABC):
     def step_sizes(self, given: Written | Schedule) -> StepSize:
         """Return `step_size(state)` or `step_size(state, action)`, which counts an update and gives its α."""
         schedule = as_schedule(given, "step_size", self._run.number)
-        return self._counted(schedule, None if callable(given) or given == AVERAGE else schedule(1))
-
-    def _counted(self, schedule: Schedule, constant: Scalar | None = None) -> StepSize:
+        constant = None if callable(given) or given == AVERAGE else schedule(1)
         first, counts, changed = self._first, self._counts, self._changed
 
         def step_size(state: int, action: int = 0) -> Scalar:
@@ -147,15 +145,16 @@ class ActionTable(Table):
     def _values(self) -> list[Scalar]:
         return reduce(iadd, self.rows, [])
 
-    def default_step_sizes(self) -> StepSize:
-        """Return 1/(2 + n/100), times the share of the run that remains if it has an end.
 
-        Steps must stay large while the policy and the targets are changing, and then fade to average the noise.
-        """
-        run, number = self._run, self._run.number
-        if run.is_endless:
-            return self._counted(lambda n: number(100) / (200 + n))
-        return self._counted(lambda n: number(run.remaining) * 100 / (200 + n))
+def fading_steps(run: Run[Any], scale: int = 100) -> Schedule:
+    """Return 1/(2 + n/scale), times the share of the run that remains if it has an end.
+
+    Steps for Q must stay large while the policy and the targets are changing, and then fade to average the noise.
+    """
+    number = run.number
+    if run.is_endless:
+        return lambda n: number(scale) / (2 * scale + n)
+    return lambda n: number(run.remaining) * scale / (2 * scale + n)
 
 
 def state_values(run: Run[Any]) -> tuple[list[Scalar], StepSize]:
@@ -187,5 +186,6 @@ def several_action_values(
         starts = starts if len(starts) == number else [TableSnapshot.mean(starts)] * number
     else:
         starts = [TableSnapshot.of(list(chain.from_iterable(initial_action_values(run))))] * number
-    tables, given = [ActionTable(run, start) for start in starts], run.settings.get("step_size", default)
-    return [(table.rows, table.default_step_sizes() if given is None else table.step_sizes(given)) for table in tables]
+    tables = [ActionTable(run, start) for start in starts]
+    given = run.settings.get("step_size", default or fading_steps(run))
+    return [(table.rows, table.step_sizes(given)) for table in tables]
