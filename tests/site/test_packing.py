@@ -1,6 +1,5 @@
 """What goes into the runtime, as far as that can be told without starting it."""
 
-import io
 import zipfile
 
 import pytest
@@ -10,29 +9,24 @@ from bellmanlab_site.runtime.core import patched
 from tests.support.courses import verified
 
 INDEX = {
-    "top": ("top-1", ["web; sys_platform == 'emscripten'", "desk; sys_platform != 'emscripten'", "numpy", "low",
-                      "old; python_version < '3.14'", "fancy; extra == 'more'"]),
-    "web": ("web-1", ["low<2"]),
-    "low": ("low-2", []),
-    "low<2": ("low-1", []),
-    "fancy": ("fancy-1", ["top"]),
+    "top-1": ["web; sys_platform == 'emscripten'", "desk; sys_platform != 'emscripten'", "numpy", "low",
+              "old; python_version < '3.14'", "fancy; extra == 'more'"],
+    "web-1": ["low<2"], "low-2": [], "low-1": [], "numpy-2": [], "fancy-1": ["top"],
 }  # fmt: skip
 
 
-def from_index(requirement, _hint):
-    name, needs = INDEX[requirement]
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as wheel:
-        wheel.writestr(f"{name}.dist-info/METADATA", "".join(f"Requires-Dist: {each}\n" for each in needs))
-    return f"{name}-py3-none-any.whl", content.getvalue()
-
-
-@pytest.mark.parametrize(
-    ("entry", "expected"),
-    [("top", {"top-1", "web-1", "low-1"}), ("Top[more]", {"top-1", "web-1", "low-1", "fancy-1"})],
-)
-def test_a_wheels_markers_are_judged_for_the_browser(monkeypatch, entry, expected):
-    monkeypatch.setattr(wheels, "download_wheel", from_index)
-    assert {name.removesuffix("-py3-none-any.whl") for name in wheels.download_with_dependencies(entry, "")} == expected
+def test_a_wheels_markers_are_judged_for_the_browser(monkeypatch, tmp_path):
+    for release, needs in INDEX.items():
+        name, version = release.split("-")
+        fields = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}", "Provides-Extra: more"]
+        with zipfile.ZipFile(tmp_path / f"{release}-py3-none-any.whl", "w") as wheel:
+            metadata = "\n".join([*fields, *(f"Requires-Dist: {each}" for each in needs)])
+            wheel.writestr(f"{release}.dist-info/METADATA", metadata)
+            wheel.writestr(f"{release}.dist-info/WHEEL", "Wheel-Version: 1.0")
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    found = {name.removesuffix("-py3-none-any.whl") for name in wheels.download_with_dependencies("Top[more]", "")}
+    assert found == {"top-1", "web-1", "low-1", "fancy-1"}
 
 
 def test_a_patch_to_pyodide_that_no_longer_fits_is_noticed():

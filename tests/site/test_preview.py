@@ -2,11 +2,13 @@
 
 import shutil
 from itertools import islice
+from queue import SimpleQueue
 
 import pytest
 
 from bellmanlab_site.course.workspace import Workspace
 from bellmanlab_site.preview.site import LiveSite
+from bellmanlab_site.preview.verifying import verifying
 from bellmanlab_site.preview.watching import changes_in
 from tests.support.courses import PIXEL
 
@@ -41,3 +43,20 @@ def test_a_folder_that_is_put_back_is_watched_again(write_course):
     write_course({"b.md": "Three."})
     next(changes)
     changes.close()
+
+
+@pytest.mark.pyodide
+def test_an_edit_is_shown_before_it_is_verified(write_course):
+    lab = "from bellmanlab.labs import *\n@lab(presets=[Preset('P', {'n': 0})])\n"
+    lab += "def share(n: int = 2):\n    return Note(1 / n)"
+    with Workspace(folder := write_course({"a.md": "Shown.\n:::{lab} share\n:::", "labs.py": lab})) as workspace:
+        assert (site := LiveSite(workspace)).update()
+        assert (site.problems, b"Shown." in site.file("en/a.html")[0]) == ([], True)
+        write_course({"unused.txt": ""})
+        assert not site.update()
+        with verifying(folder, (found := SimpleQueue()).put):
+            [problem] = found.get()
+    assert "labs.py:4: the lab `share` raised ZeroDivisionError" in problem
+    assert not site.add_problems([problem], site.version - 1)
+    assert site.add_problems([problem], site.version)
+    assert site.news(0, 0)["problems"] == [problem]

@@ -54,7 +54,7 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._count = 0
-        for pool in self._pools.values():
+        for pool in list(self._pools.values()):
             for process in list(pool._processes.values()):  # `shutdown` alone would wait for its task.
                 process.kill()
             pool.shutdown()
@@ -84,9 +84,10 @@ class Workers:
                 while True:
                     index, task = waiting.pop()
                     (future := pool.submit(task)).exception()
-                    done.put((index, future))
-                    if isinstance(future.exception(), BrokenProcessPool):
+                    if has_died := isinstance(future.exception(), BrokenProcessPool):
                         del self._pools[number]
+                    done.put((index, future))
+                    if has_died:
                         return
 
         first = [waiting.popleft()] if waiting else []

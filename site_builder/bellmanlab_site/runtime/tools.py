@@ -68,13 +68,13 @@ def run(command: Sequence[str | Path], doing: str, hint: str | None = None) -> s
     return done.stdout
 
 
-def pip_download(requirements: str, options: Sequence[str], doing: str, hint: str) -> Files:
+def pip_download(requirements: str, options: Sequence[str], doing: str, hint: str, script: str = "") -> Files:
+    """Return the wheels that pip downloads. `script` is Python that starts pip, in place of `python -m pip`."""
     with TemporaryDirectory() as scratch:
         listed = Path(scratch, "requirements.txt")
         listed.write_text(requirements, encoding="utf-8")
-        run(
-            [sys.executable, "-m", "pip", "download", "--quiet", *options, "--dest", scratch, "-r", listed], doing, hint
-        )
+        pip = [sys.executable, *(["-c", script] if script else ["-m", "pip"])]
+        run([*pip, "download", "--quiet", *options, "--dest", scratch, "-r", listed], doing, hint)
         return read_tree(Path(scratch), "*.whl")
 
 

@@ -1,16 +1,11 @@
-"""Wheels for the browser's Python.
+"""Wheels for the browser's Python. pip finds them, and what they depend on there."""
 
-pip judges a dependency's markers for the machine that it runs on, so the dependencies are followed here instead.
-"""
-
-import io
-from email.parser import BytesHeaderParser
+import json
 
 from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.runtime.cache import Files, read_zip
+from bellmanlab_site.runtime.cache import Files
 from bellmanlab_site.runtime.packs import PYTHON_VERSION, WHEEL_PLATFORM
 from bellmanlab_site.runtime.tools import NETWORK_HINT, pip_download
 
@@ -28,6 +23,13 @@ BROWSER = {
     "python_version": PYTHON_VERSION,
     "sys_platform": "emscripten",
 }
+# pip has no option for this: it would judge a marker such as `sys_platform == "win32"` by the machine that it runs on.
+PIP_IN_A_BROWSER = f"""
+import runpy
+from pip._vendor.packaging import markers
+markers.default_environment = lambda: {json.dumps(BROWSER)}
+runpy.run_module("pip", run_name="__main__")
+"""
 
 
 def download_wheel(requirement: str, hint: str = NETWORK_HINT) -> tuple[str, bytes]:
@@ -37,38 +39,12 @@ def download_wheel(requirement: str, hint: str = NETWORK_HINT) -> tuple[str, byt
     return wheel
 
 
-def applies(requirement: Requirement, extras: set[str]) -> bool:
-    marker = requirement.marker
-    return not marker or any(marker.evaluate(BROWSER | {"extra": extra}) for extra in ("", *extras))
-
-
-def dependencies(wheel: bytes, extras: set[str]) -> list[Requirement]:
-    """What a wheel needs in the browser, with these extras."""
-    files = read_zip(io.BytesIO(wheel), ".dist-info/METADATA")
-    metadata = BytesHeaderParser().parsebytes(files[min(files, key=lambda name: name.count("/"))])
-    return [each for each in map(Requirement, metadata.get_all("Requires-Dist", [])) if applies(each, extras)]
-
-
 def download_with_dependencies(entry: str, hint: str) -> Files:
-    """The wheels for a requirement, by file name. NumPy is left out, since the runtime has it."""
+    """Return the wheels for a requirement, by file name. NumPy is left out, since the runtime has it."""
     try:
-        waiting = [each for each in [Requirement(entry)] if applies(each, set())]
+        name = Requirement(entry).name
     except InvalidRequirement:
-        raise InputError(
-            f"`{entry}` is neither a wheel nor a package's name", "Write it like `networkx==3.4`."
-        ) from None
-    asked: dict[str, Requirement] = {}
-    wheels: dict[str, tuple[str, bytes]] = {}
-    while waiting:
-        requirement = waiting.pop(0)
-        name = canonicalize_name(requirement.name)
-        so_far = asked.setdefault(name, Requirement(name))
-        so_far.specifier &= requirement.specifier
-        suits = name in wheels and so_far.specifier.contains(parse_wheel_filename(wheels[name][0])[1], True)
-        if name == "numpy" or (suits and requirement.extras <= so_far.extras):
-            continue
-        so_far.extras |= requirement.extras
-        if not suits:
-            wheels[name] = download_wheel(f"{name}{so_far.specifier}", hint)
-        waiting += dependencies(wheels[name][1], so_far.extras)
-    return dict(wheels.values())
+        cause = f"`{entry}` is neither a wheel nor a package's name"
+        raise InputError(cause, "Write it like `networkx==3.4`.") from None
+    wheels = pip_download(entry, FOR_THE_BROWSER, f"downloading {name} for the browser", hint, PIP_IN_A_BROWSER)
+    return {file: content for file, content in wheels.items() if not file.startswith("numpy-")}
