@@ -35,11 +35,11 @@ class Race(NamedTuple):
     ours: float
 
 
-def solved(model: MDP, exact: bool, sign: int = 1) -> Timed:
+def solved(model: MDP, exact: bool) -> Timed:
     """Solving and certifying, on a copy of the model that has nothing cached."""
     fresh = replace(model)
     seconds, solution = timed(lambda: solve(fresh, exact=exact, tolerance=TOLERANCE))
-    return Timed(seconds, sign * solution.values.array)
+    return Timed(seconds, solution.values.array)
 
 
 def race(work: str, peer: str, methods: peers.Methods, ours: Callable[[], Timed], relative: float = 0) -> Race:
@@ -67,7 +67,7 @@ def compared(races: Iterable[Race]) -> Iterator[Row]:
 def storm_races(exact: bool) -> Iterator[Race]:
     for case in peers.STORM_CASES:
         built, question = case.built(Rational if exact else float)
-        ours = partial(solved, case.model().with_details(gamma=1), exact, -1 if case.way == "min" else 1)
+        ours = partial(solved, case.model().with_details(gamma=1), exact)
         work = f"{'Exact' if exact else 'Floats'}, γ = 1: {case.name}"
         yield race(work, "Storm", peers.storm(built, question, built.nr_states), ours, 2e-6)
 

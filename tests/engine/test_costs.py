@@ -176,6 +176,15 @@ def agree(name, costs, rewards, gamma):
     return shown
 
 
+def test_the_learners_exact_companions_agree():
+    costs, rewards = pair(MACHINE)
+    features = {"good": 1, "worn": 2}
+    fixed = [bl.learning.expected_update(each, G, "uniform", features).fixed_point for each in (costs, rewards)]
+    assert list(fixed[0]) == [-weight for weight in fixed[1]] != [0]
+    slopes = [bl.learning.policy_gradient(each, G, "uniform") for each in (costs, rewards)]
+    assert list(slopes[0]) == [-slope for slope in slopes[1]] != [0] * 4
+
+
 def test_every_public_function_of_a_model_is_compared():
     functions = {name: getattr(bl, name) for name in bl.__all__ if inspect.isfunction(getattr(bl, name))}
     of_a_model = {name for name, each in functions.items() if "model" in inspect.signature(each).parameters}
@@ -222,6 +231,7 @@ def test_the_command_agrees(rows, options, tmp_path):
     text = run("cost")
     assert "minimising cost" in text
     assert not REWARD_WORDS.search(text)
+    assert "gain" not in text.lower()
     assert sizes(text) == sizes(run("reward"))
 
 

@@ -25,6 +25,14 @@ def test_a_flow_leaves_at_an_absorbing_state_and_spends_nothing_there():
     assert (flow.objective, flow.spent) == (-2, {0: 2, 1: 0})
 
 
+def test_an_episode_ends_at_an_absorbing_state():
+    model = bl.from_arrays(*WAITING, axes="sat", gamma=1)
+    *_, learned = bl.learning.q_learning(model, episodes=200)
+    assert bl.evaluate(model, 1, learned.policy).values[0] == -2
+    *_, estimated = bl.learning.monte_carlo(model, 1, bl.solve(model).policy, episodes=2000)
+    assert estimated.values[0] == pytest.approx(-2, abs=0.15)
+
+
 def test_beside_a_terminal_state_an_absorbing_one_is_a_trap():
     model = bl.from_arrays([[0, 0.5, 0.5], [0, 1, 0], [0, 0, 1]], [-1, 0, 0], axes="sat", terminal=[2])
     assert bl.solve(model, 1, must_arrive=True).dead_ends == (0, 1)

@@ -42,8 +42,6 @@ def views_of(lab, rows, heading, gamma, language="en"):
     settings["offset"] = 5 if heading == "cost" else -5
     common = {"language": language, "settings": settings, "pages": {str(number): 0 for number in range(12)}}
     for tab in ask("lab.view", lab, rows, heading, **common)["views"]:
-        if tab["group"] == "Learning from samples":
-            continue
         blocks = ask("lab.view", lab, rows, heading, view=tab["name"], **common)["blocks"]
         taps = [int(each[1]["data-tap"]) for block in blocks for each in descendants(block) if "data-tap" in each[1]]
         taps = [] if tab["name"] == "envelope" else taps  # Its two ends change places.
@@ -59,7 +57,7 @@ def sizes(blocks):
     return sorted(re.findall(r"\d+(?:[./]\d+)?|∞|infty", text))
 
 
-LABS = ["studio", "bellman", "algorithms"]
+LABS = ["studio", "bellman", "algorithms", "learning"]
 CASES = [pytest.param(MACHINE, "4/5", id="machine"), pytest.param(TRIP, "1", id="trip")]
 
 

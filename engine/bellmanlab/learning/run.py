@@ -94,7 +94,8 @@ class Run(Generic[Result]):
         self._watch = settings.get("watch")
         if self._watch is not None:
             check_function(self._watch, "watch")
-        self.source = as_source(source, exact=self.exact, action_mask=settings.get("action_mask", True))
+        obeys_masks, must_end = settings.get("action_mask", True), settings.get("max_steps") is None
+        self.source = as_source(source, exact=self.exact, action_mask=obeys_masks, must_end=must_end)
         self.model = self.source.outline.model
         self.number: type[Scalar] = Fraction if self.exact else float
         self.gamma: Scalar = self.number(self.model.discount(gamma))

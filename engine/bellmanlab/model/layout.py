@@ -204,6 +204,11 @@ class Layout:
         """The headings of the model's table. The last is "reward" or "cost"."""
         return COST_FIELDS if self.minimise else FIELDS
 
+    @property
+    def gain_name(self) -> str:
+        """What a table calls the long-run amount for each step. A cost is not called a gain."""
+        return "average cost" if self.minimise else "gain"
+
     def oriented(self, amounts: Amounts) -> Amounts:
         """Return the amounts with the sign that makes more better. Doing this twice gives them back."""
         negatable: Any = amounts

@@ -100,7 +100,7 @@ def as_policy(model: MDP, policy: PolicyLike = None) -> Policy:
         policy: One of these:
 
             - A mapping such as `{"camp": "travel", "mine": {"harvest": "1/2", "return": "1/2"}}`. A state with only
-              one action may be left out.
+              one action may be left out, as may an ending.
             - A list or array with an action for each state, or with its index in `model.action_names`.
             - An S × A array of probabilities.
             - One action, to take wherever it exists; `"uniform"`; or None for each state's first action.
@@ -184,7 +184,7 @@ def _from_mapping(model: MDP, policy: Mapping[Any, Any]) -> Policy:
         for action, share in shares.items():
             if share or model.find_action(action) is None:  # an action that is not available may have probability 0
                 weights[model.row(state, action)] += share
-    if (undecided := ~given & (model.row_counts > 1)).any():
+    if (undecided := ~given & (model.row_counts > 1) & ~model.is_ending).any():
         state = model.states[undecided.argmax()]
         cause = Text("The policy has no action for “@state”.", state=state)
         raise InputError(cause, choices("", model.actions(state)))

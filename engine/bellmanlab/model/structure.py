@@ -11,6 +11,7 @@ import numpy as np
 
 from bellmanlab.model.columns import Array, gather_runs, offsets
 from bellmanlab.model.graph import Graph
+from bellmanlab.model.layout import NO_ACTION
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.optional import uses_scipy
 
@@ -204,3 +205,11 @@ def restricted(model: MDP, rows: Array) -> MDP:
         probability=model.probability.take(outcomes),
         reward=model.reward.take(outcomes),
     )
+
+
+def with_endings_terminal(model: MDP) -> MDP:
+    """Return the model with each absorbing state that counts as an ending made terminal, so that it has no actions."""
+    if model.is_terminal.any() or not model.is_ending.any() or model.is_ending.all():
+        return model
+    ended = restricted(model, ~model.is_ending[model.row_state])
+    return replace(ended, row_action=np.where(model.is_ending[ended.row_state], NO_ACTION, ended.row_action), costs={})

@@ -12,16 +12,17 @@ from bellmanlab.model.mdp import MDP
 SourceLike: TypeAlias = Any  # whatever `as_source` takes
 
 
-def as_source(given: SourceLike, *, exact: bool = False, action_mask: bool = True) -> Source:
+def as_source(given: SourceLike, *, exact: bool = False, action_mask: bool = True, must_end: bool = False) -> Source:
     """Return a new source for one run.
 
     Args:
         given: A model, a Gymnasium environment, a `Replay`, or the caller's own simulator.
         exact: Give rewards as fractions.
         action_mask: Obey an environment's `info["action_mask"]`.
+        must_end: There is no time limit, so in a model with no terminal state an absorbing one ends the episode.
     """
     if isinstance(given, MDP):
-        return ModelSimulator(given, exact)
+        return ModelSimulator(given, exact, must_end=must_end)
     if isinstance(given, Replay):
         return Playback(given, exact, action_mask)
     if hasattr(given, "observation_space") and hasattr(given, "step"):

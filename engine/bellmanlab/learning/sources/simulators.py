@@ -21,6 +21,8 @@ from bellmanlab.learning.source import (
     thresholds,
 )
 from bellmanlab.model.mdp import MDP
+from bellmanlab.model.policy import Policy, as_policy
+from bellmanlab.model.structure import with_endings_terminal
 
 Lottery: TypeAlias = tuple[list[float], list[Move]]  # an action's cut points, and the move that each interval gives
 
@@ -28,7 +30,9 @@ Lottery: TypeAlias = tuple[list[float], list[Move]]  # an action's cut points, a
 class ModelSimulator(Simulator):
     """Draws each outcome with its own reward. A model that names no start begins anywhere but in a terminal state."""
 
-    def __init__(self, model: MDP, exact: bool) -> None:
+    def __init__(self, model: MDP, exact: bool, *, must_end: bool = False) -> None:
+        # With a time limit an absorbing state is played like any other, as in Baird's counterexample.
+        self._given, model = model, with_endings_terminal(model) if must_end else model
         super().__init__(Outline(model))
         self.can_end = bool(model.is_terminal.any())
         self._exact = exact
@@ -36,6 +40,12 @@ class ModelSimulator(Simulator):
         start = {state: probability for state, probability in start_of(model).items() if probability}
         self._starts, self._start_cuts = list(map(model.index, start)), thresholds(map(float, start.values()))
         self._lotteries: list[list[Lottery] | None] = [None] * len(model.states)
+
+    def policy(self, given: Any) -> Policy:
+        model, policy = self.outline.model, as_policy(self._given, given)
+        return (
+            policy if model is self._given else as_policy(model, {state: policy[state] for state in model.nonterminal})
+        )
 
     def initial(self, rng: Random) -> int:
         return self._starts[bisect(self._start_cuts, rng.random())]

@@ -50,8 +50,8 @@ class AverageEvaluation(Tabular):
         rows = ((state, number_cell(self.gain[state]), number_cell(self.bias[state])) for state in model.states)
         title = model.caption(f"average {model.headings[-1]}", "exact" if self.exact else "floats")
         gain, bias = bound_text(self.error_bound), bound_text(self.bias_error_bound)
-        footer = "" if self.exact else f"Every gain is within {gain} and every bias within {bias}, rounding included."
-        return Table.of(title, ("state", "gain", "bias"), rows, footer, limit)
+        bounds = f"Every {model.gain_name} is within {gain} and every bias within {bias}, rounding included."
+        return Table.of(title, ("state", model.gain_name, "bias"), rows, "" if self.exact else bounds, limit)
 
 
 def evaluate_average(model: MDP, policy: PolicyLike, *, exact: bool | None = None) -> AverageEvaluation:

@@ -31,7 +31,8 @@ class RelativeStep(Step):
         return self.extremes[1] + self._slack
 
     def _footer(self) -> str:
-        return f"The best gain is at least {number_cell(self.low)} and at most {number_cell(self.high)}."
+        low, high = number_cell(self.low), number_cell(self.high)
+        return f"The best {self.model.gain_name} is at least {low} and at most {high}."
 
 
 def relative_value_iteration(

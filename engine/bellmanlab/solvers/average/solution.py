@@ -39,14 +39,17 @@ class AverageSolution(Optimum):
         return at_start(self.gain)
 
     def table(self, limit: int | None = SHOWN) -> Table:
-        footer = [] if self.start_gain is None else [f"Gain from the start: {number_cell(self.start_gain)}."]
+        gain = self.model.gain_name
+        footer = (
+            [] if self.start_gain is None else [f"{gain.capitalize()} from the start: {number_cell(self.start_gain)}."]
+        )
         if self.exact:
-            footer.append("Certified: the policy has exactly the best gain and, among such policies, the best bias.")
+            footer.append(f"Certified: the policy has exactly the best {gain} and, among such policies, the best bias.")
         else:
             footer.append(
-                f"Certified: every gain is within {bound_text(self.error_bound)} of the best and of the policy's, "
+                f"Certified: every {gain} is within {bound_text(self.error_bound)} of the best and of the policy's, "
                 f"and every bias within {bound_text(self.bias_error_bound)} of the policy's, rounding included."
             )
             if not self.has_best_bias:
                 footer.append("Some actions are too close for floats to tell which of them has the best bias.")
-        return self._table(f"average {self.model.headings[-1]}", {"gain": self.gain, "bias": self.bias}, footer, limit)
+        return self._table(f"average {self.model.headings[-1]}", {gain: self.gain, "bias": self.bias}, footer, limit)
