@@ -12,6 +12,7 @@ import scipy.sparse
 import bellmanlab as bl
 from bellmanlab import learning
 from bellmanlab.arithmetic import factorisation
+from bellmanlab.arithmetic.chain import Chain
 from bellmanlab.solvers import stationary
 from tests.engine.support import distance, true_optimum, true_value
 
@@ -76,6 +77,18 @@ def test_the_gain_of_a_chain_with_wells(chain):
     model, shares = chain()
     found = bl.evaluate_average(model, None, exact=False)
     assert found.gain.array == pytest.approx(shares @ np.linspace(0, 1, len(shares)), rel=1e-11)
+
+
+def test_the_best_way_between_two_wells_is_found_where_the_bias_dwarfs_the_gain():
+    # Only the time spent at the top pays, so in each state the best action has the better odds of moving up.
+    half, down = 400, 0.25
+    ups = [np.repeat(each, half) for each in ([0.2, 0.29], [0.19, 0.3])]
+    actions = [birth_and_death(up, [down] * 2 * half)[0] for up in ups]
+    matrices = [bl.markov_chain(each, None).matrix for each in actions]
+    best = bl.solve_average(bl.from_arrays(matrices, np.arange(2 * half + 1) == 2 * half, axes="ast"), exact=False)
+    shares = birth_and_death(np.maximum(*ups), [down] * 2 * half)[1]
+    assert np.asarray(best.policy)[:-1].tolist() == [0] * half + [1] * half and best.has_best_bias
+    assert best.gain.array == pytest.approx(shares[-1], rel=1e-9)
 
 
 def test_a_bias_beyond_the_range_of_floats_is_refused():
@@ -230,6 +243,15 @@ def test_a_loop_that_gains_very_slowly_is_not_said_to_swing():
     for last, trend in ("-0.99999999999999999999", "gains"), ("-1", "swings"), ("-1.00000000000000000001", "loses"):
         model = bl.MDP.from_outcomes([("a", "go", "b", 1, 1), ("b", "go", "a", 1, last)])
         assert bl.evaluate(model, 1, "go", exact=False).endless["a"].trend == trend
+
+
+@pytest.mark.parametrize("gamma", [Fraction(9, 10), NEARLY_ONE])
+def test_discounted_visits_agree_with_the_exact_occupancy(gamma):
+    for model in leaky_models(20):
+        operator, start = bl.bellman_operator(model, gamma, exact=False), model.states[0]
+        found = stationary.visits(Chain(operator, bl.as_policy(model, "uniform")), operator.vector({start: 1}))
+        expected = np.asarray(bl.occupancy(model, gamma, "uniform", start).visits) * ~model.is_terminal
+        assert np.abs(found - expected).sum() <= 1e-8 * expected.sum()
 
 
 def test_the_visits_behind_a_slow_leak_are_accurate():

@@ -26,11 +26,10 @@ from bellmanlab.certificates.rounding import UPWARD, Lookahead, undiscounted_err
 from bellmanlab.certificates.tolerance import Tolerance
 from bellmanlab.errors import PrecisionError
 from bellmanlab.model.columns import Array
-from bellmanlab.model.graph import Graph
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
-from bellmanlab.model.structure import FEW_ROWS, all_rows, leaving_rows, mask, states_with, zero_reward_rows
+from bellmanlab.model.structure import all_rows, mask, states_with
 from bellmanlab.model.views import ActionSets
 from bellmanlab.text import Text
 
@@ -136,46 +135,3 @@ def check_float_gain(
     possible &= ahead.q + ahead.error >= (g + h - 2 * bound)[model.row_state]
     within = tolerance.condition(model, errors, max(largest(g), operator.typical_reward))
     return Optimality((within,), bound, ActionSets(model, possible))
-
-
-def rivals(chain: Chain, g: Array, h: Array, gain_error: float, bias_error: float) -> tuple[Array, Array]:
-    """The actions that floats cannot prove to be worse than a deterministic policy's, and those that look better.
-
-    g and h are the policy's own, within the errors. Another action is worse if it has Pg < g, or if it is sure to have
-    Pg = g and has r + Ph < g + h. If all are worse, the policy solves the three equations with its own w.
-    """
-    operator, model = chain.operator, chain.operator.model
-    assert isinstance(operator, FloatOperator)
-    loses_gain = operator.expected(g) - g[model.row_state] + operator.rounding(g) < -2 * gain_error * UPWARD
-    advantage = operator.lookahead(h) - (g + h)[model.row_state]
-    margin = (operator.row_rounding(h) + 2 * EPSILON * largest(g) + 2 * bias_error + gain_error) * UPWARD
-    open_rows = ~loses_gain & ~mask(len(advantage), chain.policy.rows)
-    undecided = open_rows & (leaving_rows(model, _gain_labels(chain)) | ~(advantage < -margin))
-    if undecided.sum() <= FEW_ROWS:  # An action that is the policy's own under another name is no rival.
-        for row in np.flatnonzero(undecided).tolist():
-            if _outcomes(model, row) != _outcomes(model, chain.policy.rows[model.row_state[row]]):
-                break
-            undecided[row] = False
-    return undecided, open_rows & (advantage > margin)
-
-
-def _outcomes(model: MDP, row: int) -> tuple[dict[str, Fraction], Fraction]:
-    return model.next_states(*model.label(row)), model.expected_reward(*model.label(row))
-
-
-def _gain_labels(chain: Chain) -> Array:
-    """Labels that states share only if their gains are exactly equal: they end in one class, or in ones that pay 0."""
-    model, classes, moves = chain.operator.model, chain.classes, chain.transitions
-    size, recurrent = len(classes), classes >= 0
-    paying = mask(size, classes[recurrent & ~zero_reward_rows(model)[chain.policy.rows]])
-    labels = np.where(paying[classes], classes, -1)
-    if (labels[recurrent] == labels[recurrent][0]).all():
-        return np.zeros(size, dtype=int)
-    graph, end = Graph(moves.sources, moves.targets, size), np.arange(size)
-    distance = graph.distances(recurrent)
-    nearer = distance[moves.targets] < distance[moves.sources]
-    end[moves.sources[nearer]] = moves.targets[nearer]
-    while not recurrent[end].all():
-        end = end[end]
-    forks = mask(size, moves.sources[labels[end[moves.sources]] != labels[end[moves.targets]]])
-    return np.where(graph.distances(forks) < 0, labels[end], size + np.arange(size))

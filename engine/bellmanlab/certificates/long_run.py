@@ -1,4 +1,4 @@
-"""Bounds on the error of a policy's gain, bias and stationary distributions, from what they miss their equations by.
+"""Bounds on the errors of a policy's gain, bias and visits, from what they miss their equations by.
 
 Each recurrent class has one *reference* state, and n counts the expected steps until one is reached. If n ≥ 0 and
 n − Pn ≥ drop > 0 in the other states, then the expected total of any |d| on the way is at most max(|d|/drop) · max n:
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bellmanlab.arithmetic.chain import Chain
 from bellmanlab.arithmetic.floating import EPSILON
 from bellmanlab.arithmetic.transitions import Transitions
 from bellmanlab.certificates.rounding import UPWARD
@@ -64,11 +65,31 @@ def stationary_error(transitions: Transitions, classes: Array, returns: Returns,
     """
     if (drops := returns.drops(transitions)) is None:
         return np.inf
-    arriving = transitions.moved(shares)
-    roundoff = transitions.roundoff + EPSILON * np.bincount(transitions.targets, minlength=len(shares))
-    imbalance = np.abs(arriving - shares) + roundoff * (arriving + shares) + transitions.underflow
+    outflow, rounding = _net_outflow(transitions, shares, 1.0)
+    imbalance = np.abs(outflow) + rounding
     labels, recurrent = classes[classes >= 0], classes >= 0
     distance = np.bincount(labels, (imbalance * returns.steps)[recurrent])[labels] / drops.min(initial=1.0)
     excess = np.abs(np.bincount(labels, shares[recurrent])[labels] - 1)
     summing = 1 + EPSILON * len(shares)
     return float(((2 * distance + excess) * summing).max() + summing - 1) * UPWARD
+
+
+def visits_error(chain: Chain, start: Array, counted: Array, visits: Array) -> float:
+    """Bound the sum of the errors of the discounted `visits` to the `counted` states, none of which is below 0.
+
+    If they miss z(I − γP) = start by ρ, any y ≥ 0 with y(I − γP) ≥ |ρ| is at least their error, since (I − γP)⁻¹ has
+    no negative entry. One more solve gives such a y, which is checked.
+    """
+    transitions, gamma = chain.transitions, float(chain.operator.gamma)
+    outflow, rounding = _net_outflow(transitions, visits, gamma)
+    imbalance = np.abs(outflow - start) + rounding + EPSILON * start
+    y = np.maximum(chain.solved_visits(2 * imbalance + imbalance.mean(), counted), 0.0)
+    outflow, rounding = _net_outflow(transitions, y, gamma)
+    return float(y.sum()) * UPWARD if (outflow - rounding >= imbalance)[counted].all() else np.inf
+
+
+def _net_outflow(transitions: Transitions, x: Array, gamma: float) -> tuple[Array, Array]:
+    """x(I − γP) for an x ≥ 0, and a bound on the rounding of each entry."""
+    arriving = gamma * transitions.moved(x)
+    roundoff = transitions.roundoff + EPSILON * np.bincount(transitions.targets, minlength=len(x))
+    return x - arriving, roundoff * (arriving + x) + transitions.underflow * (1 + x.max())

@@ -19,6 +19,7 @@ from bellmanlab.model.columns import Array
 from bellmanlab.solvers.stationary import DIGITS, class_totals, reduced_stationary
 
 FEW_OUTCOMES = 3000  # in a model this small, decimals are quick enough to be used for the sake of `CLOSE`
+DECIMAL_ERROR = 1e-20  # relative to the rewards, however large the bias is
 CLOSE = Tolerance(UNDERFLOW, 1e-10)
 
 
@@ -29,6 +30,13 @@ class LongRun(NamedTuple):
     bias: Array
     gain_error: float
     bias_error: float
+
+    def in_floats(self) -> "LongRun":
+        """The same from decimals, with their rounding added to the errors."""
+        gain, bias = self.gain.astype(float), self.bias.astype(float)
+        if np.isinf(bias).any():
+            raise beyond_floats()
+        return LongRun(gain, bias, self.gain_error + EPSILON * largest(gain), self.bias_error + EPSILON * largest(bias))
 
     def is_within(self, tolerance: Tolerance, reward_size: float) -> bool:
         """Whether both errors are small, for numbers of their size or for rewards of the given size."""
@@ -46,14 +54,14 @@ def long_run(chain: Chain) -> LongRun:
         if found.is_within(CLOSE if len(chain.operator.model.next_state) <= FEW_OUTCOMES else DEFAULT, size):
             return found
     with suppress(TooLargeError):
-        return _in_decimals(chain, size, Work())
+        return long_run_in_decimals(chain, Work()).in_floats()
     if found is None or not found.is_within(LAST_RESORT, size):
         raise beyond_floats()
     return found
 
 
-def _in_decimals(chain: Chain, reward_size: float, work: Work) -> LongRun:
-    """`long_run` by state reduction, with more and more digits until the bounds are as close as floats can hold."""
+def long_run_in_decimals(chain: Chain, work: Work) -> LongRun:
+    """The gain and bias as decimals, by state reduction with more and more digits until their errors are negligible."""
     work.pay(reading_cost(chain.operator.model))
     references, digits = chain.first_states, DIGITS
     while True:
@@ -63,15 +71,11 @@ def _in_decimals(chain: Chain, reward_size: float, work: Work) -> LongRun:
             shares = reduced_stationary(chain.classes, transitions, reduction, references)
             g, h, w, steps = _terms(chain.classes, transitions, reduction, shares)
             errors = long_run_errors(transitions, chain.classes >= 0, Returns(references, steps), g, h, w)
-            gain, bias = g.astype(float), h.astype(float)
-            found = LongRun(gain, bias, *(e + EPSILON * largest(x) for e, x in zip(errors, (gain, bias), strict=True)))
             # The bound on the bias grows with the square of the steps, which are fewest to a state that is often met.
             references = chain.most_visited(shares.astype(float))
             needed = DIGITS + 2 * Decimal(steps.max()).adjusted()
-        if found.is_within(CLOSE, reward_size) and np.isfinite(found.bias_error):
-            return found
-        if np.isfinite(errors[0]) and np.isinf(bias).any() and digits >= needed:
-            raise beyond_floats()
+        if all(error <= DECIMAL_ERROR * largest(chain.transitions.reward_sizes) + UNDERFLOW for error in errors):
+            return LongRun(g, h, *(error + UNDERFLOW for error in errors))
         digits = DIGITS + 10 if digits == DIGITS else max(needed, digits + digits // 2)
 
 

@@ -4,7 +4,8 @@ from contextlib import suppress
 from typing import Protocol, TypeVar
 
 from bellmanlab.arithmetic.arguments import check_arithmetic
-from bellmanlab.arithmetic.work import QUICK_WORK, Work
+from bellmanlab.arithmetic.transitions import reading_cost
+from bellmanlab.arithmetic.work import MAX_WORK, QUICK_WORK, Work
 from bellmanlab.certificates.tolerance import LAST_RESORT, Tolerance
 from bellmanlab.errors import PrecisionError, TooLargeError
 from bellmanlab.model.mdp import MDP
@@ -53,7 +54,7 @@ def in_best_arithmetic(
         return problem.in_floats(within)
     except PrecisionError as error:
         shortfall = error
-    if len(model.states) <= RESCUE_STATES:
+    if len(model.states) <= RESCUE_STATES and reading_cost(model) <= MAX_WORK:
         with suppress(TooLargeError):
             result = problem.in_fractions(Work())
             return result if exact is None else problem.rounded(result, within)

@@ -11,7 +11,7 @@ from bellmanlab.arithmetic.factorisation import beyond_floats
 from bellmanlab.arithmetic.reduction import Reduction
 from bellmanlab.arithmetic.transitions import Transitions, decimal_digits, reading_cost
 from bellmanlab.arithmetic.work import QUICK_WORK, Work
-from bellmanlab.certificates.long_run import Returns, stationary_error
+from bellmanlab.certificates.long_run import Returns, stationary_error, visits_error
 from bellmanlab.certificates.tolerance import DEFAULT
 from bellmanlab.errors import PrecisionError, TooLargeError
 from bellmanlab.model.columns import Array
@@ -65,13 +65,18 @@ def class_totals(classes: Array, numbers: Array) -> Array:
 def visits(chain: Chain, start: Array) -> Array:
     """The expected discounted visits to each state that is not terminal: z = start + γ Pᵀ z.
 
+    In floats their errors are proved to add up to a tiny share of the total, or else they come from state reduction.
+
     Raises:
         InputError: At γ = 1, if the process may never end.
     """
     counted, gamma = chain.visited(start), chain.operator.discount
-    # Below γ = 1 the system's condition is at most 2/(1−γ), so only a longer horizon needs reduction.
-    if chain.operator.exact or 1 - gamma >= DEFAULT.absolute:
+    if chain.operator.exact:
         return chain.solved_visits(start, counted)
+    with suppress(PrecisionError), np.errstate(all="ignore"):
+        found = np.maximum(chain.solved_visits(start, counted), 0.0)
+        if visits_error(chain, start, counted, found) <= DEFAULT.relative * found.sum():
+            return found
 
     def by_reduction(transitions: Transitions, work: Work) -> Array:
         """Discounting is a move to one more state, which is kept."""
