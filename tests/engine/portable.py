@@ -52,7 +52,16 @@ def float_answers():
     import bellmanlab as bl
 
     grid = bl.Grid(("." * 99 + "G", *["." * 100] * 99), slip=0.2).to_mdp()
-    return [bl.solve(grid, gamma, exact=False).values["s0"] for gamma in (0.99, 1)]
+    ring = bl.MDP.from_outcomes((n, "go", (n + step) % 50_000, 0.5, 0) for n in range(50_000) for step in (-1, 1))
+    moves = [(n, min(n + 1, 39), 1e-9 if n < 20 else 0.5) for n in range(40)]
+    moves += [(n, max(n - 1, 0), 0.5 if n < 20 else 1e-9) for n in range(40)] + [(n, n, 0.5 - 1e-9) for n in range(40)]
+    wells = bl.MDP.from_outcomes((n, "go", target, chance, n) for n, target, chance in moves)
+    return [
+        *(bl.solve(grid, gamma, exact=False).values["s0"] for gamma in (0.99, 1)),
+        bl.markov_chain(ring, "go").stationary[0][49_999] * 50_000,
+        bl.solve_average(wells, exact=False).gain[0],
+        bl.markov_chain(wells, "go").distribution(10**9, 19)[0],
+    ]
 
 
 if __name__ == "__main__":

@@ -126,7 +126,7 @@ def test_long_runs_go_on_in_floats_and_say_so():
     settings = {"gamma": "0.999", "policy": "down", "steps": "t"}
     assert last(**settings)["V"]["s0"] == pytest.approx(-(1 - 0.999**1000) / 0.001)
     notes = str(lab.blocks("note", **settings))
-    assert "not certificates" in notes
+    assert "allow for rounding" in notes
     assert "which is not below" in notes
 
 

@@ -101,11 +101,11 @@ class Reduction:
         size = len(self._kept)
         out_counts, in_counts = (np.bincount(ends, minlength=size) for ends in moves[:2])
         # Ties are broken in a scrambled order, since in the states' own order only one end of a row would win.
-        rank = np.where(out_counts > 0, out_counts * in_counts + np.arange(size) * 0.6180339887498949 % 1, np.inf)
+        rank = np.where(out_counts > 0, 1.0 * out_counts * in_counts + np.arange(size) * 0.6180339887498949 % 1, np.inf)
         chosen = out_counts > 0
         chosen[np.where(rank[moves.sources] > rank[moves.targets], moves.sources, moves.targets)] = False
         states, into, out = np.flatnonzero(chosen), *(moves.where(chosen[ends]) for ends in moves[1::-1])
-        work.pay(int((out_counts * (in_counts + 1))[states].sum()) * cost)
+        work.pay(int((out_counts * (in_counts + 1.0))[states].sum()) * cost)
         leaving = np.add.reduceat(out.chances, offsets(out_counts[states])[:-1])
         out = out._replace(chances=out.chances / np.repeat(leaving, out_counts[states]))
         self._stages.append(_Stage(states, leaving, into, out))
@@ -143,7 +143,7 @@ class Reduction:
 
 def _merged(moves: _Moves, size: int) -> _Moves:
     """The moves in the order of their sources, with repeats added up and those that stay in place left out."""
-    keys = moves.sources * size + moves.targets
+    keys = moves.sources.astype(np.int64) * size + moves.targets  # The browser's own integers have 32 bits.
     order = np.flatnonzero(moves.sources != moves.targets)
     order = order[np.argsort(keys[order], kind="stable")]
     first = np.flatnonzero(np.diff(keys[order], prepend=-1))
