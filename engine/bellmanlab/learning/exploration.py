@@ -66,6 +66,7 @@ class Exploration:
 
     def __init__(self, run: Run[Any], epsilon: Written | Schedule | None) -> None:
         self._run, self._random = run, run.random
+        self._latest: tuple[object, Scalar, Actor] | None = None  # for short episodes, in which ε has not changed
         self._schedule = self._fading if epsilon is None else as_schedule(epsilon, "epsilon", run.number)
 
     def _fading(self, episode: int) -> Scalar:
@@ -77,14 +78,25 @@ class Exploration:
 
     def epsilon_greedy(self, q: Sequence[list[Scalar]], epsilon: Scalar) -> Actor:
         """Return `act(state)`, which reads the table as it stands at each call."""
-        random, below = self._random, float(epsilon)
+        if self._latest is None or self._latest[0] is not q or self._latest[1] != epsilon:
+            self._latest = q, epsilon, self._actor(q, float(epsilon))
+        return self._latest[2]
+
+    def _actor(self, q: Sequence[list[Scalar]], epsilon: float) -> Actor:
+        random = self._random
 
         def act(state: int) -> int:
             values = q[state]
-            if random() < below and (action := self._explore(values)) is not None:
+            if random() < epsilon and (action := self._explore(values)) is not None:
                 return action
-            best = max(values)
-            if values.count(best) == 1:
+            best: Scalar = ILLEGAL
+            tied = True
+            for value in values:  # On a few actions, one pass is quicker than `max` and `count`.
+                if value > best:
+                    best, tied = value, False
+                elif value == best:
+                    tied = True
+            if not tied:
                 return values.index(best)
             ties = [action for action, value in enumerate(values) if value == best]
             return ties[int(random() * len(ties))]
