@@ -1,12 +1,14 @@
 """Answers in the page: which text a verdict belongs to, variants, typed predictions, and lessons that are edited."""
 
 import re
+import shutil
 
 import pytest
 from playwright.sync_api import expect
 
 from bellmanlab_site.output.build import build_site
-from bellmanlab_site.runtime.cache import write_tree
+from tests.support.hosting import hosted
+from tests.support.reader import Reader
 
 OPTIONS = ["- [1] One\n  > About one.\n", "- [2] Two\n  > About two.\n"]
 LESSON = (
@@ -55,21 +57,17 @@ Which?
 
 
 @pytest.fixture(scope="module")
-def course(tmp_path_factory):
-    write_tree(folder := tmp_path_factory.mktemp("answers"), {"a.md": LESSON.encode()})
-    return folder
-
-
-@pytest.fixture(scope="module")
-def built(course, tmp_path_factory):
-    build_site(course, site := tmp_path_factory.mktemp("answers-site"))
-    return site
+def built(small_site):
+    return small_site("answers", {"a.md": LESSON})
 
 
 @pytest.fixture
-def reader(visit, built):
-    with visit(built) as reader:
-        yield reader.open("en/a")
+def reader(newcomer, built):
+    return newcomer(built, "en/a")
+
+
+def come_back(reader):
+    return reader.follow("en/my-progress").follow("en/a")
 
 
 def test_a_verdict_belongs_to_the_text_that_it_marked(reader):
@@ -77,7 +75,7 @@ def test_a_verdict_belongs_to_the_text_that_it_marked(reader):
     assert [reader.answer("plain", each) for each in ("five", "5")] == ["error", "correct"]
     form.locator("input").fill("6")
     expect(form).not_to_contain_text("Right")
-    reader.reload().predict("choice", 0)
+    come_back(reader).predict("choice", 0)
     expect(reader.page.locator("#choice")).to_have_attribute("state", "marked")
     assert (form.locator("input").input_value(), form.get_attribute("data-state")) == ("6", None)
     form.locator("input").fill("5")
@@ -87,16 +85,23 @@ def test_a_verdict_belongs_to_the_text_that_it_marked(reader):
 
 def test_a_typed_prediction_opens_the_gate_only_if_it_can_be_read(reader):
     prediction, reveal = reader.page.locator("#guess"), reader.page.locator("bl-reveal")
-    for _ in ("perhaps before Python has started", "and after"):
-        prediction.locator("[name=answer]").fill("six")
-        prediction.locator("[data-commit]").click()
-        expect(prediction).to_contain_text("is not a number")
-        expect(reveal).to_have_attribute("state", "locked")
+    with reader.without_python():
+        reader.reload()
+    prediction.locator("[name=answer]").fill("six")
+    prediction.locator("[data-commit]").click()
+    expect(reveal).to_have_attribute("state", "open")
+    reader.reload()  # Python now reads it, and takes it back.
+    expect(prediction).to_contain_text("“six” is not a number")
+    expect(reveal).to_have_attribute("state", "locked")
+    prediction.locator("[name=answer]").fill("seven")
+    prediction.locator("[data-commit]").click()
+    expect(prediction).to_contain_text("“seven” is not a number")
+    assert (reveal.get_attribute("state"), reader.stored_answers()) == ("locked", [])
     prediction.locator("[name=answer]").fill("6")
     prediction.locator("[data-commit]").click()
     expect(prediction).to_contain_text(re.compile("Right.*The engine computes: 44/7", re.S))
     expect(reveal).to_contain_text("Revealed text.")
-    expect(reader.reload().page.locator("#guess [name=answer]:disabled")).to_have_value("6")
+    expect(come_back(reader).page.locator("#guess [name=answer]:disabled")).to_have_value("6")
 
 
 def test_a_variant_keeps_its_numbers_and_its_help_until_another_is_asked_for(reader):
@@ -113,7 +118,7 @@ def test_a_variant_keeps_its_numbers_and_its_help_until_another_is_asked_for(rea
     assert reader.stored_answers()[-1]["variant"]["p"] == f"{first}/3"
     for button in ("[data-hint]", "[data-solution]"):
         exercise.locator(button).click()
-    reader.reload()
+    come_back(reader)
     expect(exercise).to_contain_text(re.compile(f"Right.*Add {first}/3 to itself.*It is {2 * first}/3", re.S))
 
     reader.page.emulate_media(media="print")
@@ -128,17 +133,35 @@ def test_a_variant_keeps_its_numbers_and_its_help_until_another_is_asked_for(rea
         seen.append(thirds())
         expect(exercise.locator("[name=answer]")).to_have_value("")
         expect(exercise.locator(".help")).to_be_empty()
-    reader.reload()
+    come_back(reader)
     assert thirds() == seen[-1]
 
 
-def test_rewording_keeps_an_answer_and_a_new_key_asks_again(visit, write_course, tmp_path):
-    build_site(write_course({"a.md": LESSON}), site := tmp_path / "site")
-    with visit(site) as reader:
-        reader.open("en/a").predict("choice", 0)
-        assert reader.answer("plain", "5") == "correct"
+def test_rewording_keeps_an_answer_and_a_new_key_asks_again(visit, built, write_course, tmp_path):
+    with visit(site := shutil.copytree(built, tmp_path / "site")) as reader:
+        with reader.without_python():
+            reader.open("en/a").predict("choice", 0)
+        reader.predict("guess")
+        reader.submit("plain", "5")
         edited = LESSON.replace("Which?", "Which one?").replace("".join(OPTIONS), "".join(OPTIONS[::-1]))
-        build_site(write_course({"a.md": edited.replace(":answer: 5", ":answer: 6")}), site)
+        build_site(write_course({"a.md": edited.replace(":answer: 5", ":answer: 6").replace("44, 7", "45, 7")}), site)
         expect(reader.reload().page.locator("#choice")).to_contain_text(re.compile("Not this one.*About one", re.S))
         assert reader.page.locator("#choice label:has(:checked)").inner_text() == "One"
         assert reader.page.locator("#plain input").input_value() == ""
+        assert reader.page.locator("bl-reveal").get_attribute("state") == "locked"
+
+
+def test_a_course_with_no_id_has_its_answers_where_it_lies_or_in_a_copy_of_its_file(browser, built, tmp_path, edition):
+    for name in ("one", "two"):
+        (tmp_path / name).symlink_to(built)
+    with hosted(tmp_path) as base, Reader(browser, base, python=False) as reader:
+
+        def at(name):
+            reader.offline = edition == "offline"
+            reader.base = f"{base}{name}/{'offline.html' if reader.offline else ''}"
+            return reader.open("en/a")
+
+        at("one").predict("choice", 0)
+        assert at("two").page.locator("#choice input:checked").count() == (edition == "offline")
+        reader.predict("guess")
+        assert [at("one").page.locator(f"#{each} input:checked").count() for each in ("choice", "guess")] == [1, 0]

@@ -5,15 +5,16 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from bellmanlab_site.runtime.cache import write_tree
 from tests.browser.test_record import bring_in, export
 from tests.support.code_course import COURSE, ENDLESS, HEAD, RIGHT, STARTER, TYPICAL
 
+# The worker's clock moves only when it is read, so a limit on time becomes one on steps.
+COUNTING_CLOCK = "{ let readings = 0; performance.now = () => 50 * readings++; }\n"
+
 
 @pytest.fixture(scope="session")
-def code_site(build_once, tmp_path_factory):
-    write_tree(folder := tmp_path_factory.mktemp("code"), {name: text.encode() for name, text in COURSE.items()})
-    return build_once(folder, "code-site")
+def code_site(small_site):
+    return small_site("code", COURSE)
 
 
 def editor_in(holder):
@@ -38,7 +39,7 @@ def check(form, program):
 
 
 def test_a_worksheet_has_the_starter_and_not_the_readers_program(visit, code_site):
-    with visit(code_site) as reader:
+    with visit(code_site, python=False) as reader:
         exercise = reader.open("en/exercises").page.locator("#total")
         editor_in(exercise).fill(RIGHT)
         assert "..." not in exercise.inner_text()
@@ -48,11 +49,13 @@ def test_a_worksheet_has_the_starter_and_not_the_readers_program(visit, code_sit
         assert exercise.locator(".answer").bounding_box()["height"] > 200, "there is room to write a program"
 
 
-def test_live_cells(visit, code_site, edition):
-    with visit(code_site, edition) as reader:
+def test_live_cells(visit, code_site):
+    with visit(code_site) as reader:
+        reader.begin_workers_with(COUNTING_CLOCK, code_site)
         page, fetched = reader.page, []
         page.context.on("request", lambda request: fetched.append(request.url))
-        reader.open("en/cells").predict("sure", 0)
+        with reader.without_python():
+            reader.open("en/cells").predict("sure", 0)
         page.evaluate("scrollTo(0, 0)")
         fetched.clear()
         reader.open("en/cells")
@@ -64,7 +67,7 @@ def test_live_cells(visit, code_site, edition):
         # From the centre: one step of −1, then +10 at a discount of 1/2.
         assert first.locator("output").inner_text().split() == ["4.0", "Fraction(4,", "1)"]
         assert run(gated).inner_text().strip() == "Fraction(2, 1)"
-        assert edition == "offline" or any("/code." in url for url in fetched)
+        assert any("/code." in url for url in fetched)
 
         expect(run(second, "print('<b>so far</b>')\nwhile True:\n    pass")).to_contain_text("Line 2. This loop")
         expect(second.locator(".printed").first).to_have_text("<b>so far</b>")
@@ -75,16 +78,17 @@ def test_live_cells(visit, code_site, edition):
         first.locator("[data-stop]").click()
         expect(first.locator("output")).to_have_text("Stopped.")
 
-        reader.open("zh/cells")
+        reader.follow("zh/cells")
         assert "while True" in editor_in(second).input_value()
         assert page.locator("bl-cell[state]").count() == 0
         second.locator("[data-reset]").click()
-        reader.reload()
+        with reader.without_python():
+            reader.reload()
         expect(editor_in(second)).to_have_value("Board(model, values=values)")
 
 
-def test_code_exercises(visit, code_site, edition):
-    with visit(code_site, edition) as reader:
+def test_code_exercises_offline(visit, code_site):
+    with visit(code_site, "offline") as reader:
         page = reader.open("en/exercises").page
         total, best = page.locator("form.part").all()
         assert "enumerate" not in page.locator(".page").evaluate("page => page.outerHTML")
@@ -94,32 +98,29 @@ def test_code_exercises(visit, code_site, edition):
         assert check(best, "def best_rewards(model):\n    return dict.fromkeys(model.states, -1)") == "wrong"
         expect(best.get_by_role("figure")).to_have_count(3)
         assert check(total, RIGHT) == "correct"
-        assert check(total, ENDLESS) == "wrong"
-        expect(total.locator(".faulty")).to_have_text("while True:")
+        failing = HEAD + "    total = 0\n    return 1 / total"
+        assert check(total, failing) == "wrong"
+        expect(total.locator(".faulty")).to_have_text("return 1 / total")
 
-        reader.open("zh/exercises")
+        reader.follow("zh/exercises")
         expect(total).to_have_attribute("data-state", "wrong")
-        expect(editor_in(total)).to_have_value(ENDLESS)
+        expect(editor_in(total)).to_have_value(failing)
         expect(total.locator(".code-failure")).to_have_count(0)  # It has not been run again.
         assert check(total, HEAD + "    return max(1，2)") == "wrong"
         expect(total.locator(".code-failure")).to_contain_text("第 2 行。 “，”是全角")
 
 
 def test_a_program_in_an_imported_record_waits_to_be_asked(visit, code_site):
-    with visit(code_site) as author:
-        assert check(author.open("en/exercises").page.locator("form.part").first, ENDLESS) == "wrong"
+    with visit(code_site, python=False) as author:
+        editor_in(form := author.open("en/exercises").page.locator("form.part").first).fill(ENDLESS)
+        form.locator("[data-check]").click()
         record = json.loads(export(author))
-    for entry in record["entries"]:
-        del entry["correct"]  # Any other kind of answer would now be marked at once.
-    with visit(code_site) as reader:
-        fetched = []
-        reader.context.on("request", lambda request: fetched.append(request.url))
+    with visit(code_site, python=False) as reader:
         bring_in(reader, json.dumps(record).encode())
         form = reader.open("en/exercises").page.locator("form.part").first
         expect(editor_in(form)).to_have_value(ENDLESS)
         expect(form).to_contain_text("Press Check to run it")
-        assert form.get_attribute("data-state") is None
-        assert not [url for url in fetched if "/code." in url]
+        assert form.get_attribute("data-state") is None, "any other kind of answer would now be waiting for Python"
 
 
 def test_a_hand_in_runs_only_its_public_example(visit, code_site):
@@ -139,7 +140,8 @@ def test_a_hand_in_runs_only_its_public_example(visit, code_site):
 
 
 def test_the_editor_by_keyboard_and_input_method_on_a_phone(visit, code_site):
-    with visit(code_site, viewport={"width": 360, "height": 700}, has_touch=True, is_mobile=True) as reader:
+    phone = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+    with visit(code_site, python=False, **phone) as reader:
         page = reader.open("zh/exercises").page
         form = page.locator("form.part").first
         field = editor_in(form)

@@ -11,11 +11,9 @@ from tests.support.figures import FIGURES, centre, figure_of, ready, spot
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
 
-@pytest.fixture(scope="module")
-def reader(visit, figures_site):
-    """One visit serves the tests that each handle another figure."""
-    with visit(figures_site) as reader:
-        yield reader.open("en/figures")
+@pytest.fixture
+def reader(newcomer, figures_site):
+    return newcomer(figures_site, "en/figures")
 
 
 def test_a_line_is_dragged_to_marks_and_moved_by_keys(reader):
@@ -103,6 +101,13 @@ def test_a_gated_figure_opens_with_its_prediction_and_takes_its_premise(reader):
     assert reader.lab.get_by_role("group", name="Numbers").get_by_role("button").all_inner_texts() == ["Words"]
 
 
+def test_a_cut_table_shows_it_and_can_be_widened(reader):
+    table = reader.unlock().show("wide").view.locator(".table:has(.cut)")
+    before = table.locator(".scroller").bounding_box()["width"]
+    table.get_by_role("button", name="Widen").click()
+    assert reader.view.locator(".widened .scroller").bounding_box()["width"] > before + 200
+
+
 def test_on_a_phone_nothing_moves_only_figures_on_screen_run_and_a_finger_drags(visit, figures_site):
     with visit(figures_site, java_script_enabled=False, **PHONE) as plain:
         plain.page.goto(plain.address("en/figures"))
@@ -151,7 +156,7 @@ def test_a_lecture_steps_through_a_lesson_and_stores_nothing(visit, write_course
 
 
 def test_full_screen_in_a_students_page_opens_no_gate(visit, figures_site):
-    with visit(figures_site) as reader:
+    with visit(figures_site, python=False) as reader:
         page = reader.open("en/figures").page
         assert page.locator("[data-lecture]").count() == 0
         page.locator("#frames [data-present]").click()

@@ -7,18 +7,10 @@ from playwright.sync_api import expect
 
 RESULTS = re.compile("90/11|140/11|5/8|Secret")
 
-BOTH_EDITIONS = pytest.mark.parametrize("edition", ["hosted", "offline"])
-
 
 @pytest.fixture
-def edition():
-    return "hosted"
-
-
-@pytest.fixture
-def reader(visit, gated_site, edition):
-    with visit(gated_site, edition) as reader:
-        yield reader.open("en/visits")
+def reader(newcomer, gated_site):
+    return newcomer(gated_site, "en/visits")
 
 
 def on_page(reader):
@@ -52,10 +44,17 @@ def test_it_opens_only_on_the_last_commit_and_controls_change_no_premise(reader)
     assert not re.search("44/7|Secret", reader.page.locator("main").inner_text()), "it prints as a blank worksheet"
 
 
-@BOTH_EDITIONS
-def test_the_first_commit_survives_a_reload_and_a_change_of_language(reader):
-    reader.predict("mass", 0)
-    reader.unlock().set(gamma="1/2").reload().ready()
+@pytest.fixture
+def own_reader(visit, gated_site, edition):
+    with visit(gated_site, edition) as reader:
+        yield reader
+
+
+def test_the_first_commit_survives_a_reload_and_a_change_of_language(own_reader):
+    with (reader := own_reader).without_python():
+        reader.open("en/visits").predict("mass", 0)
+    reader.predict("action")
+    reader.reload().ready().set(gamma="1/2")
     assert reader.page.locator("#mass input:checked").input_value() == "0"
     assert reader.page.locator("#mass input:enabled").count() == 0
     reader.page.locator("#end").evaluate("heading => heading.scrollIntoView()")
@@ -65,7 +64,7 @@ def test_the_first_commit_survives_a_reload_and_a_change_of_language(reader):
     assert reader.page.locator("#mass input:checked").input_value() == "0"
     assert reader.page.url.endswith("#end")
     expect(reader.page.locator("#end")).to_be_in_viewport()
-    assert reader.open("en/again").lab.get_attribute("state") == "locked", "the same ids on another page are apart"
+    assert reader.follow("en/again").lab.get_attribute("state") == "locked", "the same ids on another page are apart"
 
 
 def test_feedback_explains_the_choice_and_loads_the_premise(reader):
@@ -78,12 +77,10 @@ def test_feedback_explains_the_choice_and_loads_the_premise(reader):
     assert reader.view.get_attribute("data-shown") == "chart"
 
 
-@BOTH_EDITIONS
-def test_a_link_carries_settings_and_never_unlocks(reader, visit, gated_site, edition):
+def test_a_link_carries_settings_and_never_unlocks(reader, own_reader):
     query = reader.unlock().set(gamma="5/8").show("chart").page.url.split("?")[1]
-    with visit(gated_site, edition) as friend:
-        assert friend.open("en/visits", query).lab.get_attribute("state") == "locked"
-        assert friend.unlock().csv() == "\ufeffx,doubled\r\n0,0\r\n1,1.25\r\n"
+    assert (friend := own_reader).open("en/visits", query).lab.get_attribute("state") == "locked"
+    assert friend.unlock().csv() == "\ufeffx,doubled\r\n0,0\r\n1,1.25\r\n"
 
 
 def test_a_bad_entry_keeps_the_last_good_result_and_says_so(reader):
@@ -123,7 +120,7 @@ def test_exercises_take_any_equal_form_and_help_in_stages(reader):
     assert {reader.answer("tie", each) for each in ("5/8", "0.625", "62.5%", "５／８")} == {"correct"}
     exercise.locator("[data-solution]").click()
     expect(exercise).to_contain_text("Secret solution")
-    expect(reader.reload().page.locator("#tie form")).to_have_attribute("data-state", "correct")
+    expect(reader.follow("zh/visits").page.locator("#tie form")).to_have_attribute("data-state", "correct")
 
 
 def test_what_is_not_yet_submitted_survives_a_change_of_language(reader):

@@ -73,19 +73,20 @@ def test_a_class_hands_in_and_is_marked(browser, tmp_path):
         records["Ada/record.json"] = exported(ada)
         expect(ada.page.locator("[data-hand-in]")).to_contain_text("Answers saved: 4 of 4.")
 
-        with Reader(browser, file) as laptop, Reader(browser, file, locale="zh-CN") as phone:
+        # The others hand in before Python has started.
+        with Reader(browser, file, python=False) as laptop:
             own = sign_in(laptop, "en", "20270002", "李雷")
-            assert [laptop.answer("for-ever", f"{own}/3"), laptop.answer("low-battery", 0)] == ["saved", "saved"]
+            laptop.submit("for-ever", f"{own}/3")
+            laptop.submit("low-battery", 0)
             records["李雷/first.json"] = exported(laptop)
+        with Reader(browser, file, python=False, locale="zh-CN") as phone:
             assert sign_in(phone, "zh", "２０２７０００２", "李雷") == own != reward
-            assert [phone.answer("for-ever", f"{4 * own / 3:.4f}"), phone.answer("low-battery", 1)] == [
-                "saved",
-                "saved",
-            ]
+            phone.submit("for-ever", f"{4 * own / 3:.4f}")
+            phone.submit("low-battery", 1)
             records["李雷/second.json"] = exported(phone)
-        with Reader(browser, file) as grace:
+        with Reader(browser, file, python=False) as grace:
             sign_in(grace, "zh", "20270003", "Grace")
-            assert grace.answer("any-discount", "3γ/(1-γ) - 10") == "saved"
+            grace.submit("any-discount", "3γ/(1-γ) - 10")
             (tmp_path / "late.json").write_bytes(exported(grace))
 
         with zipfile.ZipFile(tmp_path / "hand-ins.zip", "w") as archive:
@@ -108,10 +109,9 @@ def test_a_class_hands_in_and_is_marked(browser, tmp_path):
         for lesson in course.glob("*.md"):
             lesson.write_text(lesson.read_text("utf-8").replace("hand_in: true\n", ""), "utf-8")
         build_file(course, course / "dist", "homework-1")
+        ada.open("en/homework-1")
         for exercise in ("for-ever", "any-discount", "low-battery"):
-            expect(ada.open("en/homework-1").page.locator(f"#{exercise} form")).to_have_attribute(
-                "data-state", "correct"
-            )
+            expect(ada.page.locator(f"#{exercise} form")).to_have_attribute("data-state", "correct")
         ada.page.locator("#for-ever [data-solution]").click()
         expect(ada.page.locator("#for-ever")).to_contain_text(re.compile(f"earns {reward} .*geometric series", re.S))
 

@@ -2,24 +2,17 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.figures import ready
-
-
-@pytest.fixture(scope="module")
-def reader(visit, site):
-    with visit(site) as reader:
-        yield reader
 
 
 def figure_with(reader, caption):
     return ready(reader.page.locator("bl-explore", has_text=caption))
 
 
-def test_td_is_stepped_by_hand_once_the_prediction_is_made(reader):
-    reader.open("en/samples")
+def test_td_is_stepped_by_hand_once_the_prediction_is_made(newcomer, site):
+    reader = newcomer(site, "en/samples")
     expect(reader.page.locator("pre", has_text="values[next_state]").first).to_contain_text("step_size(state)")
     reader.predict("first-episode")
     figure = figure_with(reader, "You are the coin")
@@ -28,8 +21,9 @@ def test_td_is_stepped_by_hand_once_the_prediction_is_made(reader):
     expect(figure).to_contain_text("Episode 2: the walker is at C.")
 
 
-def test_the_agent_moves_and_a_long_comparison_can_be_stopped(reader):
-    lab = reader.open("en/control").unlock().lab
+def test_the_agent_moves_and_a_long_comparison_can_be_stopped(newcomer, site):
+    reader = newcomer(site, "en/control")
+    lab = reader.unlock().lab
     lab.get_by_role("button", name="Next", exact=True).click()
     expect(lab).to_contain_text("Move 1, in episode 1: in s0")
     lab.get_by_role("button", name="End the episode").click()
@@ -42,8 +36,9 @@ def test_the_agent_moves_and_a_long_comparison_can_be_stopped(reader):
     expect(lab.get_by_role("button", name="Go on")).to_be_visible()
 
 
-def test_dragging_the_share_of_updates_cures_divergence(reader):
-    reader.open("en/approximation").predict("smaller-step")
+def test_dragging_the_share_of_updates_cures_divergence(newcomer, site):
+    reader = newcomer(site, "en/approximation")
+    reader.predict("smaller-step")
     figure = figure_with(reader, "watch the lower chart")
     expect(figure).to_contain_text("1.01920")
     figure.locator("[data-handle]").press("Home")

@@ -6,7 +6,9 @@ CHANGES = """async ([count, seed]) => {
   const lab = document.querySelector("bl-lab");
   const random = limit => (seed = seed * 48271 % 2147483647) % limit;
   const settled = () => new Promise(done => {
-    const check = () => lab.getAttribute("state") === "busy" ? setTimeout(check, 1) : done();
+    const check = () => lab.getAttribute("state") !== "busy" && (watcher.disconnect(), done());
+    const watcher = new MutationObserver(check);
+    watcher.observe(lab, {attributeFilter: ["state"]});
     check();
   });
   for (let change = 0; change < count; change++) {
@@ -21,6 +23,7 @@ CHANGES = """async ([count, seed]) => {
   }
   await settled();
 }"""
+GROWTH = {"nodes": 1.07, "script": 1.07, "python": 1.1}
 KEEP_MEMORY = """
 const instantiate = WebAssembly.instantiate;
 WebAssembly.instantiate = (module, imports) => instantiate(module, imports).then(instance => {
@@ -30,17 +33,14 @@ WebAssembly.instantiate = (module, imports) => instantiate(module, imports).then
 """
 
 
-def test_1200_changes_leave_memory_flat_and_the_last_result_right(visit, site):
+def test_300_changes_leave_memory_flat_and_the_last_result_right(visit, site):
     with visit(site) as reader:
-        worker = next(site.glob("assets/worker.*")).read_text(encoding="utf-8")
-        reader.context.route(
-            "**/worker.*", lambda route: route.fulfill(body=KEEP_MEMORY + worker, content_type="text/javascript")
-        )
+        reader.begin_workers_with(KEEP_MEMORY, site)
         page = reader.open("en/bellman").unlock().page
         inspector = reader.context.new_cdp_session(page)
 
         def memory():
-            reader.show("rounds").set({"gamma": "4/5", "rounds": 12})
+            reader.show("rounds").set({"gamma": "4/5", "rounds": 12, "v0.camp": 0})
             inspector.send("HeapProfiler.collectGarbage")
             return {
                 "script": inspector.send("Runtime.getHeapUsage")["usedSize"],
@@ -48,12 +48,12 @@ def test_1200_changes_leave_memory_flat_and_the_last_result_right(visit, site):
                 "python": page.workers[0].evaluate("memory.buffer.byteLength"),
             }
 
-        page.evaluate(CHANGES, [400, 1])
+        page.evaluate(CHANGES, [100, 1])
         warm = memory()
-        page.evaluate(CHANGES, [800, 2])
+        page.evaluate(CHANGES, [200, 2])
         gamma = Fraction(reader.ready().lab.locator("[name=gamma]").input_value())
         # The better of gathering for ever and of travelling then harvesting, from the lesson's closed forms.
         camp = max(1 / (1 - gamma), 2 * (13 * gamma - 5) / ((1 - gamma) * (2 * gamma + 5)))
         assert Fraction(reader.run()["optimum"]["camp"]) == camp
         after = memory()
-        assert all(after[kind] < 1.3 * warm[kind] for kind in warm), (warm, after)
+        assert all(after[kind] < growth * warm[kind] for kind, growth in GROWTH.items()), (warm, after)

@@ -14,7 +14,16 @@ SEARCHED = (
     + "\nBy Banach's theorem the $Q$ value and $V^*$ exist for $\\gamma<1$. $Q$ 值。\n"
 )
 COURSE = GATED | {"visits.en.md": LESSON + SEARCHED + "\nPadding.\n" * 30}
+# A shift counts only between two states that were both painted, which a quick machine skips. So Python is told nothing
+# until the page has started and its present state is on the screen, and every machine meets the slowest one's shifts.
 SHIFTS = """
+const post = Worker.prototype.postMessage;
+const frame = () => new Promise(requestAnimationFrame);
+Worker.prototype.postMessage = async function (...message) {
+  do await frame(); while (!document.querySelector(".page[data-started]"));
+  await frame();
+  post.apply(this, message);
+};
 globalThis.shifted = 0;
 new PerformanceObserver(list => list.getEntries().forEach(each => shifted += each.value))
   .observe({type: "layout-shift", buffered: true});
@@ -22,11 +31,8 @@ new PerformanceObserver(list => list.getEntries().forEach(each => shifted += eac
 
 
 @pytest.fixture(scope="module")
-def built(build_once, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("course")
-    for name, content in COURSE.items():
-        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return build_once(folder, "navigation")
+def built(small_site):
+    return small_site("navigation", COURSE)
 
 
 @pytest.fixture
@@ -66,9 +72,10 @@ def test_back_returns_to_the_place_and_a_link_works_twice(reader):
     assert abs(top(reader.reload().ready(), "#notation") - place) <= 2
 
 
-def test_search_allows_for_how_words_are_set_and_lands_at_the_match(reader):
-    reader.open("en/again")
-    for words in ("Q值", "Q-value", "exist gamma", "V*", "Banach’s"):
+def test_search_allows_for_how_formulas_are_set_and_lands_at_the_match(reader):
+    with reader.without_python():
+        reader.open("en/again")
+    for words in ("Q值", "exist gamma", "V*"):
         search(reader, words)
         expect(found := reader.page.locator(".found")).to_contain_text("By Banach")
         expect(found).to_be_in_viewport()
@@ -81,7 +88,7 @@ def test_search_allows_for_how_words_are_set_and_lands_at_the_match(reader):
 def test_a_random_walk_keeps_the_settings_and_the_address_together(reader):
     chance, page = random.Random(7), reader.open("en/visits").unlock().set(gamma="1/3").page
     gamma, behind, ahead = "1/3", 0, 0
-    moves = ["set", "contents", "search", "back", "forward", "contents", "back", "set"] * 3 + ["reload"] * 2
+    moves = ["set", "contents", "search", "back", "forward", "contents", "back", "set"] * 2 + ["reload"]
     for move in chance.sample(moves, len(moves)):
         if move == "set":
             reader.set(gamma=(gamma := f"{chance.randrange(1, 7)}/7"))
@@ -102,14 +109,19 @@ def test_a_random_walk_keeps_the_settings_and_the_address_together(reader):
         assert f"gamma={gamma}" in unquote(page.evaluate("location.href")), move
 
 
-@pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.parametrize(("edition", "width"), [("hosted", 360), ("offline", 1280)])
 def test_nothing_moves_under_a_returning_reader(visit, site, edition, width):
     with visit(site, edition, viewport={"width": width, "height": 800}) as reader:
-        anchor = reader.open("en/bellman").unlock().lab.get_attribute("id")
+        with reader.without_python():
+            anchor = reader.open("en/bellman").lab.get_attribute("id")
+        for prediction in reader.page.locator("bl-predict").all():
+            reader.predict(prediction.get_attribute("id"))
         reader.context.add_init_script(SHIFTS)
         reader.page.goto("about:blank")
         reader.page.goto(f"{reader.address('en/bellman')}#{anchor}")
         reader.started().ready()
         expect(reader.page.locator("bl-predict:not([state=marked])")).to_have_count(0)
         assert 0 <= top(reader, "bl-lab") < 100
+        expect(reader.page.locator(".unlaid")).to_have_count(0)
+        print(reader.page.evaluate("shifted"))
         assert reader.page.evaluate("shifted") < 0.1

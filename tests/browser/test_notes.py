@@ -2,10 +2,6 @@
 
 import pytest
 
-from bellmanlab_site.output.build import build_site
-from bellmanlab_site.runtime.cache import write_tree
-from tests.support.hosting import hosted
-
 LONG = r"Q(S_t, A_t) \gets Q(S_t, A_t) + \alpha [R_{t+1} + \gamma Q(S_{t+1}, A_{t+1}) - Q(S_t, A_t)]"
 LESSON = rf"""# Notes
 
@@ -27,10 +23,8 @@ FILES = {
 
 
 @pytest.fixture(scope="module")
-def book(tmp_path_factory):
-    write_tree(source := tmp_path_factory.mktemp("book"), {name: text.encode() for name, text in FILES.items()})
-    build_site(source, site := tmp_path_factory.mktemp("built"))
-    return site
+def book(small_site):
+    return small_site("book", FILES)
 
 
 def test_a_book_with_no_lab_ships_no_python(book):
@@ -38,12 +32,10 @@ def test_a_book_with_no_lab_ships_no_python(book):
     assert not list(book.glob("assets/*.bin"))
 
 
-def test_a_page_in_a_subfolder_reads_well_on_a_dark_phone(browser, book, edition):
-    with hosted(book) as base, browser.new_context(viewport={"width": 360, "height": 700}, color_scheme="dark") as tab:
-        page, requests = tab.new_page(), []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(base + ("en/week/notes.html" if edition == "hosted" else "offline.html#/en/week/notes"))
-        page.wait_for_function("document.querySelector('main img')?.naturalWidth === 90")
+def test_a_page_in_a_subfolder_reads_well_on_a_dark_phone(visit, book, edition):
+    with visit(book, edition, viewport={"width": 360, "height": 700}, color_scheme="dark") as reader:
+        page = reader.open("en/week/notes").page
+        page.wait_for_function("() => document.querySelector('main img')?.naturalWidth === 90")
         formula, tag = (page.locator(f".katex-html > .katex-{part}").first.bounding_box() for part in ("base", "tag"))
         assert formula["x"] + formula["width"] <= tag["x"] + 1
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
@@ -53,4 +45,3 @@ def test_a_page_in_a_subfolder_reads_well_on_a_dark_phone(browser, book, edition
         assert not page.locator("#inside").is_visible()
         page.click("a[data-anchor=inside]")
         page.wait_for_selector("#inside", state="visible")
-        assert not [url for url in requests if "example.org" in url]

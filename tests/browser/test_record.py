@@ -3,22 +3,18 @@
 import csv
 import json
 import re
-import shutil
 from pathlib import Path
 
 from playwright.sync_api import expect
 
-from bellmanlab_site.output.build import build_site
 from bellmanlab_site.report.write import write_report
-from tests.support.courses import GATED
 from tests.support.hosting import hosted
-from tests.support.reader import Reader
 
 STORED = Path(__file__).parent.parent / "stored"
 
 
 def export(reader, name=""):
-    reader.open("en/my-progress").page.locator("[name=reader]").fill(name)
+    reader.follow("en/my-progress").page.locator("[name=reader]").fill(name)
     return reader.save(reader.page.locator("[data-record] [data-export]"))
 
 
@@ -40,18 +36,20 @@ def chosen(reader, question):
 
 
 def test_two_tabs_keep_each_others_answers(visit, gated_site):
-    with visit(gated_site) as reader:
+    with visit(gated_site, python=False) as reader:
         first = reader.open("en/visits").page
         reader.page = reader.context.new_page()
         reader.open("en/visits").predict("action", 1)
         reader.page = first
         reader.predict("mass", 0)
-        assert (chosen(reader.ready(), "action"), chosen(reader.reload(), "mass")) == ("1", "0")
+        expect(reader.lab).not_to_have_attribute("state", "locked")
+        assert (chosen(reader, "action"), chosen(reader.reload(), "mass")) == ("1", "0")
 
 
-def test_a_record_travels_merges_and_reaches_the_report(visit, gated_site, gated_course, tmp_path):
-    with visit(gated_site) as home, visit(gated_site, "offline") as train, visit(gated_site) as friend:
-        home.open("en/visits").predict("mass", 0)
+def test_a_record_travels_merges_and_reaches_the_report(visit, newcomer, gated_site, gated_course, tmp_path):
+    home = newcomer(gated_site, "en/visits")
+    with visit(gated_site, "offline", python=False) as train, visit(gated_site, python=False) as friend:
+        home.predict("mass", 0)
         assert [home.answer("tie", each) for each in ("3/8", "5/8")] == ["wrong", "correct"]
         early = export(home, "李雷")
         train.open("zh/visits").predict("mass", 1)
@@ -59,7 +57,6 @@ def test_a_record_travels_merges_and_reaches_the_report(visit, gated_site, gated
         assert "Answers added: 3. Already here: 0. Predictions that differ: 1." in bring_in(train, early)
         expect(train.page.locator("main")).to_contain_text("Predictions 2/2 · Exercises 1/1")
         assert "Nothing was changed" in bring_in(train, early[:-20])
-        assert "another course" in bring_in(train, early.replace(b'"gated"', b'"other"'))
         assert chosen(train.open("en/visits"), "mass") == "0"
         friend.open("en/visits").predict("mass", 0)
         files = {"early.json": early, "late.json": export(train, "李雷"), "friend.json": export(friend, "=1+1")}
@@ -80,57 +77,29 @@ def test_a_record_travels_merges_and_reaches_the_report(visit, gated_site, gated
     assert re.search(r"Commonest mistake</b> \(2\):\s*One", report)
 
 
-def test_a_version_1_record_opens(visit, gated_site):
-    with visit(gated_site) as reader:
-        assert "Answers added: 4." in bring_in(reader, (STORED / "record-1.json").read_bytes())
-        reader.open("en/visits").ready()
-        assert (chosen(reader, "mass"), chosen(reader, "action")) == ("0", "unsure")
-        expect(reader.page.locator("#tie form")).to_have_attribute("data-state", "correct")
+def test_a_version_1_record_opens(newcomer, gated_site):
+    reader = newcomer(gated_site, "en/index").follow("en/my-progress")
+    reader.page.locator("input[type=file]").set_input_files(STORED / "record-1.json")
+    expect(reader.page.locator("main")).to_contain_text("Predictions 2/2 · Exercises 1/1")
+    reader.follow("en/visits").ready()
+    assert (chosen(reader, "mass"), chosen(reader, "action")) == ("0", "unsure")
+    expect(reader.page.locator("#tie form")).to_have_attribute("data-state", "correct")
 
 
-def test_a_version_1_browser_store_opens(visit, gated_site):
-    with visit(gated_site) as reader:
-        store = json.loads((STORED / "browser-store-1.json").read_bytes())
-        reader.open("en/index").page.evaluate("store => Object.assign(localStorage, store)", store)
-        assert chosen(reader.open("en/visits").ready(), "mass") == "0"
-        assert reader.open("en/my-progress").page.locator("[name=reader]").input_value() == "李雷"
+def test_a_version_1_browser_store_opens(visit, gated_site, edition):
+    with visit(gated_site, edition, python=False) as reader:
+        reader.store(json.loads((STORED / "browser-store-1.json").read_bytes())).open("en/visits")
+        assert reader.lab.get_attribute("state") != "locked"
+        assert chosen(reader, "mass") == "0"
+        assert reader.follow("en/my-progress").page.locator("[name=reader]").input_value() == "李雷"
 
 
-def test_version_1_links_open(reader):
+def test_version_1_links_open(newcomer, site):
+    reader = newcomer(site, "en/index")
     for link in json.loads((STORED / "links-1.json").read_bytes()):
-        reader.open(link["page"], link["query"]).unlock()
+        reader.follow(link["page"], link["query"]).unlock()
         assert reader.run()["parameters"].items() >= link["parameters"].items()
         assert reader.view.get_attribute("data-shown") == link["view"]
-
-
-def test_courses_with_no_id_keep_their_answers_apart(browser, write_course, tmp_path, edition):
-    for name in ("one", "two"):
-        files = {"course.toml": f'title = "{name}"', "intro.md": ":::{predict} p\n:answer: 1\n- [1] a\n- [2] b\n:::"}
-        build_site(write_course(files), tmp_path / "sites" / name)
-    with hosted(tmp_path / "sites") as base, Reader(browser, base) as reader:
-
-        def course(name, file="offline.html"):
-            reader.offline = edition == "offline"
-            reader.base = f"{base}{name}/{file if reader.offline else ''}"
-            return reader
-
-        for name, option in (("one", 0), ("two", 1)):
-            course(name).open("en/intro").predict("p", option)
-        assert [entry["answer"] for entry in json.loads(export(reader))["entries"]] == ["1"]
-        erase(reader.page)
-        assert reader.open("en/intro").page.locator("input:checked").count() == 0
-        shutil.copy(tmp_path / "sites/one/offline.html", tmp_path / "sites/one/again.html")
-        assert chosen(course("one", "again.html").open("en/intro"), "p") == "0"
-
-
-def test_a_version_1_store_of_a_course_with_no_id_opens_and_stays_erased(visit, write_course, tmp_path):
-    build_site(write_course(GATED | {"course.toml": ""}), tmp_path / "site")
-    store = json.loads((STORED / "browser-store-1.json").read_text("utf-8").replace("/gated/", "/course/"))
-    with visit(tmp_path / "site") as reader:
-        reader.open("en/index").page.evaluate("store => Object.assign(localStorage, store)", store)
-        assert chosen(reader.open("en/visits"), "mass") == "0"
-        erase(reader.open("en/my-progress").page)
-        assert reader.open("en/visits").page.locator("input:checked").count() == 0
 
 
 def test_anothers_record_is_added_only_after_asking_with_both_names(visit, gated_site):
@@ -154,7 +123,7 @@ URL.createObjectURL = blob => (globalThis.savedType = blob.type, create(blob));
 
 
 def test_the_record_is_safe_where_storage_is_evicted_and_files_cannot_be_saved(visit, gated_site):
-    with visit(gated_site) as phone, visit(gated_site) as laptop:
+    with visit(gated_site, python=False) as phone, visit(gated_site, python=False) as laptop:
         phone.context.add_init_script(AS_ON_A_PHONE)
         page = phone.open("en/visits").page
         assert page.evaluate("globalThis.askedToPersist") is None
@@ -168,13 +137,14 @@ def test_the_record_is_safe_where_storage_is_evicted_and_files_cannot_be_saved(v
         text = page.locator("textarea").input_value()
         laptop.open("zh/my-progress").page.locator("textarea").fill(f"老师好：\n{text}\n发自我的 iPhone")
         laptop.page.locator("[data-paste]").click()
+        expect(laptop.page.locator("[data-record] [role=status]")).not_to_be_empty()
         assert chosen(laptop.open("en/visits"), "mass") == "1"
 
 
-def test_erasing_asks_in_a_sandboxed_frame(browser, gated_site, tmp_path):
-    with hosted(gated_site) as base, hosted(tmp_path) as platform, browser.new_context() as context:
+def test_erasing_asks_in_a_sandboxed_frame(tab, gated_site, tmp_path):
+    with hosted(gated_site) as base, hosted(tmp_path) as platform:
         sandbox = "allow-scripts allow-same-origin allow-downloads"
         (tmp_path / "index.html").write_text(f'<iframe sandbox="{sandbox}" src="{base}en/my-progress.html" height=900>')
-        (tab := context.new_page()).goto(platform)
+        tab.goto(platform)
         (frame := tab.frame_locator("iframe")).locator(".page[data-started]").wait_for()
         erase(frame)

@@ -28,8 +28,23 @@ def next_option(question):
     return str((int(question["right"]) + 1) % question["options"]) if "options" in question else question["right"]
 
 
-def test_every_released_answer_counts_in_the_report(tmp_path):
+def upgraded_in_the_page(reader, language):
+    """The entries of one who was right every time, once they have read each lesson in the other language."""
+    entries = json.loads(released_record(language, lambda each: each["right"], ""))["entries"]
+    reader.store({f"bellmanlab/1/bellman-lab/entry/{entry['id']}": json.dumps(entry) for entry in entries})
+    for lesson in dict.fromkeys(entry["page"] for entry in entries):
+        page = reader.open(f"{'zh' if language == 'en' else 'en'}/{lesson}").page
+        for question in (entry["question"] for entry in entries if entry["page"] == lesson):
+            asked = page.locator(f'[id="{question}"]')
+            expect(asked.locator("input:checked").or_(asked.locator(".feedback > *")).first).to_be_attached()
+    return [entry | {"wording": ""} for entry in reader.stored_answers()]
+
+
+def test_every_released_answer_counts_in_the_page_and_the_report(visit, site, tmp_path):
     for language in ("en", "zh"):
+        with visit(site, python=False) as reader:
+            stored = record_of(upgraded_in_the_page(reader, language), "bellman-lab", name=f"page {language}")
+        (tmp_path / f"page-{language}.json").write_text(stored)
         for name, answer_to in (("right", lambda each: each["right"]), ("next", next_option)):
             (tmp_path / f"{name}-{language}.json").write_text(
                 released_record(language, answer_to, f"{name} {language}")
@@ -39,22 +54,6 @@ def test_every_released_answer_counts_in_the_report(tmp_path):
     rows = {row["Student"]: row for row in table(tmp_path / "report/students.csv")}
     assert sum(each["kind"] == "prediction" for each in RELEASED) == 2 * 12
     for each in RELEASED:
-        results = [
-            rows[f"{name} {each['language']}"][f"{each['page']}: {each['question']}"] for name in ("right", "next")
-        ]
-        assert results == ["right", "wrong" if "options" in each else "right"], each
-
-
-def test_every_released_answer_counts_in_the_page(visit, site):
-    """Each was given in both languages. The page marks one of the two, and must take the other for the same."""
-    fields = ("kind", "page", "question", "wording")
-    entries = [entry_of(**{name: each[name] for name in fields}, answer=each["right"]) for each in RELEASED]
-    with visit(site) as reader:
-        store = {f"bellmanlab/1/bellman-lab/entry/{entry['id']}": json.dumps(entry) for entry in entries}
-        reader.open("en/index").page.evaluate("store => Object.assign(localStorage, store)", store)
-        for lesson in dict.fromkeys(each["page"] for each in RELEASED):
-            page = reader.open(f"zh/{lesson}").page
-            for question in {each["question"] for each in RELEASED if each["page"] == lesson}:
-                expect(page.locator(f'[id="{question}"] .verdict.good').first).to_be_attached()
-        meant = {(each["page"], each["question"], each["key"], each.get("option")) for each in reader.stored_answers()}
-        assert len(meant) == len(RELEASED) // 2
+        students = (rows[f"{name} {each['language']}"] for name in ("page", "right", "next"))
+        results = [row[f"{each['page']}: {each['question']}"] for row in students]
+        assert results == ["right", "right", "wrong" if "options" in each else "right"], each

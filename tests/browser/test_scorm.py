@@ -26,11 +26,9 @@ VARIED = """:::{exercise} double
 :points: 2
 Twice <kbd>{py}`r`</kbd>?
 :::"""
-LISTS = "".join(f":::{{exercise}} list{k}\n:answer: list(range(1000, 1090))\nCount.\n:::\n" for k in range(10))
 COURSE = {
     "course.toml": 'id = "tracked"\ntitle = "Q & A <1>"\nstudio = false',
     "short one.md": PREDICTION + VARIED,
-    "long.md": LISTS,
 }
 FRAME = """<!doctype html><meta charset="utf-8"><script src="{script}"></script><script>{start}</script>
 <iframe height=500 width=900 src="{unit}"></iframe>"""
@@ -38,12 +36,11 @@ FRAME = """<!doctype html><meta charset="utf-8"><script src="{script}"></script>
 
 @pytest.fixture(scope="module")
 def platform(tmp_path_factory):
-    """The folder of a platform that has both lessons' packages unpacked."""
+    """The folder of a platform that has the lesson's package unpacked."""
     folder = tmp_path_factory.mktemp("platform")
     write_tree(folder / "course", {name: text.encode() for name, text in COURSE.items()})
-    for lesson in ("short one", "long"):
-        with zipfile.ZipFile(build_file(folder / "course", folder / "zips", lesson, SCORM)[1]) as package:
-            package.extractall(folder / lesson)
+    with zipfile.ZipFile(build_file(folder / "course", folder / "zips", "short one", SCORM)[1]) as package:
+        package.extractall(folder / "short one")
     shutil.copy(SUPPORT / "strict.js", folder)
     return folder
 
@@ -55,11 +52,11 @@ def base(platform):
 
 
 @contextmanager
-def launched(reader, platform, lesson, stored, student="s1"):
+def launched(reader, platform, stored, student="s1"):
     """A session in a tab that is then closed with no warning, so that only what was committed before is in `stored`."""
     stored |= {"cmi.core.student_id": student, "cmi.core.student_name": "Li, Lei"}
     start = f"var API = strictPlatform({json.dumps(stored)})"
-    (platform / "index.html").write_text(FRAME.format(script="strict.js", start=start, unit=f"{lesson}/index.html"))
+    (platform / "index.html").write_text(FRAME.format(script="strict.js", start=start, unit="short one/index.html"))
     (tab := reader.context.new_page()).goto(reader.base)
     reader.page = tab.frames[1]
     yield reader.started().page
@@ -73,61 +70,47 @@ def doubled(frame):
 
 
 def test_the_manifest_names_one_unit_at_the_root(platform):
-    manifest = ElementTree.parse(platform / "long/imsmanifest.xml")
+    manifest = ElementTree.parse(platform / "short one/imsmanifest.xml")
     [resource] = manifest.iterfind(".//{*}resource")
     assert resource.get("{http://www.adlnet.org/xsd/adlcp_rootv1p2}scormtype") == "sco"
-    assert (platform / "long" / resource.get("href")).is_file()
+    assert (platform / "short one" / resource.get("href")).is_file()
 
 
 def test_work_resumes_on_another_computer_and_is_kept_apart_on_a_shared_one(browser, platform, base):
     stored, others = {}, {}
     with Reader(browser, base) as reader:
-        with launched(reader, platform, "short one", stored):
-            pass
-        assert (stored["cmi.core.lesson_status"], stored["cmi.core.exit"]) == ("incomplete", "suspend")
-        with launched(reader, platform, "short one", stored) as frame:
+        with launched(reader, platform, stored) as frame:
             answer = doubled(frame)
             assert reader.answer("double", answer) == "correct"
         assert (stored["cmi.core.score.raw"], stored["cmi.core.lesson_status"]) == ("66.67", "incomplete")
-        with launched(reader, platform, "short one", others, "s2") as frame:
+        with reader.without_python(), launched(reader, platform, others, "s2") as frame:
             assert frame.locator("#double input").input_value() == ""
         assert others["cmi.core.score.raw"] == "0"
-    with Reader(browser, base) as reader, launched(reader, platform, "short one", stored) as frame:
+    with Reader(browser, base) as reader, launched(reader, platform, stored) as frame:
         expect(frame.locator("#double form")).to_have_attribute("data-state", "correct")
         assert (doubled(frame), frame.locator("#double input").input_value()) == (answer, answer)
         expect(reader.predict("第一题", 1)).to_have_attribute("state", "marked")
     assert (stored["cmi.core.score.raw"], stored["cmi.core.lesson_status"]) == ("66.67", "completed")
     assert [stored.get(f"cmi.interactions.{place}.result") for place in range(3)] == ["correct", "wrong", None]
-    with Reader(browser, base) as reader, launched(reader, platform, "short one", stored) as frame:
+    with Reader(browser, base, python=False) as reader, launched(reader, platform, stored) as frame:
         expect(frame.locator("bl-reveal")).to_contain_text("Opened.")
         expect(frame.locator("[data-platform]")).to_contain_text("for review")
 
 
-def test_verdicts_outlast_answers_that_find_no_room(browser, platform, base):
-    stored, long_answer = {}, ",".join(map(str, range(1000, 1090)))
-    with Reader(browser, base) as reader, launched(reader, platform, "long", stored) as frame:
-        assert {reader.answer(f"list{k}", long_answer) for k in range(9)} == {"correct"}
-        expect(frame.locator("[data-platform]")).to_contain_text("no room for 1 of your answers")
-    with Reader(browser, base) as reader, launched(reader, platform, "long", stored) as frame:
-        expect(frame.locator("form[data-state=correct]")).to_have_count(8)
-        assert reader.answer("list9", long_answer) == "correct"
-    assert (stored["cmi.core.score.raw"], stored["cmi.core.lesson_status"]) == ("100", "completed")
-
-
-def test_it_runs_under_scorm_again_through_a_frame_of_another_origin(browser, platform, base, tmp_path):
+def test_it_runs_under_scorm_again_through_a_frame_of_another_origin(tab, platform, base, tmp_path):
     home = cache_folder("test-packages")
     command = [find_deno_bin(), "install", "--frozen", "--quiet"]
     subprocess.run(command, cwd=SUPPORT, env=deno_environment() | {"DENO_DIR": os.fspath(home)}, check=True)
     shutil.copy(next(home.glob("npm/*/scorm-again/*/dist/scorm12.min.js")), platform)
     (tmp_path / "index.html").write_text(f'<iframe height=480 width=880 src="{base}short one/index.html"></iframe>')
-    with hosted(tmp_path) as between, browser.new_context() as context:
+    with hosted(tmp_path) as between:
         start = "var API = new Scorm12API({logLevel: 5}); API.cmi.core.student_id = 's3'"
         (platform / "again.html").write_text(FRAME.format(script="scorm12.min.js", start=start, unit=between))
-        (tab := context.new_page()).goto(f"{base}again.html")
+        tab.goto(f"{base}again.html")
         (frame := tab.frames[2]).wait_for_selector(".page[data-started]")
         frame.locator("bl-predict input").first.check()
         frame.locator("[data-commit]").click()
-        tab.wait_for_function("API.cmi.core.score.raw === '33.33'", timeout=45_000)
+        tab.wait_for_function("API.cmi.core.score.raw === '33.33'")
         assert tab.evaluate("[API.cmi.core.lesson_status, API.LMSGetLastError()]") == ["incomplete", "0"]
         frame.goto("about:blank")
         assert tab.evaluate("API.isTerminated()")

@@ -39,11 +39,11 @@ def test_edits_reload_in_place_and_mistakes_show_in_the_page(browser, served):
         expect(reader.lab).to_contain_text("A changed lab for each state")
 
 
-@pytest.mark.parametrize(
-    ("host", "path", "status"), [("localhost", "/", 200), ("other.test", "/", 403), ("localhost", "/../worths.py", 404)]
-)
-def test_it_serves_only_the_site_and_only_by_a_local_name(served, host, path, status):
+def test_it_serves_only_the_site_and_only_by_a_local_name(served):
     connection = HTTPConnection(served[1].split("/")[2])
-    connection.request("GET", path, headers={"Host": host})
-    assert connection.getresponse().status == status
+    for host, path, status in [("localhost", "/", 200), ("other.test", "/", 403), ("localhost", "/../worths.py", 404)]:
+        connection.request("GET", path, headers={"Host": host})
+        with connection.getresponse() as response:
+            response.read()
+            assert response.status == status
     connection.close()

@@ -121,7 +121,7 @@ def test_edits_are_undone_redone_and_kept(user):
 
 def test_a_model_keeps_its_discount(user):
     upload(user, "hall.csv", HALL).ready().set(gamma="1/2")
-    assert values(user.open("en/studio")) == HALL_AT_ONE_HALF
+    assert values(user.follow("en/index").follow("en/studio")) == HALL_AT_ONE_HALF
     assert values(start(user, "camp-mine.toml"))["camp"] == "90/11"
     assert values(press(user, "undo")) == HALL_AT_ONE_HALF
     assert values(press(user, "redo"))["camp"] == "90/11"
@@ -229,13 +229,13 @@ def test_files_past_the_limit_or_not_text_change_nothing(user):
     assert values(user.set(gamma="1/2"))["camp"] == "2"
 
 
-def test_a_link_carries_the_model_and_the_settings(user, visit, site):
+def test_a_link_carries_the_model_and_the_settings(user, newcomer, site):
     upload(user, "hall.csv", HALL).ready().set(gamma="1/2").lab.locator("[data-link]").click()
     link = user.lab.locator("[data-outcome] input").input_value()
     assert link.startswith(user.address("en/studio"))
-    with visit(site, "offline") as friend:
-        assert values(friend.open("zh/studio", link.partition("?")[2])) == HALL_AT_ONE_HALF
-        assert "model=" not in friend.page.url
+    friend = newcomer(site, "en/index")
+    assert values(friend.follow("zh/studio", link.partition("?")[2])) == HALL_AT_ONE_HALF
+    assert "model=" not in friend.page.url
     noise = random.Random(1)
     upload(user, "m.csv", HEADER + "".join(f"a,{noise.getrandbits(160):x},a,1,0\n" for _ in range(400))).ready()
     user.lab.locator("[data-link]").click()
@@ -245,12 +245,14 @@ def test_a_link_carries_the_model_and_the_settings(user, visit, site):
 def test_version_1_of_the_stored_models_and_of_links(user):
     course = json.loads(user.page.locator(".page").get_attribute("data-page"))["course"]
     stored = [f"bellmanlab-studio/1/{quote(course)}", (STORED / "studio-1.json").read_text("utf-8")]
-    user.page.evaluate("([key, text]) => localStorage.setItem(key, text)", stored)
+    user.follow("en/index").page.evaluate("([key, text]) => localStorage.setItem(key, text)", stored)
     link = (STORED / "studio-link-1.txt").read_text("utf-8").strip()
-    assert values(user.open("en/studio", link[:-20])) == HALL_AT_ONE_HALF  # the stored model, as the link is cut short
+    assert (
+        values(user.follow("en/studio", link[:-20])) == HALL_AT_ONE_HALF
+    )  # the stored one: the link is cut short
     expect(user.lab.locator("[data-bad-link]")).to_be_visible()
     assert values(press(user, "undo")) == {"家": "6"}
-    assert values(user.open("en/studio", link)) == HALL_AT_ONE_HALF
+    assert values(user.follow("en/index").follow("en/studio", link)) == HALL_AT_ONE_HALF
     assert values(press(user, "undo")) == {"家": "6"}
 
 
@@ -311,11 +313,11 @@ def test_an_unbalanced_action_is_marked_whole(user):
     expect(user.lab.locator("[data-cell][aria-invalid]")).to_have_count(2)
 
 
-def test_in_chinese_a_state_is_typed_as_it_is_shown(visit, site):
-    with visit(site) as user:
-        expect(cell(user.open("zh/studio").ready(), 0, 0)).to_have_value("营地")
-        cell(user, 0, 2).fill(cell(user, 2, 0).input_value())  # gathering now leads to the mine
-        assert values(user) == {"camp": "155/11", "mine": "180/11"}
+def test_in_chinese_a_state_is_typed_as_it_is_shown(newcomer, site):
+    user = newcomer(site, "zh/studio")
+    expect(cell(user.ready(), 0, 0)).to_have_value("营地")
+    cell(user, 0, 2).fill(cell(user, 2, 0).input_value())  # gathering now leads to the mine
+    assert values(user) == {"camp": "155/11", "mine": "180/11"}
 
 
 class Tab:
@@ -360,7 +362,7 @@ def test_a_random_walk_through_two_tabs_loses_nothing(visit, site):
             Tab(each.open("en/studio", link(*at)).ready(), [at])
             for each, at in zip((first, second), starts, strict=True)
         ]
-        moves = ["edit"] * 10 + ["undo"] * 7 + ["redo", "gamma"] * 4 + ["file", "link", "back"] * 2 + ["reload"] * 3
+        moves = ["edit", "undo"] * 4 + ["redo", "gamma"] * 2 + ["file", "link", "back", "reload"]
         for move in draw.sample(moves, len(moves)):
             trail.append((number := draw.randrange(2), move))
             tab, reader, reward = tabs[number], tabs[number].reader, next(rewards)

@@ -39,6 +39,7 @@ def home(tmp_path_factory):
         "env/bin/pip",
         "install",
         "-q",
+        "--no-compile",
         "-c",
         REPOSITORY / "constraints.txt",
         f"git+{(home / 'source').as_uri()}",
@@ -66,15 +67,12 @@ def test_the_tutorial_makes_a_working_offline_file(home, visit):
         figure.locator("[data-handle]").press("Home")
         expect(figure.locator("dd")).to_have_text(["3", "−2"])
         # The starter lesson: waiting is worth 9/10 × 3/4 × 5.
-        assert reader.open("en/waiting").unlock().tables()[0][0] == ["green", "27/8", "wait"]
+        assert reader.follow("en/waiting").unlock().tables()[0][0] == ["green", "27/8", "wait"]
 
 
-@pytest.mark.parametrize("maker", ["pip wheel -q --no-deps -w from-pip ./source", "bellmanlab new from-new"])
-def test_a_wheel_builds_a_course(home, maker):
-    """The second wheel is the one that a new course's publishing workflow installs."""
-    run(*f"env/bin/{maker}".split(), cwd=home)
-    name = re.search(r"from-\w+", maker)[0]
-    [wheel] = (home / name).rglob("*.whl")
-    run("env/bin/pip", "install", "-q", "--no-deps", "--force-reinstall", wheel, cwd=home)
-    run("env/bin/bellmanlab", "new", f"{name}-course", cwd=home)
-    assert "Built 1 lesson" in run("env/bin/bellmanlab", "build", f"{name}-course", "-o", f"{name}-site", cwd=home)
+def test_the_wheel_for_a_new_courses_publishing_workflow_builds_it(home):
+    run("env/bin/bellmanlab", "new", "published", cwd=home)
+    [wheel] = (home / "published").rglob("*.whl")
+    run("env/bin/pip", "install", "-q", "--no-compile", "--no-deps", "--force-reinstall", wheel, cwd=home)
+    run("env/bin/bellmanlab", "new", "another", cwd=home)
+    assert "Built 1 lesson" in run("env/bin/bellmanlab", "build", "another", "-o", "another-site", cwd=home)

@@ -1,10 +1,11 @@
 """Markdown as people write it."""
 
 import re
-import time
+from types import SimpleNamespace
 
 import pytest
 
+from bellmanlab_site.markdown import maths
 from bellmanlab_site.markdown.parser import parse
 from tests.support.courses import PIXEL, main_text, pages, read, unsealed
 
@@ -92,10 +93,12 @@ def test_bars_in_maths_leave_table_cells_whole(write_course):
 
 
 @pytest.mark.parametrize("opener", [r"\(", r"\[", r"\\(", r"\begin{align}"])
-def test_thousands_of_openers_with_no_end_are_read_quickly(opener):
-    start = time.process_time()
-    tokens, _ = parse(f"So {opener} a " * 20_000 + "$x$", lambda *_: "")
-    assert time.process_time() - start < 10, "it takes minutes if each is searched to the end"
+def test_openers_with_no_end_are_not_each_searched_to_the_end(opener, monkeypatch):
+    """That would take minutes on a long page."""
+    searches, match = [], maths.FORMULA.match
+    monkeypatch.setattr(maths, "FORMULA", SimpleNamespace(match=lambda *given: searches.append(1) or match(*given)))
+    tokens, _ = parse(f"So {opener} a " * 1000 + "$x$", lambda *_: "")
+    assert 0 < len(searches) < 10
     assert [each.content for each in tokens[1].children if each.type == "math"] == ["x"]
 
 

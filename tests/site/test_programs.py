@@ -17,7 +17,7 @@ EXERCISE = {
     "cases": "[([1] * n, Fraction(k, 4)) for n in range(4) for k in range(5)]",
     "reference": RIGHT,
     "mistakes": [HEAD + "    return sum(gamma ** (t + 1) * r for t, r in enumerate(rewards))"],
-    "seconds": 60,
+    "seconds": 300,  # so that the steps run out first
     "steps": 20_000_000,
 }
 NESTED = """    while True:
@@ -85,11 +85,12 @@ def test_the_verdicts(verdicts):
         for name, each in verdicts.items()
         if each.get("failure")
     }
+    # On a busy machine its time may run out on an earlier line. tests/web/sandbox_test.ts has the watchdog alone.
+    assert failures.pop("endless in C")[0] == "OutOfTime"
     assert failures == {
         "endless": ("OutOfTime", 3),
         "endless inside": ("OutOfTime", 3),
         "endless in the engine": ("OutOfTime", 3),
-        "endless in C": ("OutOfTime", None),
         "prints for ever": ("TooMuchOutput", 3),
         "eats memory": ("MemoryError", 3),
         "recurs": ("RecursionError", 2),

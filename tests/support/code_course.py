@@ -38,8 +38,8 @@ CELLS = (
     "---\nmodel: gridworld\n---\n# Cells\n\n"
     + "Some words.\n\n" * 60
     + cell("import numpy as np\ngamma = Fraction(1, 2)", ":tags: [remove-cell]\n")
-    + cell("values = solve(model, gamma).values\nprint(np.median([1, 9, 4]))\nvalues['s4']")
-    + cell("Board(model, values=values)", ":seconds: 3\n")
+    + cell("values = solve(model, gamma).values\nprint(np.median([1, 9, 4]))\nvalues['s4']", ":seconds: 300\n")
+    + cell("Board(model, values=values)", ":seconds: 300\n")
     + ":::{predict} sure\n:answer: 1\nWhich?\n\n- [1] One\n- [2] Two\n:::\n\n"
     + f":::{{reveal}}\n{cell('gamma * 4')}:::\n"
 )

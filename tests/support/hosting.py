@@ -24,6 +24,8 @@ class Handler(SimpleHTTPRequestHandler):
     def end_headers(self):
         if self.server.policy:
             self.send_header("Content-Security-Policy", self.server.policy)
+        if not self.server.cached:
+            self.send_header("Cache-Control", "no-store")
         super().end_headers()
 
     def log_message(self, *_):
@@ -31,10 +33,10 @@ class Handler(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def hosted(folder, prefix=PREFIX, policy=None, intercept=lambda request: False):
+def hosted(folder, prefix=PREFIX, policy=None, intercept=lambda request: False, cached=True):
     """Yield the site's address. `intercept(request)` may delay a request, or answer it and return True."""
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=str(folder))) as server:
-        server.prefix, server.policy, server.intercept = prefix, policy, intercept
+        server.prefix, server.policy, server.intercept, server.cached = prefix, policy, intercept, cached
         server.handle_error = lambda *_: None  # a browser that has gone away
         threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.05}, daemon=True).start()
         try:

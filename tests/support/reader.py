@@ -5,16 +5,30 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 45_000
+PATIENCE_MS = 120_000  # Only a failing test waits this long, however busy the machine is.
 SETTLED = (
     """() => ["ready", "error"].find(state => document.querySelector("bl-lab")?.getAttribute("state") === state)"""
 )
+NO_PYTHON = """window.Worker = class {
+  set onmessage(hear) { hear({data: {begun: true}}); }
+  postMessage() {}
+  terminate() {}
+}"""
+FOLLOW = """href => {
+  document.querySelector(".page").removeAttribute("data-started");
+  document.querySelector("main").appendChild(Object.assign(document.createElement("a"), {href})).click();
+}"""
+FORGET = """() => {
+  localStorage.clear();
+  sessionStorage.clear();
+  dispatchEvent(new StorageEvent("storage", {key: null}));
+}"""
 expect.set_options(timeout=PATIENCE_MS)
 
 
 class Reader:
-    def __init__(self, browser, base, **options):
-        """`base` is the hosted site's address, or the offline file's path."""
+    def __init__(self, browser, base, python=True, **options):
+        """`base` is the hosted site's address, or the offline file's path. For `python`, see `without_python`."""
         self.offline = isinstance(base, Path)
         self.base = base.as_uri() if self.offline else base
         self.context = browser.new_context(
@@ -25,6 +39,8 @@ class Reader:
         self.context.on("request", self._note_request)
         self.context.on("response", lambda each: each.status >= 400 and self.faults.append(f"{each.status} {each.url}"))
         self.context.on("weberror", lambda error: self.faults.append(str(error.error)))
+        if not python:
+            self.without_python()
         self.page = self.context.new_page()
 
     def _note_request(self, request):
@@ -47,6 +63,31 @@ class Reader:
         self.page.goto("about:blank")
         self.page.goto(self.address(page, query))
         return self.started()
+
+    def without_python(self):
+        """On pages that are loaded in this `with` block, Python never arrives. Its start is most of a visit's work."""
+        return self.context.add_init_script(NO_PYTHON)
+
+    def begin_workers_with(self, script, site):
+        """Put a script before that of each worker of this hosted site."""
+        body = script + next(site.glob("assets/worker.*")).read_text(encoding="utf-8")
+        self.context.route("**/worker.*", lambda route: route.fulfill(body=body, content_type="text/javascript"))
+
+    def follow(self, page, query=""):
+        """Go to another page by a link, which keeps Python alive."""
+        self.page.evaluate(FOLLOW, self.address(page, query))
+        return self.started()
+
+    def start_again(self, page):
+        """Go to a page as one who has stored nothing, without starting Python again."""
+        self.page.emulate_media(media="screen", color_scheme="light")
+        away = "en/my-progress"
+        if self.page.url == "about:blank":
+            self.open(away)
+        elif self.page.url != self.address(away):
+            self.follow(away)
+        self.page.evaluate(FORGET)
+        return self.follow(page)
 
     def reload(self):
         self.page.reload()
@@ -127,16 +168,26 @@ class Reader:
     def csv(self):
         return self.save(self.lab.locator("[data-download=csv]")).decode("utf-8")
 
-    def answer(self, part, answer):
-        """Answer `EXERCISE` or `EXERCISE.PART` with text or an option's place. Returns its `data-state`."""
+    def submit(self, part, answer):
+        """Answer `EXERCISE` or `EXERCISE.PART` with text or an option's place, without waiting for the verdict."""
         form = self.page.locator(f'form[id="{part}"], bl-exercise[id="{part}"] form:not([id])')
         if isinstance(answer, int):
             form.locator(f'input[value="{answer}"]').check()
         else:
             form.locator("input").fill(answer)
         form.locator("[data-check]").click()
+        return form
+
+    def answer(self, part, answer):
+        """Submit an answer, and return the form's `data-state` once it is marked."""
+        form = self.submit(part, answer)
         expect(form).not_to_have_attribute("data-state", "waiting")
         return form.get_attribute("data-state")
+
+    def store(self, items):
+        """Put items into the browser's storage, from a page that is then left."""
+        self.open("en/my-progress").page.evaluate("items => Object.assign(localStorage, items)", items)
+        return self
 
     def stored_answers(self):
         """The record's entries as the browser keeps them, oldest first."""

@@ -2,7 +2,7 @@
 
 import { mock } from "node:test";
 import { Engine, interruption } from "../../site_builder/bellmanlab_site/web/shell/engine.ts";
-import { equal } from "./support.ts";
+import { equal, settled } from "./support.ts";
 
 class FakeWorker {
   asked: string[] = [];
@@ -14,11 +14,6 @@ class FakeWorker {
   terminate(): void {
     this.isEnded = true;
   }
-}
-
-/** Lets every promise that can settle do so. */
-async function settled(): Promise<void> {
-  for (let turn = 0; turn < 10; turn++) await Promise.resolve();
 }
 
 function rig() {

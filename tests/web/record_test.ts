@@ -13,6 +13,7 @@ import {
   newTab,
   ok,
   question,
+  settled,
   storedText,
 } from "./support.ts";
 
@@ -107,7 +108,6 @@ Deno.test("a store of format 1 is upgraded for good, and what is not known stays
 Deno.test("the wordings are loaded only for an entry of format 1, and again if that fails", async () => {
   const { entries } = newRecord(JSON.parse(STORE_1));
   const record = newRecord();
-  const settled = () => new Promise((resolve) => setTimeout(resolve));
   let loads = 0;
   keepUpgraded(record, () => ++loads === 1 ? Promise.reject(new Error()) : Promise.resolve(WORDINGS));
   answer(record, TYPED, "1");

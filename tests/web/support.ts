@@ -67,3 +67,8 @@ export function clockAt(time: string): Disposable {
   Date.now = () => Date.parse(time);
   return { [Symbol.dispose]: () => Date.now = now };
 }
+
+/** Lets every promise that can settle do so. */
+export async function settled(): Promise<void> {
+  for (let turn = 0; turn < 50; turn++) await Promise.resolve();
+}
