@@ -123,5 +123,4 @@ def test_nothing_moves_under_a_returning_reader(visit, site, edition, width):
         expect(reader.page.locator("bl-predict:not([state=marked])")).to_have_count(0)
         assert 0 <= top(reader, "bl-lab") < 100
         expect(reader.page.locator(".unlaid")).to_have_count(0)
-        print(reader.page.evaluate("shifted"))
         assert reader.page.evaluate("shifted") < 0.1

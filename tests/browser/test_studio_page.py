@@ -247,9 +247,7 @@ def test_version_1_of_the_stored_models_and_of_links(user):
     stored = [f"bellmanlab-studio/1/{quote(course)}", (STORED / "studio-1.json").read_text("utf-8")]
     user.follow("en/index").page.evaluate("([key, text]) => localStorage.setItem(key, text)", stored)
     link = (STORED / "studio-link-1.txt").read_text("utf-8").strip()
-    assert (
-        values(user.follow("en/studio", link[:-20])) == HALL_AT_ONE_HALF
-    )  # the stored one: the link is cut short
+    assert values(user.follow("en/studio", link[:-20])) == HALL_AT_ONE_HALF  # the stored one: the link is cut short
     expect(user.lab.locator("[data-bad-link]")).to_be_visible()
     assert values(press(user, "undo")) == {"家": "6"}
     assert values(user.follow("en/index").follow("en/studio", link)) == HALL_AT_ONE_HALF
@@ -258,7 +256,7 @@ def test_version_1_of_the_stored_models_and_of_links(user):
 
 def test_a_model_that_is_not_kept_is_named(user):
     expect(user.lab.locator("[data-not-stored]")).to_be_hidden()
-    upload(user, "long.csv", HALL + "\n" * 1_000_000).ready()
+    upload(user, "long.csv", HALL + f"#{'-' * 999}\n" * 1000).ready()
     expect(user.lab.locator("[data-not-stored]")).to_be_visible()
     expect(user.lab.locator("[data-editor]")).to_contain_text("too long to edit here")
 
