@@ -17,6 +17,8 @@ MAX_TILE_TEXT = 6
 ROLES = {"#": Text("wall"), "S": Text("start"), "G": Text("goal"), "P": Text("pit"), "C": Text("cliff")}
 ROLE_CLASSES = {symbol: f"tile {role.template}" for symbol, role in ROLES.items()}
 BITS = {direction: 1 << place for place, direction in enumerate(DIRECTIONS)}
+# A tile shows its facts in brief, and speaks them in full.
+UNSPOKEN: Attributes = {"aria-hidden": "true"}
 UNSEEN: Attributes = {"class": "unseen"}
 PLAIN_ARROWS = [[node("i", way) for way, bit in BITS.items() if bits & bit] for bits in range(1 << len(BITS))]
 
@@ -91,12 +93,10 @@ class Tiles:
         own: Attributes = {"class": classes + " endless" * writing.is_endless, "style": f"--heat:{abs(heat) / 100:g}"}
         if state:
             own["data-state"] = state
-        # A tile shows its facts in brief, and speaks them in full. An image's parts are unspoken anyway.
-        unspoken: Attributes = {} if self.first_tap is None else {"aria-hidden": "true"}
-        parts: list[Child] = [("small", unspoken, name)] if name else []
+        parts: list[Child] = [("small", UNSPOKEN, name)] if name else []
         if role and symbol != "#":
-            parts.append(("em", {"data-symbol": symbol, **unspoken}, role))
-        number: Attributes = {"data-brief": writing.brief, **unspoken}
+            parts.append(("em", {"data-symbol": symbol, **UNSPOKEN}, role))
+        number: Attributes = {"data-brief": writing.brief, **UNSPOKEN}
         parts.append(("span", number, writing.text) if writing.text else ("span", number))
         parts += self._sized_arrows(state, arrows) if state and self._largest_flow > 0 else PLAIN_ARROWS[arrows]
         if state and state == self.agent:
