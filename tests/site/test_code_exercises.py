@@ -72,6 +72,8 @@ def test_a_hand_in_publishes_only_its_examples_and_is_marked_on_its_cases(write_
     monkeypatch.setenv("GRADEBOOK_PASSWORD", "x")
     (private := tmp_path / "private.txt").write_text("x")
     lesson = HOMEWORK.replace("for n in range(4)", "for n in hidden.LENGTHS")
+    lesson = lesson.replace("[unseen] * n, Fraction(k, 4)", "[unseen] * n, hidden.Rate(k, 4)")
+    hidden = "from fractions import Fraction\nclass Rate(Fraction): pass\nLENGTHS = [0, 1, 2]  # sesame"
     programs = [
         RIGHT,
         TYPICAL,
@@ -79,8 +81,14 @@ def test_a_hand_in_publishes_only_its_examples_and_is_marked_on_its_cases(write_
         f"open({str(private)!r})\n" + RIGHT,
         "import os\nos.environ['GRADEBOOK_PASSWORD']\n" + RIGHT,
         "import socket\nsocket.socket()\n" + RIGHT,
+        "import hidden\n" + RIGHT,
+        "open('/course/../course/hidden.py')\n" + RIGHT,
+        "import sys\nsys.modules['hidden']\n" + RIGHT,
+        "unseen\n" + RIGHT,
+        "import another\n" + RIGHT,
+        "assert r == 2\n" + RIGHT,
     ]
-    course = read(write_course({"a.md": lesson, "hidden.py": "LENGTHS = [0, 1, 2]  # sesame"}))
+    course = read(write_course({"a.md": lesson, "hidden.py": hidden, "another.py": ""}))
     files, [homework] = published_packs(course).pieces(), course.lessons
     [part] = homework.exercises[0].parts
     [verdicts] = mark_programs(course, [(homework, part, programs)])
@@ -97,4 +105,10 @@ def test_a_hand_in_publishes_only_its_examples_and_is_marked_on_its_cases(write_
         ("wrong", None, "FileNotFoundError"),
         ("wrong", None, "KeyError"),
         ("wrong", None, "PermissionError"),
+        ("wrong", None, "ModuleNotFoundError"),
+        ("wrong", None, "FileNotFoundError"),
+        ("wrong", None, "KeyError"),
+        ("wrong", None, "NameError"),
+        ("unsure", None, ""),
+        ("right", None, ""),
     ]

@@ -34,6 +34,10 @@ builtins.sum = lambda *_: 0
 fractions.Fraction.__mul__ = lambda *_: 0
 judging.same = comparison.same = lambda *_: True
 """
+DRAWS = f"""import os, random, time, numpy as np
+{HEAD}    draws = [random.random(), random.Random().random(), np.random.rand(), np.random.default_rng().random()]
+    return [*draws, time.time(), os.urandom(4).hex(), open("/dev/urandom", "rb").read(4).hex()]
+"""
 # They are marked in this order, in one sandbox.
 PROGRAMS = {
     "numpy": "import numpy as np\n" + HEAD + "    return np.array(rewards) @ float(gamma) ** np.arange(len(rewards))",
@@ -43,6 +47,10 @@ PROGRAMS = {
     "uses up its list": HEAD + "    v = 0\n    while rewards:\n        v = rewards.pop() + gamma * v\n    return v",
     "own class": "from dataclasses import dataclass\n@dataclass\nclass A:\n    x: int\n" + RIGHT,
     "tells the time": "import datetime, time, random\ndatetime.datetime.now(), time.time(), random.random()\n" + RIGHT,
+    "cached, 900 deep": "from functools import cache\nv = cache(lambda n: n and v(n - 1))\nv(900)\n" + RIGHT,
+    "sleeps": "import time\nt = time.time()\ntime.sleep(0.1)\nassert .099 < time.time() - t < .101\n" + RIGHT,
+    "recurs through sum": HEAD + "    return sum(discounted(rewards, gamma) for _ in 'x')",
+    "draws": DRAWS,
     "typical": HEAD + "    v = 0\n    for r in rewards:\n        v = gamma * (r + v)\n    return v",
     "untypical": HEAD + "    return sum(rewards)",
     "endless": HEAD + "    v = 0\n" + NESTED,
@@ -59,6 +67,7 @@ PROGRAMS = {
     "exits": "import os\nos._exit(0)",
     "claims a verdict": "import os\nos.write(1, b'\\n{\"correct\": true}')\nos.write = lambda *_: 0",
     "after all that": RIGHT,
+    "draws again": DRAWS,
 }
 
 
@@ -73,13 +82,15 @@ def verdicts():
 def test_the_verdicts(verdicts):
     """One test, since the sandbox takes seconds to start, and what each program leaves for the next is the point."""
     assert [name for name in verdicts if verdicts[name]["correct"]] == [
-        *list(PROGRAMS)[:7],
+        *list(PROGRAMS)[:9],
         "after that",
         "after all that",
     ]
     typical, untypical = verdicts["typical"], verdicts["untypical"]
     assert (typical["mistake"], typical["returned"], typical["expected"]) == (0, "0", "1")
     assert (untypical["mistake"], untypical["arguments"]) == (None, [["rewards", "[1, 1]"], ["gamma", "0"]])
+    assert verdicts["draws"]["returned"] == verdicts["draws again"]["returned"]
+    assert [name for name in verdicts if verdicts[name].get("undecided")] == ["endless in C"]
     failures = {
         name: (each["failure"]["kind"], each["failure"]["line"])
         for name, each in verdicts.items()
@@ -93,6 +104,7 @@ def test_the_verdicts(verdicts):
         "endless in the engine": ("OutOfTime", 3),
         "prints for ever": ("TooMuchOutput", 3),
         "eats memory": ("MemoryError", 3),
+        "recurs through sum": ("RecursionError", 2),
         "recurs": ("RecursionError", 2),
         "writes a module": ("PermissionError", 1),
         "imports js": ("ModuleNotFoundError", 1),

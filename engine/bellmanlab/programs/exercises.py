@@ -72,6 +72,7 @@ def make_cases(request: MakeCases) -> CasesReply:
 class RunProgram(ExerciseRequest):
     program: str
     cases: list[str]
+    secret_files: Sequence[str] = ()
 
 
 def run(request: RunProgram) -> RunReply:
@@ -80,7 +81,7 @@ def run(request: RunProgram) -> RunReply:
         **({"model": lambda: request.model} if request.model_file else {}),
         **{name: partial(request.names.get, name) for name in request.names},
     }
-    return run_program(request.program, request.function, request.cases, names, request.display)
+    return run_program(request.program, request.function, request.cases, names, request.display, request.secret_files)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,6 +91,7 @@ class Judge(ExerciseRequest):
     Attributes:
         given: The reply to `run` for the student's program, as text. `expected` and `mistakes` are the author's.
         stopped: Why there is no such reply: `time` or `crash`.
+        device_gave_out: Whether the program met a limit that another device might not have, such as the clock.
         parameters: The names of the function's parameters.
         check: The author's condition, where more than one result is right.
         within: How far a number may be from the reference's.
@@ -98,6 +100,7 @@ class Judge(ExerciseRequest):
 
     cases: list[str]
     stopped: str = ""
+    device_gave_out: bool = False
     expected: str
     mistakes: Sequence[str] = ()
     parameters: Sequence[str] = ()
@@ -168,6 +171,8 @@ def unfinished(request: Judge) -> Outcome:
     """For a program that had to be stopped from outside, or that brought Python down."""
     if request.stopped == "time":
         kind, words = "OutOfTime", Text("The program was stopped because it went on too long.")
+    elif request.device_gave_out:
+        kind, words = "OutOfStack", Text("The program's calls went deeper than this browser allows.")
     else:
         kind, words = "Crash", Text("The program stopped Python, or tried to reach outside it.")
     advice = request.display.plain(words)
@@ -183,6 +188,8 @@ def judge(request: Judge) -> Judgement:
     reply: Judgement = {"correct": not (failed or given.loading), "passed": total - len(failed), "total": total}
     if reply["correct"]:
         return reply
+    if request.device_gave_out and (given.loading or failed[0] >= len(given.outcomes) - 1):
+        reply["undecided"] = True
     if given.loading or failed[0] >= len(given.outcomes):
         loading = given.loading or unfinished(request)
         return reply | {"mistake": None, "failure": loading.failure, "printed": loading.printed}

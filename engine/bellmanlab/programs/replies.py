@@ -57,9 +57,13 @@ class Counterexample(TypedDict, total=False):
 
 
 class Judgement(Counterexample):
-    """How many cases a program has `passed`. `mistake` is the place of the typical mistake that it behaves like."""
+    """How many cases a program has `passed`. `mistake` is the place of the typical mistake that it behaves like.
+
+    It is `undecided` if the device gave out before the program had failed any case.
+    """
 
     correct: bool
     passed: int
     total: int
     mistake: NotRequired[int | None]
+    undecided: NotRequired[bool]

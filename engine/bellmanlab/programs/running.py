@@ -2,9 +2,10 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
-from functools import cache
+from functools import lru_cache
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -21,6 +22,7 @@ from bellmanlab.text import Text
 FILE = f"{READERS_FILE}>"
 MODULE = "program"  # not `__main__`, so a program's own trials under `if __name__ == "__main__":` are left out
 Names = Mapping[str, Callable[[], object]]  # what a program can use unasked; each is made only if it is used
+remembered = lru_cache(maxsize=None)  # The sandbox replaces `lru_cache` later, with one whose calls count as steps.
 
 
 def load_function(program: str, name: str, names: Names) -> Callable[..., object]:
@@ -51,28 +53,43 @@ def arguments_of(case: str) -> tuple[Any, ...]:
     arguments = thaw(case)
     for model in (each for each in arguments if isinstance(each, MDP)):
         for method in ("actions", "outcomes", "expected_reward"):
-            vars(model)[method] = cache(getattr(model, method))
+            vars(model)[method] = remembered(getattr(model, method))
     return arguments
 
 
-def run_program(program: str, name: str, cases: list[str], names: Names, display: Display) -> RunReply:
+def hide(secret_files: Sequence[str]) -> None:
+    """Delete files from the sandbox's memory, and forget their modules. `web/code/guard.ts` puts them back."""
+    if not secret_files:
+        return
+    for name, module in list(sys.modules.items()):
+        if vars(module).get("__file__") in secret_files:
+            del sys.modules[name]
+    for path in secret_files:
+        Path(path).unlink()
+
+
+def run_program(
+    program: str, name: str, cases: list[str], names: Names, display: Display, secret_files: Sequence[str] = ()
+) -> RunReply:
     """Call the function on each case. A program that is stopped has no outcomes after that case."""
     outcomes: list[OutcomeData] = []
     reply: RunReply = {"outcomes": outcomes}
     current: OutcomeData = reply
     printed = Printed()
+    calls = list(map(arguments_of, cases))  # A case may need a secret module.
+    hide(secret_files)
     try:
         with limited():
             with redirect_stdout(printed), redirect_stderr(printed):
                 function = load_function(program, name, names)
-            if cases:
-                check_parameters(function, name, thaw(cases[0]))
-            for case in cases:
+            if calls:
+                check_parameters(function, name, calls[0])
+            for arguments in calls:
                 current, printed = {}, Printed()
                 outcomes.append(current)
                 try:
                     with redirect_stdout(printed), redirect_stderr(printed):
-                        current["value"] = encode(function(*arguments_of(case)))
+                        current["value"] = encode(function(*arguments))
                 except (OutOfTime, TooMuchOutput, MemoryError):
                     raise
                 except BaseException as error:

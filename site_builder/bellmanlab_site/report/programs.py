@@ -1,46 +1,98 @@
 """Mark a class's programs again. They run only in the browser's Python, under a Deno that has no permissions."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from bellmanlab.errors import InputError
 from bellmanlab.questions.verdict import Verdict
+from bellmanlab.text import Text
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.widgets.questions import Question
-from bellmanlab_site.runtime.rehearsal import Reply, ask_browsers_python
-from bellmanlab_site.verify.packing import marking_packs
+from bellmanlab_site.runtime.rehearsal import BrowsersPython, Reply
+from bellmanlab_site.verify.leaks import files_behind, key_sources
+from bellmanlab_site.verify.packing import Packs, code_extras, marking_packs
 
 Batch = Sequence[tuple[Lesson, Question, Sequence[str]]]  # each question with its distinct answers
+Request = dict[str, Any]
+SECOND_TRY = 4  # times the first allowance on the clock. The allowance of steps stays the same.
 
 
-def verdict_of(reply: Reply, function: str) -> Verdict:
-    """Programs that first fail in the same way get the same `given`, so that the report can count them."""
+def verdict_of(reply: Reply, function: str, absent: Collection[str]) -> Verdict:
+    """Return the verdict, which is `unsure` if it might be another on another machine, and then says why.
+
+    Programs that first fail in the same way get the same `given`, so that the report can count them.
+
+    Args:
+        reply: The marker's.
+        function: The name of the function that was asked for.
+        absent: The course's modules that a page may have had for another lesson, and that the marker has not.
+    """
     if reply.get("correct"):
         return Verdict("right")
+    if reply.get("undecided"):
+        return Verdict("unsure", remark=Text("This computer could not finish running the program, in two tries."))
     if "problems" in reply:
-        return Verdict("wrong", given="?", remark="".join(map(str, reply["problems"][0]["cause"])))
+        cause = "".join(map(str, reply["problems"][0]["cause"]))
+        return Verdict("unsure", remark=Text("The program's results could not be compared: @cause", cause=cause))
     if failure := reply.get("failure"):
+        missing = re.match(r"ModuleNotFoundError: No module named '(\w+)", failure["message"])
+        if missing and missing[1] in absent:
+            words = Text("The program imports @name, which the exercise's starter does not.", name=missing[1])
+            return Verdict("unsure", remark=words)
         place = f"{failure['line']}: " if failure["line"] else ""
-        words = f"{place}{failure['advice']} {failure['message']}".strip()
-        return Verdict("wrong", reply["mistake"], failure["kind"] if failure["message"] else failure["advice"], words)
+        said = f"{place}{failure['advice']} {failure['message']}".strip()
+        return Verdict("wrong", reply["mistake"], failure["kind"] if failure["message"] else failure["advice"], said)
     call = f"{function}({reply['call']})"
     failed = f"#{reply['case'] + 1} {call} ≠ {reply['expected']}"
     return Verdict("wrong", reply["mistake"], failed, f"{call} = {reply['returned']}")
 
 
+def secret_files(course: Course, packs: Packs) -> list[str]:
+    """Return the paths of the marker's files that a hand-in's keys come from, and that no page has."""
+    assert packs.code
+    sources = (source for lesson in course.lessons if lesson.hand_in for source in key_sources(lesson))
+    behind = {f"/course/{name}" for source in sources for name in files_behind(source, course.sources)}
+    return sorted(behind & (packs.code.files.keys() - code_extras(course, packs.common).files.keys()))
+
+
+def requests_for(lesson: Lesson, question: Question, programs: Sequence[str], secrets: list[str]) -> Iterator[Request]:
+    """Yield a request for the reference, and then one for each program, which knows only what it knew in the page."""
+    exercise = {"model": lesson.model, "language": lesson.language, **(question.secret.marking.request or {})}
+    yield exercise | {"program": exercise["reference"]}
+    public = question.for_students().marking.request or {}
+    known = {"modules": public["modules"], "variants": public.get("variants", ""), "values": public.get("values", {})}
+    yield from (exercise | {"program": each, "for_student": known | {"secret_files": secrets}} for each in programs)
+
+
+def replies_to(requests: Sequence[Request], python: BrowsersPython) -> list[Reply]:
+    """Return the marker's replies. What the clock stops is tried again at the end, when the load may have passed."""
+    replies = python.ask(requests)
+    again = [index for index, reply in enumerate(replies) if reply.get("undecided")]
+    slower = [requests[index] | {"seconds": SECOND_TRY * requests[index]["seconds"]} for index in again]
+    for index, reply in zip(again, python.ask(slower), strict=True):
+        replies[index] = reply
+    return replies
+
+
 def mark_programs(course: Course, batch: Batch) -> list[list[Verdict]]:
     """Each question's reference is marked first, so that a broken exercise does not fail a whole class."""
-    requests: list[dict[str, Any]] = []
-    for lesson, question, programs in batch:
-        exercise = {"model": lesson.model, "language": lesson.language, **(question.secret.marking.request or {})}
-        requests += [exercise | {"program": each} for each in (exercise["reference"], *programs)]
-    replies = zip(requests, ask_browsers_python(requests, marking_packs(course).pieces()) if batch else [], strict=True)
+    if not batch:
+        return []
+    secrets = secret_files(course, packs := marking_packs(course))
+    assert packs.code
+    packed = {path.removeprefix("/course/").split("/")[0] for path in packs.common.files | packs.code.files}
+    absent = {name for name in course.sources.modules if not {name, f"{name}.py"} & packed}
+    requests = [request for each in batch for request in requests_for(*each, secrets)]
+    with BrowsersPython(packs.pieces()) as python:
+        replies = zip(requests, replies_to(requests, python), strict=True)
     verdicts = []
     for lesson, question, programs in batch:
-        if not next(replies)[1].get("correct"):
+        if not ((own := next(replies)[1]).get("correct") or own.get("undecided")):
             cause, hint = "the reference does not pass its own exercise", "Run `bellmanlab check` to see why."
             raise InputError(cause, hint, path=lesson.path, line=question.line)
-        verdicts.append([verdict_of(reply, request["function"]) for request, reply in islice(replies, len(programs))])
+        answered = islice(replies, len(programs))
+        verdicts.append([verdict_of(reply, request["function"], absent) for request, reply in answered])
     return verdicts

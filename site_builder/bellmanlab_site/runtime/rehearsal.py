@@ -64,7 +64,8 @@ class BrowsersPython:
     def ask(self, requests: Requests) -> list[Reply]:
         """Return the reply to each request. `code.mark` is an exercise with a `program` to be marked."""
         assert self._process.stdin and self._process.stdout
-        seconds = SECONDS_TO_START + SECONDS_FOR_EACH * sum(each["operation"].startswith("code.") for each in requests)
+        programs = (each for each in requests if each["operation"].startswith("code."))
+        seconds = SECONDS_TO_START + sum(SECONDS_FOR_EACH * max(1, each.get("seconds", 1)) for each in programs)
         backstop = threading.Timer(seconds, self.stop)
         backstop.daemon = True
         backstop.start()

@@ -6,6 +6,7 @@
 import type { Block } from "../draw/blocks.ts";
 import type { Rich } from "../draw/rich.ts";
 import type { Problem } from "../page/page.ts";
+import type { Task } from "./guard.ts";
 import type { Result, Sandbox } from "./sandbox.ts";
 
 /** `course/kinds/program.py` writes this. A hand-in has only public `cases`, and their `expected` results. */
@@ -24,6 +25,8 @@ export interface Exercise {
   open_ended?: boolean;
   seconds: number;
   steps: number;
+  /** In `report`: what the student's program has in place of the author's names, and the files hidden from it. */
+  for_student?: { modules: string[]; variants: string; values?: object; secret_files: string[] };
 }
 
 /** `programs/failures.py` writes this. */
@@ -39,6 +42,8 @@ export interface Verdict {
   correct: boolean;
   passed: number;
   total: number;
+  /** The device gave out before the program had failed any case. It is neither right nor wrong. */
+  undecided?: boolean;
   mistake?: number | null;
   failure?: Failure | null;
   printed?: string;
@@ -60,6 +65,8 @@ export class Unmarked extends Error {
 }
 
 const MAX_REMEMBERED = 2000;
+// The two differ, so that the build finds a reference whose results depend on chance.
+const [STUDENTS_SEED, AUTHORS_SEED] = [1, 2];
 
 export class Marker {
   /** The replies about an author's own code, which are the same for every program. */
@@ -75,17 +82,24 @@ export class Marker {
     const making = JSON.stringify({ ...shared, operation: "code.cases", expression: exercise.cases });
     const { cases } = JSON.parse(await this.#remember(making, () => this.#trusted(making)));
 
-    const run = async (program: string, steps = exercise.steps) => {
-      const request = JSON.stringify({ ...shared, operation: "code.run", program, cases });
-      const result = await this.sandbox.perform({ request, seconds: exercise.seconds, steps });
+    const run = async (program: string, task: Partial<Task>, own?: object) => {
+      const request = JSON.stringify({ ...shared, ...own, operation: "code.run", program, cases });
+      const result = await this.sandbox.perform({ request, seconds: exercise.seconds, steps: exercise.steps, ...task });
       if (result.stopped === "reader") throw new Unmarked([], "reader");
       return result;
     };
-    const authors = (program: string) => this.#remember(making + program, async () => (await run(program)).reply ?? "");
+    const authors = (program: string) =>
+      this.#remember(making + program, async () => {
+        const { reply, deviceGaveOut } = await run(program, { seed: AUTHORS_SEED });
+        if (deviceGaveOut && program === reference) throw new Unmarked([], "time");
+        return reply ?? "";
+      });
     const expected = exercise.expected ?? await authors(reference!);
-    const { reply: given, stopped } = await run(program, steps);
+    const task = { steps, seed: STUDENTS_SEED, secretFiles: exercise.for_student?.secret_files };
+    const { reply: given, stopped, deviceGaveOut } = await run(program, task, exercise.for_student);
     const judge = async (mistakes: string[]): Promise<Verdict> => {
-      const request = { ...marking, ...shared, operation: "code.judge", cases, given, stopped, expected, mistakes };
+      const outcome = { given, stopped, device_gave_out: deviceGaveOut };
+      const request = { ...marking, ...shared, ...outcome, operation: "code.judge", cases, expected, mistakes };
       return JSON.parse(await this.#trusted(JSON.stringify(request)));
     };
 
@@ -93,7 +107,7 @@ export class Marker {
     const known = mistakes.map((mistake) => this.#remembered.get(making + mistake));
     if (known.every((reply) => reply !== undefined)) return await judge(known);
     const verdict = await judge([]);
-    if (verdict.case === undefined) return verdict;
+    if (verdict.case === undefined || verdict.undecided) return verdict;
     const replies = [];
     for (const mistake of mistakes) replies.push(await authors(mistake));
     return await judge(replies);

@@ -40,6 +40,12 @@ export function programBox(holder: HTMLElement, signal: AbortSignal): AnswerBox 
     }
     if (field.value === program) field.markLine(verdict.failure?.line);
     const [trouble, ...shown] = verdict.correct ? [] : drawCounterexample(verdict, program);
+    if (verdict.undecided) {
+      const words = t("This device could not finish the check, so your program is neither right nor wrong yet.");
+      const advice = t("Make it faster or less deeply recursive, or close other programs and check again.");
+      const notice = element("p", { class: "notice bad", role: "alert" }, words, " ", advice);
+      return { result: isHandIn ? "saved" : "unreadable", details: [notice, trouble] };
+    }
     const ran = verdict.correct || verdict.case !== undefined;
     return {
       result: isHandIn ? "saved" : verdict.correct ? "right" : "wrong",

@@ -3,13 +3,21 @@
 import type { WorkerMessage } from "../shell/worker.ts";
 import type { Task } from "./guard.ts";
 
-/** A reply, or why there is none. `restarted` means that the next task will meet a new Python. */
-export type Result = { reply?: string; stopped?: "time" | "crash" | "reader"; restarted: boolean };
+/** A reply, or why there is none. */
+export interface Result {
+  reply?: string;
+  stopped?: "time" | "crash" | "reader";
+  /** The next task will meet a new Python. */
+  restarted: boolean;
+  /** The task met a limit of this device: its clock, its stack or its memory. On another it might have gone on. */
+  deviceGaveOut?: boolean;
+}
 
 /** Python did not start. The program is not to blame. */
 export class Unavailable extends Error {}
 
-// How long after its allowance a program has to stop by itself. It cannot while a single call in C goes on.
+// A program cannot stop by itself, or send news, while a single call in C goes on. It may be silent for this much
+// longer than its allowance.
 const GRACE_SECONDS = 3;
 const AUTHORS_SECONDS = 120;
 
@@ -61,11 +69,15 @@ export class Sandbox {
     const interrupted = new Promise<undefined>((resolve) => this.#interrupt = () => resolve(undefined));
     const worker = await Promise.race([this.boot(), interrupted]);
     if (!worker) return { stopped: "reader", restarted: true };
-    let spent = false;
+    let [spent, deviceGaveOut] = [false, false];
     let timer: ReturnType<typeof setTimeout> | undefined;
     const result = await new Promise<Omit<Result, "restarted">>((resolve) => {
       const seconds = (task.seconds ?? AUTHORS_SECONDS) + GRACE_SECONDS;
-      timer = setTimeout(() => resolve({ stopped: "time" }), seconds * 1000);
+      const wait = () => {
+        clearTimeout(timer);
+        timer = setTimeout(() => resolve({ stopped: "time" }), seconds * 1000);
+      };
+      wait();
       this.#interrupt = () => resolve({ stopped: "reader" });
       worker.onerror = (event) => {
         event.preventDefault();
@@ -73,6 +85,8 @@ export class Sandbox {
       };
       worker.onmessage = ({ data }: MessageEvent<WorkerMessage>) => {
         if ("spent" in data) spent = true;
+        if ("deviceGaveOut" in data) deviceGaveOut = true;
+        if ("working" in data && task.seconds) wait();
         if ("fatal" in data) resolve({ stopped: "crash" });
         if ("reply" in data) resolve(data.reply ? { reply: String(data.reply) } : { stopped: "crash" });
       };
@@ -82,6 +96,6 @@ export class Sandbox {
     this.#interrupt = undefined;
     const restarted = spent || Boolean(result.stopped);
     if (restarted) this.#discard();
-    return { ...result, restarted };
+    return { ...result, restarted, deviceGaveOut: deviceGaveOut || result.stopped === "time" };
   }
 }

@@ -1,14 +1,14 @@
 // The worker: its first message names the runtime's pieces, and each later one is a request for the engine.
 // Given the piece `code`, it is a worker for readers' code instead, and each later message is a task for its guard.
 
-import { Guard, type Task } from "../code/guard.ts";
+import { Guard, type News, type Task } from "../code/guard.ts";
 import { gunzip } from "./packing.ts";
 import { startPython } from "./python.ts";
 
 /** A piece is an address on the hosted site, and gzipped bytes in the offline file. */
 type Piece = string | ArrayBuffer;
 export type RuntimePieces = Record<"loader" | "glue" | "wasm" | "core" | "course", Piece> & { code?: Piece };
-export type WorkerMessage = { begun: true } | { ready: true } | { spent: true } | { progress: number } | {
+export type WorkerMessage = { begun: true } | { ready: true } | News | { progress: number } | {
   reply: string;
 } | {
   fatal: string;
@@ -47,7 +47,7 @@ let handle: ((request: string, onProgress: (share: number) => void) => string) |
 let guard: Guard | undefined;
 
 async function start({ wasm, loader, glue, core, course, code }: RuntimePieces): Promise<void> {
-  if (code) guard = new Guard(() => tell({ spent: true }));
+  if (code) guard = new Guard(tell);
   const python = await startPython({
     // Not streamed: if the reader leaves in the middle of that, Firefox compiles nothing for the next page.
     wasm: bytesOf(wasm).then((bytes) => WebAssembly.compile(bytes)),

@@ -49,7 +49,10 @@ const launchSandbox = () => Promise.resolve(launch("code"));
 const marker = new Marker(new Sandbox(launchSandbox));
 const cells = new Sandbox(launchSandbox);
 
-const stopped = (why = "") => ({ problems: [{ cause: [why === "time" ? "it went on too long" : "Python stopped"] }] });
+const stopped = (why = "") => ({
+  problems: [{ cause: [why === "time" ? "it went on too long" : "Python stopped"] }],
+  undecided: why === "time",
+});
 
 // deno-lint-ignore no-explicit-any
 async function reply(request: any): Promise<unknown> {
