@@ -97,7 +97,8 @@ def test_code_exercises_offline(visit, code_site):
         assert total.locator(".code-values dd").all_inner_texts() == ["[1]", "0", "0", "1"]
         assert check(best, "def best_rewards(model):\n    return dict.fromkeys(model.states, -1)") == "wrong"
         expect(best.get_by_role("figure")).to_have_count(3)
-        assert check(total, RIGHT) == "correct"
+        deep = "from functools import cache\nv = cache(lambda n: n and v(n - 1))\nv(900)\n"
+        assert check(total, deep + RIGHT) == "correct"
         failing = HEAD + "    total = 0\n    return 1 / total"
         assert check(total, failing) == "wrong"
         expect(total.locator(".faulty")).to_have_text("return 1 / total")
