@@ -11,7 +11,16 @@ from bellmanlab_site.cli.scaffold import write_starter
 from bellmanlab_site.course.questions.format_1 import KEPT, published_wordings
 from bellmanlab_site.report.format_1 import upgraded
 from bellmanlab_site.report.records import parse_record
-from bellmanlab_site.report.rules import Asked, Entry, Reader, Version, answers_version, by_time, counted_among
+from bellmanlab_site.report.rules import (
+    Asked,
+    Entry,
+    Reader,
+    Version,
+    answered_versions,
+    counted_among,
+    has_other_numbers,
+    in_order,
+)
 from tests.support.courses import read
 from tests.support.records import record_of
 
@@ -26,10 +35,15 @@ def entry_with(fields):
     return Entry(**CASES["entry"] | fields)
 
 
+def seen_in(fields):
+    return entry_with({"seen": fields}).seen
+
+
 def question_in(case):
     question = CASES["question"] | case.get("question", {})
-    versions = [Version(**each) for each in question["versions"]]
-    return Asked(question["kind"], question["revision"], question["handIn"]), versions
+    versions = [Version(**each | {"seen": "seen" in each and seen_in(each["seen"])}) for each in question["versions"]]
+    fields = ("course", "page", "id", "revision", "handIn", "isChosen", "isReadByHand")
+    return Asked(*(question.get(name, False) for name in fields)), versions
 
 
 def is_valid(schema, value):
@@ -54,13 +68,21 @@ def test_what_is_a_reader(case):
 @cases("answered")
 def test_which_variants_an_entry_answers(case):
     (asked, versions), entry, kind = question_in(case), entry_with(case["entry"]), case.get("takes", "attempt")
-    assert [at for at, each in enumerate(versions) if answers_version(entry, kind, asked, each)] == case["places"]
+    assert answered_versions(entry, kind, asked, versions) == [versions[at] for at in case["places"]]
+
+
+@cases("replaced")
+def test_whether_a_number_has_been_replaced(case):
+    assert has_other_numbers(seen_in(case["then"]), seen_in(case["now"])) == case["replaced"]
 
 
 @cases("counted")
 def test_which_answer_counts(case):
-    entries = sorted(map(entry_with, case["entries"]), key=by_time)
-    assert counted_among(entries, question_in(case)[0]).id == case["id"]
+    entries, foreign = in_order(map(entry_with, case["entries"])), case.get("foreign", ())
+    counted = counted_among(
+        entries, question_in(case)[0], lambda each: each.id not in foreign, "lessonHandedIn" in case
+    )
+    assert (counted and counted.id) == case["id"]
 
 
 @cases("upgraded")

@@ -64,7 +64,7 @@ def report(gated_course, tmp_path_factory):
         "stored.json": STORED,
         "essay.docx": b"PK\xff\xfe",
         "cut.json": STORED[:99],
-        "newer.json": record("ed", version=3),
+        "newer.json": record("ed", version=4),
         "other.json": record("fay", course="physics"),
         "huge.json": b" " * 50_000_000,
         "broken.zip": b"PK",

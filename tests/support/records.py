@@ -12,7 +12,7 @@ from tests.support.courses import pages, unsealed
 SECONDS = count()
 
 
-def record_of(entries, course="course", version=2, **reader):
+def record_of(entries, course="course", version=3, **reader):
     person = {"id": f"reader-{next(SECONDS)}", "name": ""} | reader
     return json.dumps(
         {"format": "bellmanlab-record", "version": version, "course": course, "reader": person, "entries": entries}
@@ -38,7 +38,7 @@ def answerer(folder, page):
 
     def answer(question, text, variant=0, **changes):
         version = versions[question][variant]
-        fields = {name: version[name] for name in ("key", "variant") if name in version}
+        fields = {name: version[name] for name in ("key", "variant", "seen") if name in version}
         fields |= {"option": version["options"][text]} if isinstance(text, int) else {}
         fields |= {"revision": next(each["revision"] for each in questions if each["id"] == question)}
         kind = "prediction" if question in predictions else "attempt"

@@ -18,7 +18,7 @@ import {
 } from "./support.ts";
 
 const TYPED = question("q");
-const choice = (...options: string[]) => question("c", { kind: "choice", versions: [{ key: "K", options }] });
+const choice = (...options: string[]) => question("c", { isChosen: true, versions: [{ key: "K", options }] });
 
 Deno.test("two tabs keep each other's answers", () => {
   const [first, second] = [newRecord(), newTab()];
@@ -35,13 +35,17 @@ Deno.test("the same id on another page or in another course is apart", () => {
   equal(newTab("other").prediction(TYPED), undefined);
 });
 
-Deno.test("a clock that is set back does not change which answer was first", () => {
+Deno.test("a clock that is set back does not change which answer was first, and each keeps its own time", () => {
   const record = newRecord();
   for (const year of ["2027", "2020", "2019"]) {
     using _ = clockAt(year);
     record.add("attempt", TYPED, year);
   }
-  equal(answersIn(record), ["2027", "2020", "2019"]);
+  const answers = record.answers("attempt", TYPED);
+  equal(
+    answers.map(({ answer, at }) => [answer, at.slice(0, 4)]),
+    ["2027", "2020", "2019"].map((year) => [year, year]),
+  );
 });
 
 Deno.test("a chosen option is found again where it has moved to", () => {
@@ -59,15 +63,15 @@ Deno.test("a verdict does not bring back an answer that was erased meanwhile", (
 
 Deno.test("a reader keeps their variants until they give a number or erase, which leaves nothing", () => {
   const record = newRecord();
-  const { owner } = record;
-  equal(newTab().owner, owner);
+  const { number } = record;
+  equal(newTab().number, number);
   record.reader = { ...record.reader, student: " 17 " };
-  equal(record.owner, "17");
+  equal(record.number, "17");
   record.setNote(["draft"], "5/");
   answer(record, TYPED, "1");
   record.erase(record.entries);
   equal(Object.keys(localStorage), []);
-  ok(![owner, "17"].includes(record.owner));
+  ok(![number, "17"].includes(record.number));
 });
 
 for (const junk of ["{", "null", "[]", '{"kind": "prediction", "at": 7}']) {
@@ -85,7 +89,7 @@ Deno.test("what a full browser refuses lasts for the visit, and is stored once t
   equal([answersIn(record), record.isSaved, answersIn(newTab())], [["1"], false, []]);
   Reflect.deleteProperty(localStorage, "setItem");
   record.add("attempt", TYPED, "2");
-  equal([record.isSaved, answersIn(newTab())], [true, ["1", "2"]]);
+  equal([record.isSaved, answersIn(newTab()).sort()], [true, ["1", "2"]]);
 });
 
 function refuse(): never {

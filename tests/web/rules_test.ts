@@ -22,14 +22,18 @@ for (const { name, reader, valid } of CASES.readers) {
 for (const { name, entry, question, takes = "attempt", places } of CASES.answered) {
   Deno.test(`which variants an entry answers: ${name}`, () => {
     const asked = questionWith(question);
-    const isAnswered = (place: number) => rules.answersVersion(entryWith(entry), takes, asked, asked.versions[place]);
-    equal([...asked.versions.keys()].filter(isAnswered), places);
+    equal(rules.answeredVersions(entryWith(entry), takes, asked).map((each) => asked.versions.indexOf(each)), places);
   });
 }
 
-for (const { name, entries, question, id } of CASES.counted) {
+for (const { name, then, now, replaced } of CASES.replaced) {
+  Deno.test(`whether a number has been replaced: ${name}`, () => equal(rules.hasOtherNumbers(then, now), replaced));
+}
+
+for (const { name, entries, question, foreign = [], lessonHandedIn, id } of CASES.counted) {
   Deno.test(`which answer counts: ${name}`, () => {
-    equal(rules.countedAmong<rules.Entry>(entries.map(entryWith).sort(rules.byTime), questionWith(question))?.id, id);
+    const [ordered, isOwn] = [rules.inOrder(entries.map(entryWith)), (each: rules.Entry) => !foreign.includes(each.id)];
+    equal(rules.countedAmong(ordered, questionWith(question), isOwn, lessonHandedIn)?.id ?? null, id);
   });
 }
 

@@ -25,7 +25,7 @@ function session(stored: Values, questions: Listed, work: (record: ReaderRecord)
 
 const standing = (stored: Values) => [stored["cmi.core.score.raw"], stored["cmi.core.lesson_status"]];
 const attempts = (...questions: Question[]): Listed => questions.map((each) => ["attempt", each]);
-const GUESS = question("第一题", { kind: "choice", versions: [{ key: "K", options: ["A", "B"] }] });
+const GUESS = question("第一题", { isChosen: true, versions: [{ key: "K", options: ["A", "B"] }] });
 const DOUBLE = question("double", { points: 2, versions: [{ key: "L", variant: { r: "3" } }] });
 const BOTH: Listed = [["prediction", GUESS], ["attempt", DOUBLE]];
 

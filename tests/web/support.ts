@@ -45,7 +45,8 @@ export function newRecord(items: Record<string, string> = {}): ReaderRecord {
 }
 
 export function question(id: string, fields: Partial<Question> = {}): Question {
-  return { page: "a", id, kind: "typed", points: 1, revision: "", handIn: false, versions: [{ key: "K" }], ...fields };
+  const usual = { course: "gated", page: "a", kind: "typed", points: 1, revision: "", handIn: false };
+  return { ...usual, id, versions: [{ key: "K" }], ...fields };
 }
 
 /** Give an answer, and have it marked. */

@@ -11,7 +11,7 @@ Deno.test("a record arrives whole with its reader, once, also from inside a mess
   const record = newRecord();
   equal(await importRecord(`老师好：\n${RECORD_1}\n发自我的 iPhone`, unasked), "Answers added: 4. Already here: 0.");
   equal(await importRecord(RECORD_1, unasked), "Answers added: 0. Already here: 4.");
-  equal(JSON.parse(recordText()), { ...JSON.parse(RECORD_1), version: 2 });
+  equal(JSON.parse(recordText()), { ...JSON.parse(RECORD_1), version: 3 });
   equal(record.reader.name, "李雷");
 });
 
@@ -32,7 +32,7 @@ const REFUSED: [string, string, RegExp][] = [
   ["with no version", RECORD_1.replace('"version": 1,', ""), /damaged/],
   ["too large", RECORD_1.padEnd(MAX_BYTES + 1), /damaged/],
   ["of another course", RECORD_1.replace('"gated"', '"other"'), /another course/],
-  ["from a later release", RECORD_1.replace('"version": 1', '"version": 3'), /newer version/],
+  ["from a later release", RECORD_1.replace('"version": 1', '"version": 4'), /newer version/],
 ];
 for (const [name, text, told] of REFUSED) {
   Deno.test(`a record that is ${name} changes nothing`, async () => {

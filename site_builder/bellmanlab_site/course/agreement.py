@@ -21,9 +21,10 @@ class Claim(NamedTuple):
 def lesson_claims(lesson: Lesson) -> Iterator[Claim]:
     yield Claim("the model", lesson.model, 1)
     yield Claim("`hand_in`", lesson.hand_in, 1)
+    yield Claim("`was`", lesson.was, 1)
     for question in lesson.questions:
         value = (question.kind.name, question.secret.claim, question.revision, question.points, question.premise)
-        yield Claim(f"the question `{question.id}`", value, question.line)
+        yield Claim(f"the question `{question.id}`", (value, {each for _, each in question.names}), question.line)
     for exercise in (each for each in lesson.exercises if each.variants_claim):
         yield Claim(f"`:variants:` of `{exercise.anchor.id}`", exercise.variants_claim, exercise.anchor.line)
     for number, use in enumerate(lesson.labs, 1):

@@ -91,7 +91,7 @@ def compile_lesson(context: CompileContext, originals: dict[str, Original] | Non
     matter = FrontMatter()
     with context.noting(1):
         matter = front_matter_of(source, tokens, context)
-    lesson.draft, lesson.hand_in = matter.draft, matter.hand_in
+    lesson.draft, lesson.hand_in, lesson.was = matter.draft, matter.hand_in, matter.was
     lesson.live, lesson.numbered, lesson.summary = matter.live, matter.numbered, matter.summary
     if lesson.draft and not context.reads_drafts:
         return

@@ -127,7 +127,14 @@ class CompileContext:
         self.lesson.figures.setdefault(normalised(expression), line)
         if not self.secret and expression.strip() in (variant := self.expressions.variant).names:
             variant.shown.add(expression.strip())
-        return self.expressions.value(expression, line)
+        return self.shown_value(expression, line)
+
+    def shown_value(self, expression: str, line: int) -> Any:
+        """Return an expression's value, and note that whoever answers the present question has seen it."""
+        value = self.expressions.value(expression, line)
+        if not self.secret:
+            self.expressions.variant.figures.setdefault(normalised(expression), value)
+        return value
 
     def formula(self, tex: str, display: bool, line: int) -> Formula:
         self.lesson.formulas.setdefault(formula := Formula(tex, display), []).append(line)

@@ -26,12 +26,14 @@ class VariantScope:
         index: Of this variant in that list.
         names: Its values.
         shown: The names that stand by themselves as figures in text that students see.
+        figures: The values of the figures and pictures in its questions' text so far, by their expressions.
     """
 
     source: str = ""
     index: int = 0
     names: Names = field(default_factory=dict)
     shown: set[str] = field(default_factory=set)
+    figures: dict[str, object] = field(default_factory=dict)
 
 
 class UncheckedKey(NamedTuple):

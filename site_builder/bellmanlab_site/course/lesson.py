@@ -62,6 +62,7 @@ class Lesson:
     picture: Tokens = field(default_factory=list)  # for its card in the list of lessons
     draft: bool = False
     hand_in: bool = False
+    was: tuple[str, ...] = ()  # the names that it once had, oldest first
     live: bool = False  # readers can edit and run every code cell
     numbered: bool = True
     model: dict[str, str] | None = None  # a file's name and text

@@ -13,6 +13,7 @@ from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.folder import CourseFolder, nearest
 from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.notes import unlisted_notes
+from bellmanlab_site.course.questions.former_names import clashing_names
 from bellmanlab_site.course.references import resolve_links
 from bellmanlab_site.course.settings import SETTINGS_FILE, Settings, line_with, read_settings
 from bellmanlab_site.course.sources import Sources, catalogue_table, find_sources
@@ -162,6 +163,7 @@ def problems_in(course: Course) -> Iterator[InputError]:
         yield from lesson.problems
         yield from bad_formulas(lesson.formulas, course.typeset, lesson.path)
     yield from resolve_links(course)
+    yield from clashing_names(course.lessons)
     for name, versions in course.translations.items():
         first, *others = versions.values()
         for other in others if name not in course.outlined else ():

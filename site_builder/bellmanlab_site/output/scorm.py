@@ -2,32 +2,42 @@
 
 import io
 import zipfile
+from collections.abc import Iterator
 
 from bellmanlab.errors import TooLargeError
 from bellmanlab_site.course.course import Course
+from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.digest import digest
 from bellmanlab_site.output.offline import offline_file
 from bellmanlab_site.output.target import Target
 from bellmanlab_site.output.templates import TEMPLATES, compact_json
-from bellmanlab_site.output.writer import Writer
+from bellmanlab_site.output.writer import Data, Writer
 from bellmanlab_site.runtime.cache import Files
 
 LONGEST_TITLE = 200  # by the schema
 MAX_QUESTIONS = 280  # whose verdicts fit in the 4,096 characters that a platform keeps
 
 
+def questions_of(writer: Writer, lesson: Lesson) -> Iterator[tuple[str, Data]]:
+    for question in (each.question for each in lesson.predictions):
+        yield "prediction", writer.identity(question, [writer.version(question)])
+    for exercise in lesson.exercises:
+        parameters = exercise.recorded_parameters()
+        for parts in zip(*(variant.parts for variant in exercise.variants), strict=True):
+            versions = [writer.version(part, variant=parameters[at], place=at) for at, part in enumerate(parts)]
+            yield "attempt", writer.identity(parts[0], versions, exercise)
+
+
 def tracked_questions(course: Course) -> bytes:
     """Each question with its kind of entry and all its variants, as `web/record/scorm.ts` takes them."""
-    listed = []
-    for lesson in (course.nearest_version(name, course.languages[0]) for name in course.translations):
-        writer = Writer(course, lesson.language, Target("offline"), lesson)
-        for question in (each.question for each in lesson.predictions):
-            listed.append(("prediction", writer.identity(question, lesson, [writer.version(question)])))
-        for exercise in lesson.exercises:
-            parameters = exercise.recorded_parameters()
-            for parts in zip(*(variant.parts for variant in exercise.variants), strict=True):
-                versions = [writer.version(part, variant=own) for part, own in zip(parts, parameters, strict=True)]
-                listed.append(("attempt", writer.identity(parts[0], lesson, versions)))
+    listed: list[tuple[str, Data]] = []
+    for translations in course.translations.values():
+        by_id: dict[str, tuple[str, Data]] = {}
+        for lesson in translations.values():  # What a student sees differs between languages.
+            for kind, question in questions_of(Writer(course, lesson.language, Target("offline"), lesson), lesson):
+                _, merged = by_id.setdefault(question["id"], (kind, question | {"versions": []}))
+                merged["versions"] += question["versions"]
+        listed += by_id.values()
     if len(listed) > MAX_QUESTIONS:
         cause = f"a SCORM package can track {MAX_QUESTIONS} questions, and this has {len(listed)}"
         raise TooLargeError(cause, "Make one for each lesson, with --lesson.", path=str(course.folder.root))

@@ -4,7 +4,7 @@ import base64
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from markupsafe import Markup
@@ -72,14 +72,27 @@ class Writer:
             return ""
         return base64.b64encode(compress(json.dumps(contents, ensure_ascii=False), 9)).decode()
 
-    def identity(self, question: Question, lesson: Lesson, versions: list[Data]) -> Data:
+    def identity(self, question: Question, versions: list[Data], exercise: Exercise | None = None) -> Data:
         """A question as the reader's record knows it: see `Question` in `web/record/rules.ts`."""
-        data = {"page": lesson.name, "id": question.id, "kind": question.kind.name, "points": float(question.points)}
-        return data | {"revision": question.revision, "handIn": question.hand_in, "versions": versions}
+        (page, _), *was = question.names
+        kind, varies = question.kind, exercise and exercise.variants_claim
+        optional = {
+            "was": was,
+            "isChosen": kind.is_chosen,
+            "isReadByHand": kind.is_read_by_hand,
+            "variants": exercise and varies and [*exercise.origin, len(exercise.variants)],
+        }
+        data: Data = {"course": question.course, "page": page, "id": question.id, "kind": kind.name}
+        data |= {name: value for name, value in optional.items() if value}
+        data |= {"points": float(question.points), "revision": question.revision}
+        return data | {"handIn": question.hand_in, "versions": versions}
 
     def version(self, question: Question, **variant: object) -> Data:
         """What the record needs of one variant of a question."""
-        known = {"key": question.for_students().key_digest, "options": question.option_digests}
+        given = question.for_students()
+        options, *former = given.options or [()]
+        seen = {name: value for name, value in asdict(question.seen).items() if value}
+        known = {"key": given.key_digest, "options": options, "former": former, "seen": seen}
         return {name: value for name, value in known.items() if value} | variant
 
     def progress(self, lesson: Lesson) -> Data:
@@ -87,7 +100,7 @@ class Writer:
 
         def with_variants(variants: Sequence[Question]) -> Data:
             keys = dict.fromkeys(each.for_students().key_digest for each in variants)
-            return self.identity(variants[0], lesson, [{"key": key} if key else {} for key in keys])
+            return self.identity(variants[0], [{"key": key} if key else {} for key in keys])
 
         return {
             "predictions": [with_variants([each.question]) for each in lesson.predictions],
@@ -100,7 +113,7 @@ class Writer:
 
     def marking(self, question: Question) -> Data:
         """What the page needs to have an answer marked: see `Marking` in `web/gate/kinds.ts`."""
-        marking, feedback, _ = question.for_students()
+        marking, feedback, *_ = question.for_students()
         return {"request": marking.request, "feedback": list(map(self.html, feedback)), "premise": question.premise}
 
     def sealed_exercise(self, exercise: Exercise) -> str:

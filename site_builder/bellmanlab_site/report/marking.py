@@ -10,9 +10,9 @@ from typing import Literal
 from bellmanlab.questions.verdict import UNSURE, Verdict
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.widgets.questions import Question
-from bellmanlab_site.report.matching import Item
+from bellmanlab_site.report.matching import Item, Match, Mismatch, by_any_name
 from bellmanlab_site.report.programs import mark_programs
-from bellmanlab_site.report.rules import Entry, by_time, counted_among
+from bellmanlab_site.report.rules import Entry
 from bellmanlab_site.report.students import Student
 
 Reason = Literal["removed", "changed", "late"]
@@ -26,6 +26,7 @@ class Answer:
     item: Item
     variant: int
     text: str
+    unless_right: Mismatch | None = None
     verdict: Verdict = field(default=Verdict("unsure"))
 
     @property
@@ -65,12 +66,12 @@ def script_of(
     student: Student, items: Mapping[tuple[str, str], Item], ignored: set[str], due: datetime | None
 ) -> Script:
     script = Script(student)
-    for entry in sorted(student.entries.values(), key=by_time):
-        if entry.page in ignored:
-            continue
+    for entry in sorted(student.entries.values(), key=lambda each: (each.at, each.id)):
         if not (item := items.get((entry.page, entry.question))):
+            if entry.page in ignored:
+                continue
             script.left_out.append((entry, "removed"))
-        elif not (match := item.match(entry)):
+        elif not isinstance(match := item.match(entry, student.owners), Match):
             script.left_out.append((entry, "changed"))
         elif due and entry.at > due:
             script.left_out.append((entry, "late"))
@@ -83,7 +84,7 @@ def mark_answers(course: Course, answers: Iterable[Answer]) -> None:
     """Each distinct answer is marked once, and all programs in one batch."""
     alike: dict[Question, dict[str, list[Answer]]] = defaultdict(lambda: defaultdict(list))
     for answer in answers:
-        if answer.item.exercise or answer.text != UNSURE:
+        if not answer.entry.withdrawn and (answer.item.exercise or answer.text != UNSURE):
             alike[answer.question][answer.text].append(answer)
     verdicts = {
         question: list(map(key.mark, texts)) for question, texts in alike.items() if (key := question.secret.key)
@@ -95,11 +96,6 @@ def mark_answers(course: Course, answers: Iterable[Answer]) -> None:
         for same, verdict in zip(texts.values(), verdicts[question], strict=True):
             for answer in same:
                 answer.verdict = verdict
-
-
-def counted_answer(answers: list[Answer]) -> Answer:
-    counted = counted_among([each.entry for each in answers], answers[0].item.asked)
-    return next(each for each in answers if each.entry is counted)
 
 
 def mark_class(
@@ -118,12 +114,19 @@ def mark_class(
         ignored: The lessons that the teacher has not asked about.
         due: Answers given after this are left out.
     """
-    scripts = [script_of(student, items, ignored, due) for student in students]
+    named = by_any_name(items.values())
+    scripts = [script_of(student, named, ignored, due) for student in students]
     mark_answers(course, (answer for script in scripts for answer in script.answers))
     for script in scripts:
         readable: dict[Item, list[Answer]] = defaultdict(list)
         for answer in script.answers:
-            if answer.verdict.result != "unreadable":  # which costs no attempt
+            if answer.unless_right and answer.verdict.result != "right":
+                script.left_out.append((answer.entry, "changed"))
+            elif answer.verdict.result != "unreadable":  # which costs no attempt
                 readable[answer.item].append(answer)
-        script.counted = {item: counted_answer(answers) for item, answers in readable.items()}
+        handed_in = {answer.item.lesson.name for answer in script.answers if answer.entry.was_handed_in}
+        for item, answers in readable.items():
+            entry = item.counted((each.entry for each in answers), script.student.owners, item.lesson.name in handed_in)
+            if entry:
+                script.counted[item] = next(each for each in answers if each.entry is entry)
     return scripts

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bellmanlab.labs.display import Joined
-from bellmanlab.questions.variants import own_variant
 from bellmanlab.text import Text
 from bellmanlab_site.report.class_list import ClassList
 from bellmanlab_site.report.format_1 import is_format_1
@@ -51,8 +50,7 @@ def is_foreign(answer: Answer, student: Student) -> bool:
     item = answer.item
     if len(item.variants) == 1 or not answer.entry.was_handed_in:
         return False
-    own = (own_variant(owner, item.lesson.name, item.anchor.id, len(item.variants)) for owner in student.owners)
-    return not any(item.could_be(place, answer.entry) for place in own)
+    return not item.is_own(answer.entry, student.owners)
 
 
 def with_questions(student: Student, answers: list[Answer]) -> list[str]:

@@ -30,7 +30,7 @@ UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, z
 
 class Record(BaseModel):
     format: Literal["bellmanlab-record"]
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     course: str
     reader: Reader
     entries: list[Entry]

@@ -5,14 +5,16 @@ tests/reference/record-rules.json. A student's own variant is in `bellmanlab.que
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, StrictBool, StrictInt
 
 from bellmanlab.questions.verdict import UNSURE
+from bellmanlab_site.course.widgets.questions import Seen, scoped_option
 
 MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:?\d\d)")
 
@@ -44,6 +46,11 @@ class Entry(BaseModel):
     revision: OptionalText = ""
     variant: dict[str, str] | None = None
     wording: OptionalText = ""
+    owner: OptionalText = ""
+    number: OptionalText = ""
+    seen: Seen | None = None
+    turns: dict[str, StrictInt] | None = None
+    withdrawn: StrictBool | None = None
 
     @property
     def was_handed_in(self) -> bool:
@@ -59,51 +66,135 @@ class Reader(BaseModel):
 
 @dataclass(frozen=True)
 class Version:
-    """One variant of a question. Any options, values and place fit one that leaves them out, but no key does."""
+    """One variant of a question. Anything fits what it leaves out, but for a key.
+
+    Attributes:
+        former: Other digests of the same options, which earlier answers may hold.
+    """
 
     key: str = ""
     options: Sequence[str] | None = None
+    former: Sequence[Sequence[str]] = ()
     variant: Mapping[str, str] | None = None
     place: int | None = None
+    seen: Seen | None = None
 
 
 @dataclass(frozen=True)
 class Asked:
-    """What the rules need to know of a question, apart from its variants. `kind` is a name such as `choice`."""
+    """What the rules need to know of a question, apart from its variants."""
 
-    kind: str
+    course: str
+    page: str
+    id: str
     revision: str
     hand_in: bool
+    is_chosen: bool = False
+    is_read_by_hand: bool = False
 
 
-def by_time(entry: Entry) -> tuple[datetime, str]:
-    """Return the key that sorts entries, oldest first."""
-    return entry.at, entry.id
+def turns_of(entry: Entry) -> Mapping[str, int]:
+    """Return how many answers to its question an entry knew of, from each browser. An old one knew only itself."""
+    return entry.turns or {entry.id: 1}
 
 
-def fits_variant(entry: Entry, version: Version) -> bool:
+def is_before(earlier: Entry, later: Entry) -> bool:
+    """Return whether one answer was in the browser when another was given. No clock plays a part in this."""
+    known, own = turns_of(later), turns_of(earlier)
+    return known != own and all(known.get(browser, 0) >= count for browser, count in own.items())
+
+
+def in_order(entries: Iterable[Entry]) -> list[Entry]:
+    """Sort the answers to one question, oldest first. The clock decides only between those that never met."""
+    listed = list(entries)
+    numbered = [each for each in listed if each.turns]
+
+    def place(entry: Entry) -> tuple[datetime, int, str]:
+        latest_possible = min([entry.at, *(each.at for each in numbered if is_before(entry, each))])
+        return latest_possible, sum(turns_of(entry).values()), entry.id
+
+    return sorted(listed, key=place)
+
+
+def option_place(entry: Entry, question: Asked, version: Version) -> int | None:
+    """Return the place that an entry's option has now, if it is still offered."""
+    # A hand-in's page has only scoped digests, and an entry of format 2 has the plain one.
+    names = (entry.option, scoped_option(entry.option, question.course, question.page, question.id))
+    listings = (version.options or (), *version.former)
+    return next((each.index(name) for each in listings for name in names if name in each), None)
+
+
+def fits_values(entry: Entry, version: Version) -> bool:
     """Return whether every value that an entry notes is this variant's. A name that it lacks decides nothing."""
+    if entry.variant is None:  # What a hand-in saved before it had variants says nothing of them, and fits the first.
+        return bool(entry.key or not version.place)
     values = {**(version.variant or {}), **({} if version.place is None else {"#": str(version.place)})}
-    return all(values.get(name, value) == value for name, value in (entry.variant or {}).items())
+    return all(values.get(name, value) == value for name, value in entry.variant.items())
 
 
-def answers_version(entry: Entry, kind: EntryKind, question: Asked, version: Version) -> bool:
-    """Return whether an entry answers one variant of a question, which takes entries of this `kind`, as it is now."""
-    same_question = entry.kind == kind and entry.revision == question.revision
-    same_key = entry.was_handed_in or (entry.key and entry.key == version.key)
-    # What a hand-in saved before it had variants says nothing of them, and answers the first.
-    same_variant = fits_variant(entry, version) if entry.variant is not None else entry.key or not version.place
+def likeness(then: Seen, now: Seen) -> int:
+    """Return how surely a variant shows what a student saw, from 3 down to 0, which means that it does not."""
+    same_language = then.language == now.language
+    if then.twin and same_language and then.words != now.words:
+        return 0
+    if then.named == now.named:
+        return 3
+    if then.ordered == now.ordered:
+        return 2
+    # A typed number has become a computed one, or the reverse.
+    return int(same_language and not (then.named and now.named) and bool(then.numbers) and then.numbers == now.numbers)
+
+
+def has_other_numbers(then: Seen, now: Seen) -> bool:
+    """Return whether a number or an image has been replaced. One that was only added or left out is a rewording."""
+    before, after = Counter(then.numbers), Counter(now.numbers)
+    return then.language == now.language and bool(before - after) and bool(after - before)
+
+
+def is_offered(entry: Entry, question: Asked, version: Version) -> bool:
+    """Return whether an entry is the sort of answer that a variant takes, and any option of its is still there."""
     if entry.option:
-        is_offered = question.kind == "choice" and (version.options is None or entry.option in version.options)
+        return question.is_chosen and (version.options is None or option_place(entry, question, version) is not None)
+    return bool(not question.is_chosen or entry.withdrawn or (entry.kind == "prediction" and entry.answer == UNSURE))
+
+
+def fit(entry: Entry, version: Version) -> int:
+    """Return how surely an entry was given to a variant, or 0 if it was not."""
+    if not entry.was_handed_in:
+        return int(bool(entry.key) and entry.key == version.key and fits_values(entry, version))
+    if entry.seen:
+        return likeness(entry.seen, version.seen) if version.seen else 1
+    return int(fits_values(entry, version))
+
+
+def answered_versions(entry: Entry, kind: EntryKind, question: Asked, versions: Sequence[Version]) -> list[Version]:
+    """Return the variants that an entry may answer, of a question that takes entries of this `kind`."""
+    if entry.kind != kind or entry.revision != question.revision:
+        return []
+    fits = [fit(entry, each) for each in versions]
+    best = max(1, *fits)
+    return [each for each, own in zip(versions, fits, strict=True) if own == best and is_offered(entry, question, each)]
+
+
+def counted_among(
+    answers: Sequence[Entry], question: Asked, is_own: Callable[[Entry], bool], lesson_handed_in: bool
+) -> Entry | None:
+    """Return the answer that earns a question's points, if one does.
+
+    Args:
+        answers: Those that can be read, as `in_order` sorts them.
+        question: What they answer.
+        is_own: Whether an answer was given under the student's present number, or to the variant that follows from it.
+        lesson_handed_in: Whether the student has handed in any answer in this lesson. What they answered with its
+            solutions open then earns nothing.
+    """
+    eligible = [each for each in answers if each.was_handed_in] or ([] if lesson_handed_in else list(answers))
+    if not eligible:
+        return None
+    if eligible[0].kind == "prediction":
+        return eligible[0]
+    if eligible[0].was_handed_in:
+        counted = (list(filter(is_own, eligible)) or eligible)[-1]
     else:
-        is_offered = question.kind != "choice" or (kind == "prediction" and entry.answer == UNSURE)
-    return bool(same_question and same_key and same_variant and is_offered)
-
-
-def counted_among(answers: Sequence[Entry], question: Asked) -> Entry:
-    """Of a question's readable answers, oldest first, return the one that earns its points."""
-    if answers[0].kind == "prediction":
-        return answers[0]
-    if saved := [each for each in answers if each.was_handed_in]:
-        return saved[-1]
-    return answers[-1 if question.hand_in or question.kind == "free_text" else 0]
+        counted = eligible[-1 if question.hand_in or question.is_read_by_hand else 0]
+    return None if counted.withdrawn else counted

@@ -126,6 +126,8 @@ def write_report(
         found = list(read_records(paths, settings.id, encoding)) if not problems else []
         answered = {entry.page for each in found if isinstance(each, HandIn) for entry in each.record.entries}
         (course := read_course(workspace, only=lessons or answered)).raise_problems()
+        if not lessons and (renamed := {each.name for each in course.lessons if answered.intersection(each.was)}):
+            (course := read_course(workspace, only=answered | renamed)).raise_problems()
         draw_labs_in_questions(workspace, course)
     check_choices(course, language := language or course.languages[0], lessons)
     listed = read_class_list(class_list, encoding) if class_list else None

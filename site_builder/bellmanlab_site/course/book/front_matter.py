@@ -12,7 +12,7 @@ from bellmanlab_site.markdown.yaml import read_yaml
 
 TEXTS = ("title", "summary", "model", "picture")
 SWITCHES = ("draft", "hand_in", "live", "numbered")
-KEYS = TEXTS + SWITCHES
+KEYS = (*TEXTS, *SWITCHES, "was")
 TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 # How other site generators keep a page from readers: each key, with the value that does so.
 HIDING = dict.fromkeys(("hidden", "hide", "private", "unlisted", "unpublished", "secret", "exclude", "wip"), True)
@@ -31,6 +31,7 @@ class FrontMatter:
     hand_in: bool = False
     live: bool = False
     numbered: bool = True
+    was: tuple[str, ...] = ()
     others: dict[str, Any] = field(default_factory=dict)  # other tools' keys, such as `kernelspec`
     text: str = ""
     first_line: int = 2
@@ -69,6 +70,10 @@ def read_front_matter(text: str, first_line: int = 2) -> FrontMatter:
             if re.search(rf"^{key}: [^'\"\n][^\n]* #\S", text, re.MULTILINE):
                 raise InputError(f"`{key}` would end at its `#`", "Put it in quotes.", line=line)
             known[key] = value
+        elif key == "was":
+            known[key] = tuple(value) if isinstance(value, list) else (value,)
+            if not all(each and isinstance(each, str) for each in known[key]):
+                raise InputError("`was` must be a lesson's old name, or a list of them", "Write `was: hw`.", line=line)
         else:
             check_unknown_key(str(key), value, line, is_draft)
     others = {key: matter[key] for key in matter.keys() - known.keys()}

@@ -65,7 +65,7 @@ def shown(blocks: list[Block], directive: Directive, context: CompileContext) ->
 
 def read_model_directive(directive: Directive, context: CompileContext) -> Shown:
     context.allow_options(directive, ["show"])
-    model: MDP = context.expressions.value("model", directive.line)
+    model: MDP = context.shown_value("model", directive.line)
     parts: dict[str, Block] = {
         "picture": Diagram(model),
         "table": grid_table(model) if model.grid else model_table(model),

@@ -16,8 +16,10 @@ from bellmanlab_site.course.directives.gated import awaited
 from bellmanlab_site.course.expressions import VariantScope
 from bellmanlab_site.course.lesson import Section
 from bellmanlab_site.course.normal_form import normalised
+from bellmanlab_site.course.questions.former_names import former_ids, former_part_ids
 from bellmanlab_site.course.questions.options import refuse_mistyped_keys
 from bellmanlab_site.course.questions.reader import KINDS, check_options, kind_of, points_of, read_question, required_id
+from bellmanlab_site.course.questions.seen import note_twins
 from bellmanlab_site.course.questions.source import Source
 from bellmanlab_site.course.widgets.questions import Exercise, Question, Variant
 from bellmanlab_site.markdown.directives import Directive
@@ -70,9 +72,10 @@ def read_variant(name: str, directive: Directive, context: CompileContext) -> Va
     text, inner = take_out(directive.body, ("part", "hint", "solution"))
     solutions = [all_words(each) for each in inner if each.name == "solution"]
     shared_solution = [token for each in solutions for token in each]
-    asked: list[tuple[str, Source]] = []
+    ids = [name, *former_ids(directive)]
+    asked: list[tuple[list[str], Source]] = []
     if asks_by_itself(directive, text):
-        asked.append((name, Source(directive, *take_out(text, kind_of(directive).children), shared_solution)))
+        asked.append((ids, Source(directive, *take_out(text, kind_of(directive).children), shared_solution)))
         text = []
     refuse_mistyped_keys(text)
     context.read(text)
@@ -84,11 +87,12 @@ def read_variant(name: str, directive: Directive, context: CompileContext) -> Va
         solutions += (own_solutions := [all_words(each) for each in own])
         solution = [token for each in own_solutions for token in each] or shared_solution
         part_id = context.numbering.anchor(f"{name}.{part.argument or number}", "part", part.line).id
-        asked.append((part_id, Source(part, *take_out(body, kind_of(part).children), solution)))
+        source = Source(part, *take_out(body, kind_of(part).children), solution)
+        asked.append(([part_id, *former_part_ids(part, number, ids)], source))
     parts: list[Question] = []
-    for part_id, source in asked:
+    for part_ids, source in asked:
         with context.noting(source.directive.line):
-            parts.append(question := read_question(part_id, source, context, text))
+            parts.append(question := read_question(part_ids, source, context, text))
             if source.directive is not directive and (revision := directive.options.get("revision")):
                 question.revision = f"{revision}.{question.revision}"
     if len(parts) == len(asked):
@@ -127,6 +131,8 @@ def read_variants(name: str, directive: Directive, context: CompileContext) -> l
             for each in lesson.problems[problems:]:
                 each.cause = f"{each.cause}, in variant {place + 1} ({values})"
             break  # The other variants would mostly repeat it.
+    for same in zip(*(variant.parts for variant in variants), strict=False):
+        note_twins(same)
     return variants or [Variant([], [], [], [], {}, set())]
 
 
@@ -141,4 +147,5 @@ def read_exercise(directive: Directive, context: CompileContext) -> Exercise:
         with swapped(context.expressions, variant=VariantScope()):
             variants = [read_variant(name, directive, context)]
     listed, after = normalised(directive.options.get("variants", "")), awaited(directive, context)
-    return Exercise(anchor, variants, listed, after, context.lesson.hand_in)
+    origin = [*context.lesson.was, context.lesson.name][0], [*former_ids(directive), name][0]
+    return Exercise(anchor, variants, listed, after, context.lesson.hand_in, origin)

@@ -46,12 +46,13 @@ def parse_kept(text: str | bytes, path: str) -> Kept:
         raise InputError("this file is damaged", hint, path=path, line=1) from None
 
 
-def kept_wordings(question: str, context: CompileContext) -> dict[str, Identity]:
+def kept_wordings(names: Iterable[tuple[str, str]], context: CompileContext) -> dict[str, Identity]:
     folder = context.folder
     if not folder.has(KEPT_FILE):
         return {}
-    text = folder.read_text(KEPT_FILE)
-    return parse_kept(text, folder.shown(KEPT_FILE)).get(context.lesson.name, {}).get(question, {})
+    kept = parse_kept(folder.read_text(KEPT_FILE), folder.shown(KEPT_FILE))
+    found = (kept.get(lesson, {}).get(question, {}) for lesson, question in names)
+    return {wording: asked for each in found for wording, asked in each.items()}
 
 
 def earlier_wordings(lessons: Iterable[Lesson], before: Kept | None = None) -> Kept:
@@ -59,8 +60,9 @@ def earlier_wordings(lessons: Iterable[Lesson], before: Kept | None = None) -> K
     kept = {lesson: dict(questions) for lesson, questions in (before or {}).items()}
     for lesson in lessons:
         for question in (each for each in lesson.questions if each.earlier):
-            own = kept.setdefault(lesson.name, {})
-            own[question.id] = question.earlier | own.get(question.id, {})
+            for lesson_name, question_id in question.names:
+                own = kept.setdefault(lesson_name, {})
+                own[question_id] = question.earlier | own.get(question_id, {})
     return kept
 
 

@@ -7,7 +7,9 @@ from bellmanlab.errors import InputError
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.views.block import Serialiser
 from bellmanlab.questions.premise import evidence_blocks
-from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.context import CompileContext, swapped
+from bellmanlab_site.course.expressions import VariantScope
+from bellmanlab_site.course.questions.former_names import former_ids
 from bellmanlab_site.course.questions.reader import check_options, points_of, read_question, required_id
 from bellmanlab_site.course.questions.source import Source
 from bellmanlab_site.course.widgets.questions import Prediction
@@ -34,7 +36,8 @@ def read_prediction(directive: Directive, context: CompileContext) -> Prediction
     anchor = context.numbering.anchor(required_id(directive), "predict", directive.line, title)
     if (evidence := directive.options.get("evidence")) and not context.outlines:
         context.expressions.value(evidence, directive.line_of("evidence"), then=check_evidence)
-    question = read_question(anchor.id, Source(directive, directive.body), context, [])
+    with swapped(context.expressions, variant=VariantScope()):
+        question = read_question([anchor.id, *former_ids(directive)], Source(directive, directive.body), context, [])
     question.premise, question.points = read_premise(directive), points_of(directive) or Fraction(0)
     return Prediction(anchor, question)
 

@@ -3,16 +3,20 @@
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from importlib import import_module
+from itertools import product
 from pkgutil import iter_modules
 
+from bellmanlab import MDP
 from bellmanlab.errors import InputError
 from bellmanlab.model.numbers import parse_number
+from bellmanlab.questions.expressions import names_in
 from bellmanlab.questions.identity import identify
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.questions import kinds
 from bellmanlab_site.course.questions.format_1 import kept_wordings, wording_of
 from bellmanlab_site.course.questions.kinds import choice, typed
+from bellmanlab_site.course.questions.seen import seen_of
 from bellmanlab_site.course.questions.source import Source
 from bellmanlab_site.course.widgets.questions import Kind, Public, Question, Secret
 from bellmanlab_site.markdown.directives import Directive
@@ -21,7 +25,7 @@ KIND_MODULES = [import_module(f"{kinds.__name__}.{each.name}") for each in iter_
 KINDS: dict[Kind, Callable[[Source, CompileContext], tuple[Public, Secret]]] = {
     module.KIND: module.read for module in KIND_MODULES
 }
-COMMON_OPTIONS = ("points", "revision")
+COMMON_OPTIONS = ("points", "revision", "was")
 MAX_POINTS = 1000
 
 
@@ -61,15 +65,26 @@ def read_outline(source: Source, context: CompileContext) -> tuple[Public, Secre
     return Public(text), Secret(identify(None))
 
 
-def read_question(name: str, source: Source, context: CompileContext, preamble: Tokens) -> Question:
-    """`preamble` is the text that an exercise has above its parts."""
+def model_behind(secret: Secret, context: CompileContext) -> MDP | None:
+    """Return the lesson's model, if a question's key is computed from it."""
+    is_used = any("model" in names_in(each) for each in secret.sources[:1] if each)
+    return context.request().model if is_used and "model" not in context.expressions.variant.names else None
+
+
+def read_question(ids: list[str], source: Source, context: CompileContext, preamble: Tokens) -> Question:
+    """Read a question with its id and those that it once had. `preamble` is what an exercise has above its parts."""
     directive, kind = source.directive, kind_of(source.directive)
     public, secret = (read_outline if context.outlines else KINDS[kind])(source, context)
     revision = directive.options.get("revision", "")
-    question = Question(kind, public, secret, name, directive.line, context.lesson.hand_in, revision)
+    lesson, figures = context.lesson, context.expressions.variant.figures
+    names = list(dict.fromkeys(product([lesson.name, *lesson.was], ids)))
+    seen = seen_of(figures, [*preamble, *public.text], model_behind(secret, context), lesson.language)
+    question = Question(
+        kind, public, secret, ids[0], directive.line, lesson.hand_in, revision, context.settings.id, names, seen
+    )
     question.wording = "" if context.expressions.variant.source else wording_of(question, preamble)
     present = {question.wording: secret.identity} if question.wording else {}
-    question.earlier = present | kept_wordings(name, context)
+    question.earlier = present | kept_wordings(names, context)
     return question
 
 

@@ -1,11 +1,11 @@
 """What a kind of question is given to read."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.anchors import Tokens
-from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.context import CompileContext, swapped
 from bellmanlab_site.course.questions.options import split_options
 from bellmanlab_site.course.widgets.questions import Marking, Option, Uses
 from bellmanlab_site.markdown.directives import Directive
@@ -43,9 +43,11 @@ class Source:
         """Read the text, and the list that ends it: options that are `offered`, or else typical mistakes."""
         text, options = split_options(self.body, offered)
         context.read(text)
-        for option in options:
-            (context.read if offered else context.read_secret)(option.label)
-            context.read_secret(option.feedback)
+        # An answer names its option by the key, so the options' figures are no part of what it says it saw.
+        with swapped(context.expressions, variant=replace(context.expressions.variant, figures={})):
+            for option in options:
+                (context.read if offered else context.read_secret)(option.label)
+                context.read_secret(option.feedback)
         return text, options
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol
 
 from bellmanlab.labs.display import Rich
 from bellmanlab.questions.identity import Identity
+from bellmanlab.questions.variants import own_variant
 from bellmanlab.questions.verdict import Verdict
 from bellmanlab_site.course.anchors import Anchor, Tokens
 
@@ -129,12 +130,39 @@ class Secret:
     answer_1: str = ""
 
 
+@dataclass(frozen=True)
+class Seen:
+    """What a student sees of a question. Each answer carries this, and is marked against the variant that it describes.
+
+    Attributes:
+        language: That of the page.
+        named: A digest of the computed figures and pictures by their expressions. It outlasts any rewording.
+        ordered: A digest of their values in the order of the text. It outlasts a change of names.
+        words: A digest of the words in them, which belong to the language.
+        numbers: Every number in the text, and a digest of each image and of the model.
+        twin: Whether another variant shows the same figures.
+    """
+
+    language: str = ""
+    named: str = ""
+    ordered: str = ""
+    words: str = ""
+    numbers: tuple[str, ...] = ()
+    twin: bool = False
+
+
+def scoped_option(option: str, course: str, lesson: str, question: str) -> str:
+    """Return the digest that a hand-in gives an option, which differs between courses and between questions."""
+    return f"{own_variant(option, f'{course}/{lesson}', question, 2**32):08x}"
+
+
 class ForStudents(NamedTuple):
     """What a student's page holds of a question, beside its public part."""
 
     marking: Marking
     feedback: Sequence[Tokens] = ()  # for each option
     key_digest: str = ""
+    options: Sequence[Sequence[str]] = ()  # the offered ones' digests: the present ones, and then any former ones
 
 
 @dataclass(eq=False)
@@ -148,6 +176,9 @@ class Question:
     line: int
     hand_in: bool
     revision: str
+    course: str = ""  # its id
+    names: Sequence[tuple[str, str]] = ()  # its lesson and id, and then those that it once had
+    seen: Seen = Seen()
     points: Fraction = Fraction(0)
     premise: dict[str, str] | None = None  # a prediction's settings for the lab
     wording: str = ""  # how a record of format 1 would name it as it is worded now
@@ -156,14 +187,17 @@ class Question:
     def for_students(self) -> ForStudents:
         """Choose what is published. This is the one place where the secret part can reach a student's page."""
         if self.hand_in:
-            return ForStudents(self.public.marking)
+            return ForStudents(self.public.marking, options=self.option_digests[1:])
         feedback = [self.advice(index) for index in range(len(self.secret.options))]
-        return ForStudents(self.secret.marking, feedback, self.secret.identity.key)
+        return ForStudents(self.secret.marking, feedback, self.secret.identity.key, self.option_digests)
 
     @property
-    def option_digests(self) -> tuple[str, ...]:
-        """How a record names each option that is offered. These are public."""
-        return self.secret.identity.options if self.kind.is_chosen else ()
+    def option_digests(self) -> list[Sequence[str]]:
+        """Each way in which a record may name the options offered: in practice, then in a hand-in under each name."""
+        if not self.kind.is_chosen:
+            return []
+        plain = self.secret.identity.options
+        return [plain, *([scoped_option(each, self.course, *name) for each in plain] for name in self.names)]
 
     def advice(self, index: int) -> Tokens:
         """Return what is said of an option. A typical mistake is never offered, so its label is part of that."""
@@ -201,6 +235,7 @@ class Exercise:
     variants_claim: str  # the expression that lists them, without its wording
     after: list[str]  # the predictions that its solution waits for
     hand_in: bool
+    origin: tuple[str, str] = ("", "")  # its oldest lesson name and id, from which a student's variant follows
 
     @property
     def parts(self) -> list[Question]:
@@ -218,7 +253,4 @@ class Exercise:
         """For each variant, what a record notes with an answer. A hand-in notes only what the student can see."""
         if not self.hand_in:
             return [variant.parameters for variant in self.variants]
-        shown = [{name: text for name, text in each.parameters.items() if name in each.shown} for each in self.variants]
-        if len({str(each) for each in shown}) == len(shown):
-            return shown
-        return [each | {"#": str(place)} for place, each in enumerate(shown)]
+        return [{name: text for name, text in each.parameters.items() if name in each.shown} for each in self.variants]

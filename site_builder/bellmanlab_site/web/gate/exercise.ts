@@ -4,7 +4,7 @@ import { built } from "../page/dom.ts";
 import { page } from "../page/page.ts";
 import { markScrollers } from "../page/scrollers.ts";
 import type { Version } from "../record/rules.ts";
-import { questionOf, unseal } from "./gate.ts";
+import { questionOf, setQuestion, unseal } from "./gate.ts";
 import { type Help, startHelp } from "./help.ts";
 import type { Marking } from "./marking.ts";
 import { startPart } from "./part.ts";
@@ -29,18 +29,19 @@ async function startVariants(exercise: HTMLElement, holder: HTMLElement): Promis
   const template = formsIn(holder).map(questionOf);
   const sealed = await unseal<SealedVariant[]>(exercise);
   if (signal.aborted) return;
-  const variants = sealed.map(({ versions }) => template.map((part, at) => ({ ...part, versions: [versions[at]] })));
+  const parts = template.map((part, at) => ({ ...part, all: sealed.map(({ versions }) => versions[at]) }));
+  const variants = sealed.map((_, place) => parts.map((part) => ({ ...part, versions: [part.all[place]] })));
   let present: number | undefined;
   let shown = new AbortController();
 
   function show(): void {
-    const place = wantedVariant(exercise.id, variants);
+    const place = wantedVariant(record, page.name, exercise.id, variants);
     if (place === present) return;
     present = place;
     shown.abort();
     shown = new AbortController();
     holder.replaceChildren(...built(sealed[place].html).childNodes);
-    formsIn(holder).forEach((form, at) => form.dataset.question = JSON.stringify(variants[place][at]));
+    formsIn(holder).forEach((form, at) => setQuestion(form, variants[place][at]));
     holder.dataset.variant = String(place);
     markScrollers(holder);
     startVariant(exercise, Promise.resolve(sealed[place]), shown.signal);
@@ -48,7 +49,7 @@ async function startVariants(exercise: HTMLElement, holder: HTMLElement): Promis
   }
 
   exercise.querySelector("[data-another]")?.addEventListener("click", () => {
-    askForAnother(exercise.id, variants, present!);
+    askForAnother(record, page.name, exercise.id, variants, present!);
     show();
     holder.querySelector<HTMLElement>("[name=answer]")?.focus({ preventScroll: true });
   });

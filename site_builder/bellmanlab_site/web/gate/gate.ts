@@ -6,8 +6,17 @@ import { page } from "../page/page.ts";
 import type { Question } from "../record/rules.ts";
 import { unpackText } from "../shell/packing.ts";
 
+const asked = new WeakMap<HTMLElement, Question>();
+
 export function questionOf(holder: HTMLElement): Question {
-  return JSON.parse(holder.dataset.question!);
+  if (!asked.has(holder)) asked.set(holder, JSON.parse(holder.dataset.question!));
+  return asked.get(holder)!;
+}
+
+/** Say which variant a form now shows. */
+export function setQuestion(holder: HTMLElement, question: Question): void {
+  asked.set(holder, question);
+  holder.dataset.question = JSON.stringify({ ...question, all: undefined });
 }
 
 export async function unseal<Contents>(holder: HTMLElement): Promise<Contents> {

@@ -84,7 +84,7 @@ export function startPrediction(prediction: HTMLElement): void {
 
   async function submit(): Promise<void> {
     const answer = box.read();
-    const isTyped = question.kind !== "choice";
+    const isTyped = !question.isChosen;
     feedback.ariaLive = "polite";
     if (!answer.trim()) {
       const words = isTyped

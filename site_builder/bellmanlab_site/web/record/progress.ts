@@ -13,7 +13,7 @@ interface LessonQuestions {
 function showProgress(holder: HTMLElement): void {
   const { predictions, exercises }: LessonQuestions = JSON.parse(holder.dataset.progress!);
   const solved = (part: Question) =>
-    page.record.answers("attempt", part).some((entry) => entry.correct || part.handIn || part.kind === "free_text");
+    page.record.answers("attempt", part).some((entry) => entry.correct || part.handIn || part.isReadByHand);
   const counts = {
     predicted: predictions.filter((question) => page.record.prediction(question)).length,
     predictions: predictions.length,

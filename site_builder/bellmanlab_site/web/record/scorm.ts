@@ -3,7 +3,7 @@
 import { t } from "../page/page.ts";
 import type { Platform } from "../shell/platform.ts";
 import type { ReaderRecord } from "./record.ts";
-import { countedAmong, type Entry, type Question } from "./rules.ts";
+import { countedAmong, type Entry, type Question, turnsAfter } from "./rules.ts";
 import { entryOf, idOf, resume, type Row, rowOf, suspend } from "./suspended.ts";
 
 type Listed = [Entry["kind"], Question];
@@ -55,16 +55,21 @@ export class PlatformRecord {
       name: reader.name || platform.get("cmi.core.student_name"),
       student: student || reader.student || platform.get("cmi.core.student_id"),
     };
-    const here = new Set(record.entries.map((entry) => idOf(rowOf(entry))));
-    const missing = rows.filter((row) => !here.has(idOf(row)));
-    this.#elsewhere = missing.filter((row) => row.answer === undefined);
-    record.put(missing.filter((row) => row.answer !== undefined).map(entryOf));
+    const here = new Map(record.entries.map((entry) => [idOf(rowOf(entry)), entry]));
+    this.#elsewhere = rows.filter((row) => !here.has(idOf(row)) && row.answer === undefined);
+    const listed: Entry[] = [];
+    for (const [order, row] of rows.filter((row) => !this.#elsewhere.includes(row)).entries()) {
+      const earlier = listed.filter(({ page, question }) => page === row.page && question === row.question);
+      const entry = { ...entryOf(row, order), owner: record.reader.id, number: student };
+      listed.push(here.get(idOf(row)) ?? { ...entry, turns: turnsAfter(earlier, entry.id) });
+    }
+    record.put(listed.filter((entry) => !record.entries.includes(entry)));
   }
 
   /** The answer that earns a question's points, here or elsewhere. */
   #counted([kind, question]: Listed): { row?: Row; entry?: Entry } {
     const entry = this.record.counted(kind, question);
-    const row = entry && rowOf(entry);
+    const row = entry && { ...rowOf(entry), turn: this.record.answers(kind, question).indexOf(entry) };
     const other = this.#elsewhere.find((each) => each.page === question.page && each.question === question.id);
     const rows = [row, other].filter((each) => each !== undefined).sort((one, next) => one.second - next.second);
     return other && countedAmong(rows, question) === other ? { row: other } : { row, entry };
@@ -87,10 +92,13 @@ export class PlatformRecord {
     const { platform, record, questions } = this;
     const counted = questions.map((each) => ({ question: each[1], ...this.#counted(each) }));
     const countedIds = new Set(counted.map(({ entry }) => entry?.id));
-    const others = questions.flatMap(([kind, question]) => record.answers(kind, question))
-      .filter(({ id }) => !countedIds.has(id)).sort((one, other) => Number(!one.correct) - Number(!other.correct));
+    const others = questions.flatMap(([kind, question]) =>
+      record.answers(kind, question).map((entry, turn) => ({ ...rowOf(entry), id: entry.id, turn }))
+    ).filter(({ id }) => !countedIds.has(id)).sort((one, other) =>
+      Number(!one.withdrawn) - Number(!other.withdrawn) || Number(!one.correct) - Number(!other.correct)
+    );
     const deciding = counted.flatMap(({ row }) => row ?? []);
-    const { text, left } = suspend(record.reader.student ?? "", deciding, others.map(rowOf));
+    const { text, left } = suspend(record.reader.student ?? "", deciding, others);
     const values: Record<string, string> = { "cmi.suspend_data": text, ...this.#results(counted) };
     let place = Number(platform.get("cmi.interactions._count")) || 0;
     for (const fields of questions.map((each) => this.#interaction(each)).filter((each) => each !== undefined)) {
@@ -105,7 +113,7 @@ export class PlatformRecord {
 
   /** A platform shuts a completed unit, so that waits until no answer can change the score or a hand-in. */
   #results(counted: { question: Question; row?: Row; entry?: Entry }[]): Record<string, string> {
-    const marked = counted.filter(({ question }) => !question.handIn && question.kind !== "free_text");
+    const marked = counted.filter(({ question }) => !question.handIn && !question.isReadByHand);
     const points = (some: typeof marked) => some.reduce((sum, { question }) => sum + question.points, 0);
     const share = points(marked.filter(({ row }) => row?.correct)) / points(marked);
     const isFinal = counted.every(({ question, row, entry }) => !question.handIn && row && !entry?.unread) &&

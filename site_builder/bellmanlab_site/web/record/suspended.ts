@@ -9,11 +9,16 @@ const EPOCH = Date.UTC(2026, 0, 1) / 1000;
 const ROW = /^([\w-]{6})([\w-]{5})([RWUrwu])(.*)$/s;
 
 /** What was asked and chosen: all of an entry that the course itself can supply. */
-type Asked = Pick<Entry, "kind" | "page" | "question" | "revision" | "key" | "variant" | "option">;
+type Asked = Pick<
+  Entry,
+  "kind" | "page" | "question" | "revision" | "key" | "variant" | "option" | "seen" | "withdrawn"
+>;
 
 /** An entry, to the second. With no `answer`, there was room only for its verdict. */
 export interface Row extends Asked {
   second: number;
+  /** Its place among the answers to its question. The list keeps this order, whatever the clock said. */
+  turn?: number;
   correct?: boolean;
   answer?: string;
 }
@@ -23,8 +28,11 @@ const written = (value: number, length: number) =>
 const valueOf = (digits: string) => [...digits].reduceRight((sum, digit) => sum * 64 + DIGITS.indexOf(digit), 0);
 
 /** A 36-bit digest, by which a row finds its question again whatever else has changed in the course. */
-function reference({ page, question, revision, key, variant, option }: Asked): string {
-  const parts = [page, question, revision || "", key ?? "", Object.entries(variant ?? {}).sort(), option ?? ""];
+function reference({ page, question, revision, key, variant, option, seen, withdrawn }: Asked): string {
+  const shown = seen && !key
+    ? [seen.named ?? "", seen.language, seen.twin && seen.words]
+    : Object.entries(variant ?? {}).sort();
+  const parts = [page, question, revision || "", key ?? "", shown, withdrawn ? "withdrawn" : option ?? ""];
   let [low, high] = [0x811c9dc5, 0x9e3779b9];
   for (const byte of new TextEncoder().encode(JSON.stringify(parts))) {
     [low, high] = [Math.imul(low ^ byte, 0x01000193), Math.imul(high ^ byte, 0x85ebca6b)];
@@ -33,14 +41,15 @@ function reference({ page, question, revision, key, variant, option }: Asked): s
   return written(low >>> 0, 3) + written(high >>> 0, 3);
 }
 
-export function rowOf({ kind, page, question, revision, key, variant, option, at, correct, answer }: Entry): Row {
+export function rowOf(entry: Entry): Row {
+  const { kind, page, question, revision, key, variant, option, seen, withdrawn, at, correct, answer } = entry;
   const second = Math.max(EPOCH, Math.floor(Date.parse(at) / 1000));
-  return { kind, page, question, revision, key, variant, option, second, correct, answer };
+  return { kind, page, question, revision, key, variant, option, seen, withdrawn, second, correct, answer };
 }
 
 export const idOf = (row: Row) => reference(row) + written(row.second - EPOCH, 5);
 
-export function entryOf({ second, answer, ...row }: Row, order = 0): Entry {
+export function entryOf({ second, answer, turn: _, ...row }: Row, order = 0): Entry {
   const at = new Date(second * 1000 + order).toISOString();
   return { ...row, id: `${idOf({ ...row, second })}${order}`, at, answer: answer ?? "" };
 }
@@ -74,7 +83,7 @@ export function suspend(student: string, deciding: Row[], others: Row[]): { text
     if (more <= room) texts.set(row, whole!), room -= more;
     else left++;
   }
-  const inOrder = [...texts].sort(([one], [other]) => one.second - other.second);
+  const inOrder = [...texts].sort(([one], [other]) => (one.turn ?? 0) - (other.turn ?? 0) || one.second - other.second);
   return { text: head + inOrder.map(([, text]) => text).join(""), left };
 }
 
@@ -82,11 +91,15 @@ export function suspend(student: string, deciding: Row[], others: Row[]): { text
 export function resume(text: string, questions: [Entry["kind"], Question][]): { student: string; rows: Row[] } {
   if (!text.startsWith(FORMAT)) return { student: "", rows: [] };
   const known = new Map<string, Asked>();
-  for (const [kind, { page, id, revision, versions }] of questions) {
-    for (const { key, variant, options = [] } of versions) {
-      for (const option of [undefined, ...options]) {
-        const asked = { kind, page, question: id, revision: revision || undefined, key, option };
-        for (const each of [asked, { ...asked, variant }]) known.set(reference(each), each);
+  for (const [kind, { page: lesson, id, was = [], revision, versions }] of questions) {
+    for (const [page, question] of [[lesson, id], ...was]) {
+      for (const { key, variant, seen, place, options = [], former = [] } of versions) {
+        // Format 2 had no `seen`, and noted a variant's place where its values did not identify it.
+        const shown = [{}, { variant }, { variant: { ...variant, "#": String(place) } }, { variant, seen }];
+        const given = [{}, { withdrawn: true }, ...[options, ...former].flat().map((option) => ({ option }))];
+        const asked = { kind, page, question, revision: revision || undefined, key };
+        const all = shown.flatMap((each) => given.map((answer) => ({ ...asked, ...each, ...answer })));
+        for (const each of all) known.set(reference(each), each);
       }
     }
   }

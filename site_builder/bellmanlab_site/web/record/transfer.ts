@@ -5,7 +5,7 @@ import { page, t } from "../page/page.ts";
 import { type Entry, isEntry, isReader, plainly, type Reader } from "./rules.ts";
 
 const FORMAT = "bellmanlab-record";
-const VERSION = 2;
+const VERSION = 3;
 export const MAX_BYTES = 5_000_000;
 
 export function recordText(indent?: number): string {
@@ -56,7 +56,7 @@ export async function importRecord(
     return t("This record comes from a newer version of the course. Nothing was changed.");
   }
   if (
-    read?.format !== FORMAT || ![1, VERSION].includes(read.version) || !isReader(read.reader) ||
+    read?.format !== FORMAT || ![1, 2, VERSION].includes(read.version) || !isReader(read.reader) ||
     !Array.isArray(read.entries) || !read.entries.every(isEntry)
   ) {
     return t("This file is not a record, or it is damaged. Nothing was changed.");

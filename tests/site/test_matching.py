@@ -1,0 +1,139 @@
+"""Which variant a stored answer is marked against, after the teacher has edited the homework."""
+
+import json
+import re
+
+import pytest
+
+from bellmanlab_site.report.matching import Match, by_any_name, items_of
+from bellmanlab_site.report.rules import Entry
+from tests.support.courses import pages, read, unsealed
+from tests.support.records import answerer, entry_of
+
+
+def homework(body, matter=""):
+    return f"---\nhand_in: true\n{matter}\n---\n{body}"
+
+
+def exercise(variants, answer, text, options="", name="q"):
+    listed = f":variants: {variants}\n" if variants else ""
+    return f"::::{{exercise}} {name}\n{listed}:answer: {answer}\n{options}{text}\n::::\n"
+
+
+def outcome(folder, entry, numbers=()):
+    """The verdict on an entry, or why it has none."""
+    course, entry = read(folder), Entry(**entry)
+    item = by_any_name(items_of(course, "en", list(course.translations)).values())[entry.page, entry.question]
+    found = item.match(entry, numbers)
+    return item.variants[found.place].secret.key.mark(found.text).result if isinstance(found, Match) else found
+
+
+PAIRS = '[{"a": 2, "b": 3}, {"a": 3, "b": 2}, {"a": 5, "b": 2}]'
+TEXT = "Raise {py}`a` to the power {py}`b`, and add 10."
+POWER = exercise(PAIRS, "a**b + 10", TEXT)
+GOALS = '[{"w": Text("larger"), "f": max}, {"w": Text("smaller"), "f": min}]'
+SWAPPED = '[{"w": Text("smaller"), "f": min}, {"w": Text("larger"), "f": max}]'
+GOAL = exercise(GOALS, "f(18, 4)", "Which is {py}`w`?")
+MODELS = '[{"model": model.with_rewards([r, 0, 0, 0])} for r in %s]'
+PICTURE = ("2 * solve(model, 0).values['camp']", "Double it.\n:::{model}\n:::")
+# The first variant's answer is 18 before each edit. The outcomes are those of the answers 18 and 1.
+MARKED, UNMARKED = ("right", "wrong"), ("numbers", "numbers")
+EDITS = {
+    "reworded": (POWER, exercise(PAIRS, "a**b + 10", "In 1 step: 10 more than power {py}`b` of $\\py{a}$."), MARKED),
+    "renamed": (POWER, POWER.replace('"a"', '"m"').replace("`a`", "`m`").replace("a**", "m**"), MARKED),
+    "reordered": (POWER, POWER.replace(PAIRS, f"{PAIRS}[::-1]"), MARKED),
+    "the variant removed": (POWER, POWER.replace(PAIRS, f"{PAIRS}[1:]"), UNMARKED),
+    "all variants removed": (POWER, exercise("", "35", "Raise 5 to the power 2, and add 10."), UNMARKED),
+    "variants added": (exercise("", "18", "Raise 2 to the power 3, and add 10."), POWER, MARKED),
+    "the key corrected": (POWER, POWER.replace("+ 10", "- 7"), ("wrong", "right")),
+    "a typed number replaced": (POWER, POWER.replace("10", "20"), UNMARKED),
+    "revised": (POWER, POWER.replace(":answer:", ":revision: 2\n:answer:"), ("revised", "revised")),
+    "words reordered": (GOAL, exercise(SWAPPED, "f(18, 4)", "Say which is {py}`w`."), MARKED),
+    "words removed": (GOAL, GOAL.replace(GOALS, f"{GOALS}[1:]"), UNMARKED),
+    "pictures reordered": (exercise(MODELS % "(9, 8)", *PICTURE), exercise(MODELS % "(8, 9)", *PICTURE), MARKED),
+    "a picture replaced": (exercise(MODELS % "(9, 8)", *PICTURE), exercise(MODELS % "(7, 8)", *PICTURE), UNMARKED),
+    "another id": (POWER, exercise(PAIRS, "a**b + 10", TEXT, ":was: q\n", "power"), MARKED),
+    "split": (
+        POWER,
+        f"::::{{exercise}} q\n:variants: {PAIRS}\n{TEXT}\n:::{{part}} x\n:was: q\n:answer: a**b + 10\n:::\n"
+        ":::{part} y\n:answer: a\nAnd {py}`2 * a` halved?\n:::\n::::",
+        MARKED,
+    ),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "expected"), EDITS.values(), ids=EDITS)
+def test_an_answer_is_marked_against_what_the_student_saw_or_not_at_all(write_course, before, after, expected):
+    answer = answerer(write_course({"hw.md": homework(before, "model: camp-mine")}), "en/hw")
+    folder = write_course({"hw.md": homework(after, "model: camp-mine")})
+    assert tuple(outcome(folder, answer("q", text)) for text in ("18", "1")) == expected
+
+
+def test_a_changed_model_is_other_numbers(write_course):
+    table = "state,action,next_state,probability,reward\ns,go,s,1,%d\n"
+    lesson = homework(exercise("", "solve(model, 0).values['s']", "What is it worth?"), "model: m.csv")
+    entry = answerer(write_course({"hw.md": lesson, "m.csv": table % 3}), "en/hw")("q", "3")
+    assert outcome(write_course({"m.csv": table % 4}), entry) == "numbers"
+
+
+def test_an_answer_in_another_language_is_matched_in_that_language(write_course):
+    chinese = homework(GOAL.replace("larger", "大").replace("smaller", "小"))
+    folder = write_course({"hw.md": homework(GOAL), "hw.zh.md": chinese})
+    answer = answerer(folder, "zh/hw")
+    assert [outcome(folder, answer("q", "4", variant)) for variant in (0, 1)] == ["wrong", "right"]
+
+
+DERIVED = exercise('[{"k": k} for k in (%s)]', "10 * k", "Five times {py}`2 * k`?")
+OLD = [
+    ({"a": "2", "b": "3"}, "18", POWER.replace(PAIRS, f"{PAIRS}[::-1]"), "right"),
+    ({"a": "2", "b": "3"}, "19", POWER, "wrong"),
+    ({"a": "7", "b": "3"}, "353", POWER, "numbers"),
+    ({"m": "7", "n": "3"}, "353", POWER, "uncertain"),
+    ({"a": "2", "b": "3"}, "18", exercise("", "35", "Raise 5 to the power 2, and add 10."), "uncertain"),
+    (None, "18", POWER, "right"),
+    (None, "19", POWER, "uncertain"),
+    ({"#": "0"}, "10", DERIVED % "1, 2", "right"),
+    ({"#": "0"}, "11", DERIVED % "1, 2", "wrong"),
+    ({"#": "0"}, "10", DERIVED % "2, 1", "uncertain"),
+]
+
+
+@pytest.mark.parametrize(("variant", "text", "now", "expected"), OLD)
+def test_no_guess_about_an_answer_of_format_2_costs_a_mark(write_course, variant, text, now, expected):
+    entry = entry_of(kind="attempt", page="hw", question="q", answer=text, variant=variant)
+    assert outcome(write_course({"hw.md": homework(now)}), entry) == expected
+
+
+CHOICE = exercise("", '"right"', 'Which?\n\n- ["no1"] It diverges\n- ["right"] It converges', ":choices:\n")
+PLAIN = (
+    "1dfe384a4b89",
+    "4f6cab8a5207",
+)  # printf '%s' '["\"no1\"", "0"]' | sha256sum | cut -c-12, and the same for right
+
+
+def test_the_options_of_a_hand_in_have_digests_of_their_own(write_course):
+    digests = []
+    for course in ("one", "two"):
+        files = {"course.toml": f'id = "{course}"', "hw.md": homework(CHOICE + CHOICE.replace("} q", "} r"))}
+        page = pages(folder := write_course(files))["en/hw"]
+        assert not re.search("|".join(PLAIN), page + json.dumps(list(unsealed(page))))
+        digests += [answerer(folder, "en/hw")(name, place)["option"] for name in "qr" for place in (0, 1)]
+    assert len(set(digests)) == 8
+    old = (entry_of(kind="attempt", page="hw", question="q", answer="0", option=each) for each in PLAIN)
+    assert [outcome(folder, each) for each in old] == ["wrong", "right"]
+
+
+def test_a_chosen_option_outlasts_new_names_and_the_publishing_of_solutions(write_course):
+    folder = write_course({"hw.md": homework(CHOICE)})
+    entry = answerer(folder, "en/hw")("q", 1)
+    (folder / "hw.md").unlink()
+    renamed = "---\nwas: hw\n---\n" + CHOICE.replace("} q", "} sum\n:was: q")
+    assert outcome(write_course({"week-1.md": renamed}), entry) == "right"
+    assert outcome(write_course({"week-1.md": renamed.replace('"right"', '"yes"')}), entry) == "option"
+
+
+def test_two_questions_cannot_have_the_same_answers(write_course):
+    folder = write_course({"hw.md": exercise("", "1", "One?") + exercise("", "2", "Two?", ":was: q\n", "r")})
+    with pytest.raises(ExceptionGroup) as raised:
+        read(folder).raise_problems()
+    assert "answers to `q` in `hw` would also count for `q` in `hw`" in str(raised.value.exceptions[0])
