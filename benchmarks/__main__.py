@@ -1,6 +1,6 @@
 """`python -m benchmarks [PART...]` prints the tables of docs/performance.md. Run it on a quiet machine.
 
-`book` and `learning` need more than this environment has, and are run by themselves.
+`book` and `learning` need more than this environment has, and are run by themselves, as is `learning_defaults`.
 """
 
 import sys

@@ -1,12 +1,12 @@
 """The exact loss of the policies that the learners' defaults find in Gymnasium's toy-text environments.
 
-`python -m benchmarks.learning_defaults [EPISODES [SEEDS]]` prints the table of docs/performance.md. Each learner plays
-the environment itself, and its last greedy policy is evaluated in the environment's model.
+`python -m benchmarks.learning_defaults [EPISODES [SEEDS [ENVIRONMENT...]]]` prints the table of docs/performance.md.
+Each learner plays the environment itself, and its last greedy policy is evaluated in the environment's model.
 """
 
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import Any
 
@@ -40,8 +40,8 @@ def value_of(model: MDP, gamma: float, policy: Any) -> float:
     return start_value(model, evaluate(model, gamma, observed, exact=False).values)
 
 
-def rows(episodes: int, seeds: int) -> Iterator[list[object]]:
-    for name in ENVIRONMENTS:
+def rows(episodes: int, seeds: int, names: Sequence[str]) -> Iterator[list[object]]:
+    for name in names:
         model = model_of(name)
         optimum = start_value(model, solve(model, GAMMA, exact=False).values)
         row: list[object] = [name, f"{optimum:.3f}"]
@@ -54,10 +54,10 @@ def rows(episodes: int, seeds: int) -> Iterator[list[object]]:
         yield row
 
 
-def main(episodes: int = 10_000, seeds: int = 10) -> None:
+def main(episodes: int = 10_000, seeds: int = 10, names: Sequence[str] = ()) -> None:
     headings = ["Environment", "Optimum", "Q-learning: median loss", "Worst", "SARSA: median loss", "Worst"]
-    print_table(headings, rows(episodes, seeds))
+    print_table(headings, rows(episodes, seeds, names or ENVIRONMENTS))
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*map(int, sys.argv[1:3]), names=sys.argv[3:])
