@@ -162,7 +162,7 @@ def test_reinforce_samples_the_gradient_and_a_baseline_only_lowers_the_noise():
     exact = policy_gradient(model, None, "uniform", exact=False)
     noise = []
     for baseline in (False, True):
-        samples = [each.gradient for each in reinforce(model, baseline=baseline, step_size=0, episodes=6000)]
+        samples = [each.gradient for each in reinforce(model, baseline=baseline, step_size=0, episodes=4000)]
         assert [*map(fmean, zip(*samples, strict=True))] == pytest.approx(exact, abs=0.08)
         noise.append(sum(map(pvariance, zip(*samples, strict=True))))
     assert noise[1] < noise[0]

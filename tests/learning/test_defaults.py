@@ -21,7 +21,7 @@ def model_of(name):
     [
         (q_learning, "Taxi-v4", 200, 6.33, 0.2),
         (q_learning, "FrozenLake8x8-v1", 200, 0.415, 0.02),
-        (sarsa, "FrozenLake8x8-v1", 200, 0.415, 0.04),
+        (sarsa, "FrozenLake-v1", 100, 0.542, 0.02),
         (sarsa, "CliffWalking-v1", None, -(1 - 0.99**13) / 0.01, 1e-6),
     ],
 )

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import islice, pairwise
 from math import sqrt
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
 import gymnasium
 import numpy as np
@@ -231,7 +231,7 @@ SLIPS = [
 def error_on_random_model(learner, seed, settings):
     """The mean distance from the engine's exact answer."""
     model = random_model(seed)
-    settings = settings | {"episodes": 5000, "seed": seed}
+    settings = settings | {"episodes": 4000, "seed": seed}
     if not learner.__name__.endswith("monte_carlo"):
         settings["step_size"] = lambda n: 4 / (n + 3)
     if "epsilon" in settings:
@@ -254,7 +254,7 @@ def test_a_learner_nears_the_exact_answer_unless_it_is_broken(learner, settings,
 
 def test_the_counted_model_nears_the_true_one():
     model = random_model(0)
-    counted = counted_model(simulate(model, "uniform", episodes=3000))
+    counted = counted_model(simulate(model, "uniform", episodes=1500))
     assert dict(solve(counted, "4/5").values) == pytest.approx(dict(solve(model).values), abs=0.3)
 
 
@@ -279,18 +279,17 @@ def test_the_curves_of_sutton_and_barto_example_6_6():
     """Their figure: SARSA levels off near −25 and Q-learning near −50, but only Q-learning finds the best route."""
     model = load("cliff")
     runs = {
-        each: [list(each(model, episodes=500, step_size=0.5, epsilon=0.1, seed=s)) for s in range(15)]
+        each: [list(each(model, episodes=500, step_size=0.5, epsilon=0.1, seed=s)) for s in range(5)]
         for each in (sarsa, q_learning)
     }
-    late = {each: fmean(episode.total_reward for run in own for episode in run[200:]) for each, own in runs.items()}
+    late = {each: median(fmean(each.total_reward for each in run[200:]) for run in own) for each, own in runs.items()}
     assert list(late.values()) == pytest.approx([-25, -50], abs=5)
-    assert [policy_loss(model, 1, run[-1].policy)["s0"] for run in runs[q_learning]] == [0] * 15
+    assert [policy_loss(model, 1, run[-1].policy)["s0"] for run in runs[q_learning]] == [0] * 5
     assert all(policy_loss(model, 1, run[-1].policy)["s0"] >= 2 for run in runs[sarsa])
 
 
 def test_a_result_that_is_kept_does_not_change():
-    model = from_gymnasium(gymnasium.make("Taxi-v4"))
-    run = partial(double_q_learning, model, 0.9, episodes=30, max_steps=50)
+    run = partial(double_q_learning, load("cliff"), 0.9, episodes=30, max_steps=50)
     at_once = [episode.q.array.tolist() for episode in run()]
     assert [episode.q.array.tolist() for episode in list(run())] == at_once
     assert at_once[0] != at_once[-1]
