@@ -4,6 +4,7 @@ import html
 import io
 import os
 from datetime import UTC, datetime
+from fractions import Fraction
 
 import openpyxl
 import pytest
@@ -76,7 +77,7 @@ def report(course, records, **options):
 
 def test_the_last_answer_of_a_hand_in_counts_and_the_first_of_practice(course, save):
     attempt = answerer(course, "en/practice")
-    ann = [doubled(save, "1", 1), doubled(save, "1"), save("pair.pick", 1), save("pair.sum", "1/(1-g")]
+    ann = [doubled(save, "1", 1), doubled(save, "1"), save("pair.pick", 1)]
     ann += [attempt("guess", "3"), attempt("one", "2"), attempt("one", "1")]
     bo = [
         doubled(save, "2"),
@@ -123,13 +124,13 @@ def test_it_points_out_who_is_missing_and_what_was_copied(course, save):
     }
     (listed := course.parent / "class.csv").write_text("ID number,Name\n7,Ann Lee\n8,Bo\n9,Cy")
     told, out = report(course, records, class_list=listed, due=datetime(2027, 1, 31, tzinfo=UTC))
-    assert totals(out) == {"7": "2", "8": "2"}
+    assert totals(out) == {"7": "", "8": ""}
     for notice in (
         "with no record:\n  9 Cy\n",
-        "Not on the class list, and so not in marks.csv:\n  99 Cy\n",
-        "With no student number, and so not in marks.csv:\n  Di\n  di\n",
-        "with the same record, counted apart:\n  7 Ann Lee; 8 Bo\n",
-        "two browsers:\n  Di (in/nameless.json); di (in/again.json)\n",
+        "99 Cy: This number is not on the class list",
+        "99 Cy: Its name, Cy, is on the class list as 9 Cy.",
+        "Di: The record has no student number",
+        "7 Ann Lee: The very same saved answers came from 8 Bo (in/copy.json).",
         "not the student's own, marked all the same:\n  8 Bo (hw: double)\n",
         "after the deadline:\n  7 Ann Lee (1)\n",
     ):
@@ -157,8 +158,12 @@ def test_feedback_is_about_the_students_own_variant_and_spares_the_next_homework
         "ann": record_of([save("double", "169", 3), early], student="1", name="Ann"),
         "bo": record_of([save("pair.pick", 0)], student="2", name="Bo"),
     }
+    records["cy"] = record_of([save("pair.pick", 0), answerer(course, "en/next")("double", "2")], student="3")
     page = (report(course, records)[1] / "feedback/1-Ann.html").read_text("utf-8")
-    assert all(words in page for words in ("Double 13.", "That is its square.", "It is 26, by adding.", "0 of 6"))
+    assert all(words in page for words in ("Double 13.", "That is its square.", "0 of 6"))
+    assert not [words for words in ("26", "by adding", "Beans") if words in page.partition("<body>")[2]]
+    page = (report(course, records, solutions=True)[1] / "feedback/1-Ann.html").read_text("utf-8")
+    assert all(words in page for words in ("It is 26, by adding.", "Beans", "0 of 6"))
     assert "NEXT SECRET" not in page
     assert "2 Bo" not in page
 
@@ -172,12 +177,11 @@ def test_an_edited_spreadsheet_is_never_overwritten(course, save):
 
 
 def test_a_record_may_be_pasted_into_a_platforms_text_box(course, save):
-    pasted = html.escape(record_of([doubled(save, "1"), save("proof", "a < b"), save("pair.sum", "?")], student="1"))
-    told, out = report(
+    pasted = html.escape(record_of([doubled(save, "1"), save("proof", "a < b")], student="1"))
+    _, out = report(
         course, {"onlinetext": f"<!DOCTYPE html><html><body><p>Here it is:</p><p>{pasted}</p></body></html>"}
     )
     assert (totals(out), table(out / "to-read.csv")[0]["answer"]) == ({"1": "2"}, "a < b")
-    assert "cannot be read:\n  hw: pair.sum (1)" in told
 
 
 def test_a_loose_file_may_have_a_name_in_another_encoding(course, tmp_path):
@@ -188,7 +192,12 @@ def test_a_loose_file_may_have_a_name_in_another_encoding(course, tmp_path):
 
 
 def workbook(*rows):
+    """The first sheet is last year's, and hidden."""
     book = openpyxl.Workbook()
+    book.active.append(["学号", "姓名"])
+    book.active.append([20260001, "Gone"])
+    book.active.sheet_state = "hidden"
+    book.active = book.create_sheet()
     for row in rows:
         book.active.append(row)
     book.save(content := io.BytesIO())
@@ -203,6 +212,7 @@ CLASS_LISTS = {
     "no headings": "20270001.0\tAda  Lovelace\r\n---\r\n20270002\t李雷\r\n".encode("utf-16"),
     "semicolons": 'Class list;;\nNo.;Student ID;Name\n1;="20270001";Ada Lovelace\n2;\'20270002;李雷\n;;\n',
     "gbk": "序号,学号,姓名\n1,20270001,Ada Lovelace\n2,20270002,李雷".encode("gbk"),
+    "staff too": "姓名,学号/工号,院系\nAda Lovelace,20270001,数学\n李雷,20270002,数学",
     "workbook": workbook(["2027 名单"], ["姓名", "学 号"], ["Ada Lovelace", 20270001], ["李雷", "20270002"]),
 }
 
@@ -210,13 +220,14 @@ CLASS_LISTS = {
 @pytest.mark.parametrize("content", CLASS_LISTS.values(), ids=CLASS_LISTS)
 def test_a_class_list_is_read_as_it_comes(tmp_path, content):
     (file := tmp_path / "class").write_bytes(content if isinstance(content, bytes) else content.encode())
-    assert read_class_list(file, "gbk").students == [("20270001", "Ada Lovelace"), ("20270002", "李雷")]
+    listed = read_class_list(file, "gbk").students
+    assert [each[:2] for each in listed] == [("20270001", "Ada Lovelace"), ("20270002", "李雷")]
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"name,email\nAda,a@b", "class:1: no column holds student numbers"),
+        (b"name,group\nAda,1", "class:1: no column holds student numbers"),
         (b"student_id\n2.02701E+11", "class:2: a spreadsheet has cut this number"),
         (b"student_id\n7\n007", "class:3: the number 007 is on line 2 too"),
         (b"student_id,name\n1,Ada\n,Bo", "class:3: Bo has no student number"),
@@ -229,3 +240,66 @@ def test_a_class_list_that_cannot_be_trusted_is_refused(tmp_path, content, messa
     (file := tmp_path / "class").write_bytes(content)
     with pytest.raises(InputError, match=message):
         read_class_list(file)
+
+
+PARTICIPANTS = '"First name","Last name",{}"Email address",Groups\n'
+
+
+@pytest.mark.parametrize(
+    ("listed", "typed", "row"),
+    [
+        (None, "s2027 001", ("s2027001", None)),
+        ("ID number,Username\nS2027001,ada\nS2027002,bo", "ADA", ("S2027001", None)),
+        (PARTICIPANTS.format('"ID number",') + "Tess,Teacher,,t@u.edu,\nAda,L,7,a@u.edu,", "7", ("7", "a@u.edu")),
+        (PARTICIPANTS.format("") + "Tess,Teacher,t@u.edu,\nA,L,s7@u.edu,", "s7", ("s7", "s7@u.edu")),
+        (PARTICIPANTS.format("") + "Tess,Teacher,t@u.edu,\nAda,Lovelace,a@u.edu,", "7", ("7", "a@u.edu")),
+    ],
+    ids=["as typed", "by username", "with the teacher", "by address", "by name"],
+)
+def test_a_student_is_found_by_any_identifying_column(course, save, listed, typed, row):
+    (file := course.parent / "class.csv").write_text(listed or "")
+    records = {"ada": record_of([save("pair.pick", 1)], student=typed, name="Lovelace Ada")}
+    [found] = table(report(course, records, class_list=listed and file)[1] / "marks.csv")
+    assert (found["student_id"], found.get("email"), found["total"]) == (*row, "0.5")
+
+
+def test_it_says_what_the_total_is_out_of_and_can_scale_it(course, save):
+    records = {"ann": record_of([doubled(save, "1")], student="1")}
+    told, out = report(course, records)
+    assert all("the total for hw is out of 6." in each for each in (told, (out / "report.html").read_text("utf-8")))
+    told, out = report(course, records, out_of=Fraction(100))
+    assert ("out of 100, scaled from 6 points" in told, totals(out)) == (True, {"1": "33.3333"})
+
+
+@pytest.mark.parametrize(
+    "essay",
+    ["因为，" * 40, "a=1; " * 40, "a\tb\t" * 40, '=1+"x",\r\n\'y', "long " * 40_000],
+    ids=["Chinese commas", "semicolons", "tabs", "formula", "long"],
+)
+def test_the_report_reads_its_own_sheet_whatever_it_holds(course, save, essay):
+    records = {"ann": record_of([save("proof", essay)], student="1")}
+    blank = (report(course, records)[1] / "to-read.csv").read_bytes()
+    (filled := course.parent / "points.csv").write_bytes(blank.replace(b",3,,,", b",3,2,,"))
+    assert totals(report(course, records, points=filled)[1]) == {"1": "2"}
+
+
+def test_no_row_of_the_teachers_is_dropped_in_silence(course, save):
+    """The sheet has the columns of release 0.2.0."""
+    essays = {number: [save("proof", f"Essay {number}.")] for number in "123"}
+    rows = [
+        f"{n},hw,proof,Essay {n}.,3,{given},#{essays[n][0]['id']}"
+        for n, given in zip("123", (",Why?", "2,", "3,"), strict=True)
+    ]
+    heading = "student,lesson,question,answer,out_of,points,comment,answer_id"
+    (filled := course.parent / "points.csv").write_text("\n".join([heading, *rows, "9,hw,proof,x,3,1,,#nobody"]))
+    essays["2"].append(save("proof", "Essay  2. "))
+    essays["3"].append(save("proof", "Another essay."))
+    told, out = report(course, {n: record_of(essays[n], student=n) for n in essays}, points=filled)
+    assert totals(out) == {"1": "0", "2": "2", "3": "0"}
+    assert "Why?" in (out / "feedback/1.html").read_text("utf-8")
+    assert "not here:\n  points.csv:4: 3, hw: proof, 3\n  points.csv:5: 9, hw: proof, 1\n" in told
+    assert [(row["points"], row["comment"]) for row in table(out / "to-read.csv")] == [
+        ("", "Why?"),
+        ("2", ""),
+        ("", ""),
+    ]

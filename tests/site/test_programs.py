@@ -76,7 +76,8 @@ def verdicts():
     pieces = {"course": Extras({"/course/empty": b""}).packed(), "code": Extras(library=True).packed()}
     requests = [EXERCISE | {"program": program} for program in PROGRAMS.values()]
     requests.append(EXERCISE | {"program": "import itertools\nsum(itertools.count())", "seconds": 0.1})
-    return dict(zip([*PROGRAMS, "endless in C"], ask_browsers_python(requests, pieces), strict=True))
+    requests.append(EXERCISE | {"program": "while True: sum(range(10**4))", "seconds": 0.2})
+    return dict(zip([*PROGRAMS, "endless in C", "slow steps"], ask_browsers_python(requests, pieces), strict=True))
 
 
 def test_the_verdicts(verdicts):
@@ -90,7 +91,8 @@ def test_the_verdicts(verdicts):
     assert (typical["mistake"], typical["returned"], typical["expected"]) == (0, "0", "1")
     assert (untypical["mistake"], untypical["arguments"]) == (None, [["rewards", "[1, 1]"], ["gamma", "0"]])
     assert verdicts["draws"]["returned"] == verdicts["draws again"]["returned"]
-    assert [name for name in verdicts if verdicts[name].get("undecided")] == ["endless in C"]
+    assert [name for name in verdicts if verdicts[name].get("undecided")] == ["endless in C", "slow steps"]
+    del verdicts["slow steps"]  # Whether it has a line depends on the load.
     failures = {
         name: (each["failure"]["kind"], each["failure"]["line"])
         for name, each in verdicts.items()

@@ -1,6 +1,8 @@
 """The commands that work on students' answers."""
 
+import re
 from datetime import date, datetime, time
+from fractions import Fraction
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +25,12 @@ def read_deadline(text: str) -> datetime:
         raise InputError(f"--due: `{text}` is not a date", hint) from None
 
 
+def read_maximum(text: str) -> Fraction:
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})?", text) or not Fraction(text):
+        raise InputError(f"--out-of: `{text}` is not a number above 0", "Write it like --out-of 100.")
+    return Fraction(text)
+
+
 def report(
     records: Annotated[list[Path], typer.Argument(metavar="RECORD...", help="Records, or folders or zips of them.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path("report"),
@@ -37,8 +45,16 @@ def report(
     ] = None,
     due: Annotated[str | None, typer.Option(metavar="TIME", help="Leave out answers given after this.")] = None,
     points: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your points for free text: to-read.csv, filled in.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Your points for free text and marks in doubt: to-read.csv, filled in."),
     ] = None,
+    who: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Whose each record in doubt is: who-is-who.csv, filled in.")
+    ] = None,
+    out_of: Annotated[str | None, typer.Option(metavar="NUMBER", help="Scale the total to be out of this.")] = None,
+    solutions: Annotated[
+        bool, typer.Option("--solutions", help="Put solutions and hidden cases into the feedback pages.")
+    ] = False,
     language: Annotated[str | None, typer.Option(metavar="LANG", help="The report's language.")] = None,
     encoding: Annotated[
         str, typer.Option(metavar="NAME", help="Of file names and tables that are not UTF-8, like gbk.")
@@ -63,6 +79,9 @@ def report(
             class_list=class_list,
             due=deadline,
             points=points,
+            who=who,
+            out_of=None if out_of is None else read_maximum(out_of),
+            solutions=solutions,
         )
         print("\n".join(map(printable, told.split("\n"))))
 

@@ -1,6 +1,5 @@
 """A page for each student, which the teacher can send: their answers, the verdicts, and what to learn from them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -8,34 +7,31 @@ from fractions import Fraction
 from markupsafe import Markup
 
 from bellmanlab.labs.display import Display
-from bellmanlab.questions.variants import own_variant
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.output.target import Target
 from bellmanlab_site.output.templates import TEMPLATES
 from bellmanlab_site.output.writer import Writer
-from bellmanlab_site.report.marking import Answer, Script
 from bellmanlab_site.report.matching import Item
-
-
-def collected_hand_ins(scripts: Sequence[Script]) -> set[str]:
-    """The hand-ins that most of the class has answered. A few may have begun the next, which must stay secret."""
-    begun = (
-        name for script in scripts for name in {item.lesson.name for item in script.counted if item.lesson.hand_in}
-    )
-    return {name for name, count in Counter(begun).items() if 2 * count > len(scripts)}
+from bellmanlab_site.report.scripts import Answer, Script
 
 
 @dataclass
 class FeedbackPages:
-    """`hand_ins` are those whose verdicts and solutions may be given away. The others appear on no page."""
+    """The pages of one class.
+
+    Attributes:
+        hand_ins: Those whose verdicts may be given away. The others appear on no page.
+        solutions: Whether to show solutions, right answers and the hidden cases that a program fails.
+    """
 
     course: Course
     language: str
     target: Target
     items: Sequence[Item]
     hand_ins: set[str]
+    solutions: bool
     _html: dict[int, Markup] = field(default_factory=dict)
 
     def writer(self, lesson: Lesson | None = None) -> Writer:
@@ -60,22 +56,36 @@ class FeedbackPages:
         shown = []
         for item in self.items:
             lesson, answer = item.lesson, script.counted.get(item)
-            if lesson.name in self.hand_ins if lesson.hand_in else answer:
-                own = own_variant(min(script.student.owners), lesson.name, item.anchor.id, len(item.variants))
+            if lesson.name in self.hand_ins if lesson.hand_in else answer or script.doubt_about(item):
+                own = min(item.own_places(script.student.owners))
                 shown.append(
                     (item, answer.variant if answer else answered.get((lesson.name, item.anchor.id), own), answer)
                 )
         return shown
 
+    def remark_on(self, answer: Answer) -> object:
+        """Return what the marker said. About a program that may quote a hidden case, even in an error's message."""
+        return answer.verdict.remark if self.solutions or not answer.question.kind.is_program else ""
+
     def page(self, script: Script) -> bytes:
-        shown = self.shown(script)
+        """Return a student's page. It shows no answer while those may be somebody else's."""
+        shown = [] if script.owner_in_doubt else self.shown(script)
+        hidden = {item.lesson.name for item in self.items if item.lesson.hand_in} - self.hand_ins
+        known = {item.place for item in self.items}
+        others = [
+            each for each in script.doubts if each.place and each.place not in known and each.place[0] not in hidden
+        ]
+        earned = [script.points(item) for item, _, _ in shown]
+        earned += [script.given_points.get(each.place, Fraction(0)) for each in others if each.place]
         page = TEMPLATES.get_template("feedback.html").render(
             pages=self,
             t=self.writer().t,
             display=Display(self.course.catalogues[self.language]),
             script=script,
             shown=shown,
-            earned=sum((script.points(item) for item, _, _ in shown), Fraction(0)),
+            others=[] if script.owner_in_doubt else others,
+            is_open=any(not each.place or each.place[0] not in hidden for each in script.open_doubts),
+            earned=sum(earned, Fraction(0)),
             possible=sum((item.question.points for item, _, _ in shown), Fraction(0)),
         )
         return page.encode()

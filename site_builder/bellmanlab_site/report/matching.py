@@ -61,6 +61,10 @@ class Item:
         return self.variants[0]
 
     @property
+    def place(self) -> tuple[str, str]:
+        return self.lesson.name, self.question.id
+
+    @property
     def label(self) -> str:
         return f"{self.lesson.name}: {self.question.id}"
 

@@ -3,16 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cache
+from typing import NamedTuple
 
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.downloads import spreadsheet_csv
 from bellmanlab.text import Text
-from bellmanlab_site.course.widgets.questions import Question
-from bellmanlab_site.markdown.parser import plain_text
-from bellmanlab_site.report.class_list import ClassList
-from bellmanlab_site.report.marking import Script
 from bellmanlab_site.report.matching import Item
+from bellmanlab_site.report.scripts import Answer, Place, Script
 
 RESULTS = {
     "right": Text("right", _context="verdict"),
@@ -20,12 +17,15 @@ RESULTS = {
     "unsure": Text("unsure"),
     "unreadable": Text("unreadable"),
     "saved": Text("to be read"),
+    "not run": Text("not run"),
+    "doubt": Text("in doubt"),
     "changed": Text("left out: the question has changed"),
     "removed": Text("left out: the question has gone"),
     "late": Text("left out: late"),
 }
 # Canvas refuses a file that does not start with these. Moodle asks which column is which.
 CANVAS_COLUMNS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
+ID_MARK = "#"  # so that no spreadsheet takes an id for a number
 
 Row = Sequence[object]
 
@@ -34,15 +34,48 @@ def rounded(points: Fraction) -> Fraction:
     return round(points, 4)
 
 
-def marks_rows(scripts: Sequence[Script], lessons: Sequence[str], class_list: ClassList | None) -> Iterator[Row]:
+class Scale(NamedTuple):
+    """The points of each lesson that counts towards `total`, and what `total` is out of."""
+
+    lessons: dict[str, Fraction]
+    out_of: Fraction
+
+    @property
+    def points(self) -> Fraction:
+        return sum(self.lessons.values(), Fraction(0))
+
+    def scaled(self, total: Fraction | None) -> Fraction | None:
+        return total and rounded(total * self.out_of / self.points if self.points else total)
+
+
+def scale_of(scripts: Sequence[Script], items: Sequence[Item], named: Sequence[str], out_of: Fraction | None) -> Scale:
+    """Count the lessons that the teacher has named, or else those in which somebody may earn points."""
+    counted = {item.lesson.name for script in scripts for item in script.counted if item.question.points}
+    counted |= {doubt.place[0] for script in scripts for doubt in script.doubts if doubt.place}
+    lessons: dict[str, Fraction] = {}
+    for item in (each for each in items if each.lesson.name in (named or counted) and each.question.points):
+        lessons[item.lesson.name] = lessons.get(item.lesson.name, 0) + item.question.points
+    return Scale(lessons, out_of or sum(lessons.values(), Fraction(0)))
+
+
+def marks_rows(scripts: Sequence[Script], scale: Scale) -> Iterator[Row]:
     """Moodle gives up the whole import at a number that it does not know, so a class list decides who is in it."""
-    own = lessons if len(lessons) > 1 else []
-    yield [*CANVAS_COLUMNS, "student_id", "name", *(f"lesson {name}" for name in own), "total"]
-    for script in scripts:
-        number, name = script.student.number, script.student.name
-        if number and (not class_list or class_list.find(number)):
-            totals = (rounded(script.total(lesson)) for lesson in (*own, None))
-            yield [name or number, "", number, number, "", number, name, *totals]
+    own = list(scale.lessons) if len(scale.lessons) > 1 else []
+    has_emails = any(each.student.listed and each.student.listed.email for each in scripts)
+    about = ["student_id", "name", *(["email"] if has_emails else [])]
+    yield [*CANVAS_COLUMNS, *about, *(f"lesson {name}" for name in own), "total"]
+    # Students who are left with one number are all in doubt, and share one empty row.
+    for script in {each.student.key: each for each in scripts if each.student.key}.values():
+        number, name, listed = script.student.number, script.student.name, script.student.listed
+        email = [listed.email] if listed and has_emails else []
+        totals = [total and rounded(total) for total in map(script.total, own)]
+        yield [name or number, "", number, number, "", number, name, *email, *totals, scale.scaled(script.total())]
+
+
+def result_of(answer: Answer) -> str:
+    if answer.question.kind.is_program:
+        return {"saved": "not run", "unsure": "doubt"}.get(answer.verdict.result, answer.verdict.result)
+    return answer.verdict.result
 
 
 def class_rows(scripts: Sequence[Script], items: Sequence[Item], words: dict[str, str]) -> Iterator[Row]:
@@ -53,22 +86,22 @@ def class_rows(scripts: Sequence[Script], items: Sequence[Item], words: dict[str
         Text("Exercise parts solved"),
         Text("Points"),
     ]
-    places = [(item.lesson.name, item.question.id) for item in items]
     yield [Text("Student"), Text("Student number"), Text("Files"), *totals, *(item.label for item in items)]
     for script in scripts:
         predicted = [answer.verdict.result for item, answer in script.counted.items() if not item.exercise]
         solved = {answer.item for answer in script.answers if answer.item.exercise and answer.verdict.result == "right"}
         counts = [len(predicted), predicted.count("right"), len(script.counted) - len(predicted), len(solved)]
-        shown: dict[tuple[str, str], str] = {(entry.page, entry.question): why for entry, why in script.left_out}
-        shown |= {(each.entry.page, each.entry.question): each.verdict.result for each in script.counted.values()}
-        results = (words.get(shown.get(place, "")) for place in places)
-        student = script.student
+        shown: dict[Place, str] = {item.place: result_of(answer) for item, answer in script.counted.items()}
+        shown |= {each.place: "doubt" for each in script.open_doubts if each.place and each.place in shown}
+        shown = {each.item.place: each.reason for each in script.left_out if each.item} | shown
+        results = (words.get(shown.get(item.place, "")) for item in items)
+        student, total = script.student, script.total()
         yield [
             student.name or student.label,
             student.number,
             "; ".join(student.sources),
             *counts,
-            rounded(script.total()),
+            total and rounded(total),
             *results,
         ]
 
@@ -87,19 +120,11 @@ def file_stems(scripts: Sequence[Script]) -> Iterator[str]:
 
 
 def sheets(
-    scripts: Sequence[Script], items: Sequence[Item], class_list: ClassList | None, display: Display
+    scripts: Sequence[Script], items: Sequence[Item], scale: Scale, display: Display
 ) -> Iterator[tuple[str, str]]:
     """Each spreadsheet's name and text."""
     words = {result: display.plain(text) for result, text in RESULTS.items()}
-
-    @cache
-    def as_given(question: Question, answer: str) -> str:
-        is_option = question.kind.is_chosen and answer.isdecimal()
-        return plain_text(question.secret.options[int(answer)].label) if is_option else answer
-
-    answered = {item for script in scripts for item in script.counted if item.question.points}
-    lessons = list(dict.fromkeys(item.lesson.name for item in items if item in answered))
-    yield "marks.csv", spreadsheet_csv(marks_rows(scripts, lessons, class_list), Display())
+    yield "marks.csv", spreadsheet_csv(marks_rows(scripts, scale), Display())
     yield "students.csv", spreadsheet_csv(class_rows(scripts, items, words), display)
     heads = [
         Text("Student"),
@@ -111,8 +136,8 @@ def sheets(
         Text("Result"),
     ]
     for script, stem in zip(scripts, file_stems(scripts), strict=True):
-        lines = [(each.entry, as_given(each.question, each.text), str(each.verdict.result)) for each in script.answers]
-        lines += [(entry, entry.answer, why) for entry, why in script.left_out]
+        lines = [(each.entry, each.as_given, result_of(each)) for each in script.answers]
+        lines += [(each.entry, each.entry.answer, each.reason) for each in script.left_out]
         rows: list[Row] = [heads]
         for entry, answer, result in sorted(lines, key=lambda line: line[0].at):
             variant = "; ".join(f"{name} = {text}" for name, text in (entry.variant or {}).items())

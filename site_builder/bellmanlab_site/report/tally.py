@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bellmanlab.questions.verdict import Result
-from bellmanlab_site.report.marking import Answer, Script
 from bellmanlab_site.report.matching import Item
+from bellmanlab_site.report.scripts import Answer, Script
 
 MAX_TYPED_BARS = 6
 
@@ -69,7 +69,8 @@ def tallies_of(items: Iterable[Item], scripts: Sequence[Script]) -> list[Tally]:
     tallies = {item: Tally(item) for item in items}
     for script in scripts:
         for item, answer in script.counted.items():
-            tallies[item].add(script, answer)
+            if answer.verdict.result != "unsure" or not item.exercise:  # A program may have no verdict.
+                tallies[item].add(script, answer)
         for item in {answer.item for answer in script.answers if answer.verdict.result == "right"}:
             tallies[item].solved += 1
     return list(tallies.values())

@@ -1,8 +1,9 @@
 """From a class's records to the report's folder."""
 
 import codecs
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +12,6 @@ from bellmanlab.labs.display import Display
 from bellmanlab.labs.downloads import spreadsheet_csv
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.folder import nearest
-from bellmanlab_site.course.questions.format_1 import earlier_wordings
 from bellmanlab_site.course.reader import read_course, read_layout
 from bellmanlab_site.course.workspace import Workspace
 from bellmanlab_site.output.folders import REPORT, keep_apart
@@ -21,21 +21,21 @@ from bellmanlab_site.output.resources import attachments
 from bellmanlab_site.output.target import Target
 from bellmanlab_site.output.templates import TEMPLATES
 from bellmanlab_site.output.writer import Writer
-from bellmanlab_site.report.by_hand import read_points, to_read_rows
+from bellmanlab_site.report import by_hand
+from bellmanlab_site.report import who as who_is_who
 from bellmanlab_site.report.class_list import read_class_list
-from bellmanlab_site.report.feedback import FeedbackPages, collected_hand_ins
-from bellmanlab_site.report.format_1 import upgraded_hand_in
-from bellmanlab_site.report.marking import Script, mark_class
-from bellmanlab_site.report.matching import items_of
+from bellmanlab_site.report.doubts import most_answered_hand_in
+from bellmanlab_site.report.feedback import FeedbackPages
+from bellmanlab_site.report.gradebook import gradebook_of
+from bellmanlab_site.report.matching import Item, items_of
 from bellmanlab_site.report.notices import Notice, about_files, notices_of
 from bellmanlab_site.report.records import HandIn, Skipped, read_records
-from bellmanlab_site.report.sheets import file_stems, sheets
-from bellmanlab_site.report.students import students_of
-from bellmanlab_site.report.tally import Tally, tallies_of
+from bellmanlab_site.report.scripts import Script
+from bellmanlab_site.report.sheets import Scale, file_stems, scale_of, sheets
+from bellmanlab_site.report.summary import about_total, summary
+from bellmanlab_site.report.tally import tallies_of
 from bellmanlab_site.runtime.web import npm_notice
 from bellmanlab_site.verify.course import draw_labs_in_questions
-
-MAX_LINES_TOLD = 20
 
 
 def check_choices(course: Course, language: str, lessons: Sequence[str]) -> None:
@@ -54,7 +54,9 @@ def check_encoding(encoding: str) -> None:
         raise InputError(f"`{encoding}` is not an encoding", "Name one like gbk, big5 or cp1252.") from None
 
 
-def class_page(course: Course, language: str, tallies: list[Tally], notices: list[Notice], students: int) -> str:
+def class_page(
+    course: Course, language: str, items: list[Item], scripts: list[Script], notices: list[Notice], scale: Scale
+) -> str:
     target = Target("offline", embedded=attachments(course) | course.private_attachments)
     return TEMPLATES.get_template("report.html").render(
         course=course,
@@ -63,31 +65,20 @@ def class_page(course: Course, language: str, tallies: list[Tally], notices: lis
         writer=partial(Writer, course, language, target),
         style=inline_style(course),
         notice=npm_notice("katex"),
-        students=students,
+        students=len(scripts),
+        in_doubt=[each for each in scripts if each.open_doubts],
         notices=notices,
-        tallies=tallies,
+        tallies=tallies_of(items, scripts),
+        scale=scale,
+        about_total=about_total(scale),
     )
 
 
-def told(
-    notices: Sequence[Notice], skipped: Sequence[Skipped], scripts: Sequence[Script], solved_in: set[str]
-) -> Iterator[str]:
-    yield from map(str, skipped)
-    for heading, lines in notices:
-        yield f"{heading}:"
-        yield from (f"  {Display().plain(line)}" for line in lines[:MAX_LINES_TOLD])
-        if len(lines) > MAX_LINES_TOLD:
-            yield f"  and {len(lines) - MAX_LINES_TOLD} more, which report.html names"
-    sources = [source for script in scripts for source in script.student.sources]
-    if any("\\x" in source for source in sources):
-        yield "Some files' names are not UTF-8. To read them, name their encoding, such as --encoding gbk."
-    withheld = {item.lesson.name for script in scripts for item in script.counted if item.lesson.hand_in} - solved_in
-    if solved_in:
-        yield f"The feedback pages hold the solutions of: {', '.join(sorted(solved_in))}."
-    if withheld:
-        yield f"They leave out what few have handed in, unless --lesson names it: {', '.join(sorted(withheld))}."
-    repeats = len(sources) - len(scripts)
-    yield f"Students: {len(scripts)}. Repeated hand-ins counted once: {repeats}. Files skipped: {len(skipped)}."
+def hand_ins_in_feedback(items: Sequence[Item], scripts: Sequence[Script], named: Sequence[str]) -> set[str]:
+    """Return those that the teacher has named, or else one alone: some students may have begun the next."""
+    if named:
+        return {item.lesson.name for item in items if item.lesson.hand_in}
+    return {found[0]} if (found := most_answered_hand_in(scripts, items)) else set()
 
 
 def write_report(
@@ -101,6 +92,9 @@ def write_report(
     class_list: Path | None = None,
     due: datetime | None = None,
     points: Path | None = None,
+    who: Path | None = None,
+    out_of: Fraction | None = None,
+    solutions: bool = False,
 ) -> str:
     """Mark a class's records, and write the report.
 
@@ -113,7 +107,10 @@ def write_report(
         lessons: The lessons to mark, by default all.
         class_list: A table of the class's student numbers.
         due: Answers given after this are left out.
-        points: A copy of `to-read.csv` in which the teacher has given points for free text.
+        points: A copy of `to-read.csv` in which the teacher has given points, for free text and for marks in doubt.
+        who: A copy of `who-is-who.csv` in which the teacher has said whose some records are.
+        out_of: What `total` is scaled to be out of.
+        solutions: Whether the feedback pages show solutions and hidden cases.
 
     Returns:
         What to tell the teacher.
@@ -132,27 +129,28 @@ def write_report(
     check_choices(course, language := language or course.languages[0], lessons)
     listed = read_class_list(class_list, encoding) if class_list else None
     skipped = [each for each in found if isinstance(each, Skipped)]
-    wordings = earlier_wordings(course.lessons)
-    students = students_of((upgraded_hand_in(each, wordings) for each in found if isinstance(each, HandIn)), listed)
-    if not students:
+    if not (hand_ins := [each for each in found if isinstance(each, HandIn)]):
         cause = "\n".join(["there is no record of this course here", *map(str, skipped)])
         raise InputError(cause, "Name the course's folder with --course.", path=str(paths[0]))
     names = [name for name in course.translations if name in lessons or not lessons]
-    items = items_of(course, language, names)
-    scripts = mark_class(course, students, items, course.translations.keys() - set(names), due)
-    if points:
-        read_points(points, scripts, encoding)
-    tallies, notices = tallies_of(items.values(), scripts), notices_of(scripts, listed)
-    texts = dict(sheets(scripts, list(items.values()), listed, Display(course.catalogues[language])))
-    texts["report.html"] = class_page(course, language, tallies, [*notices, *about_files(skipped)], len(scripts))
-    if any(tally.to_read for tally in tallies):
-        texts["to-read.csv"] = spreadsheet_csv(to_read_rows(tallies), Display())
+    items = list(items_of(course, language, names).values())
+    book = gradebook_of(
+        course, items, hand_ins, lessons=lessons, class_list=listed, due=due, who=who, points=points, encoding=encoding
+    )
+    scripts, display = book.scripts, Display(course.catalogues[language])
+    notices, scale = notices_of(scripts, listed, book.unused_rows), scale_of(scripts, items, lessons, out_of)
+    texts = dict(sheets(scripts, items, scale, display))
+    texts["report.html"] = class_page(course, language, items, scripts, [*notices, *about_files(skipped)], scale)
+    to_fill = {
+        by_hand.SHEET: list(by_hand.to_read_rows(scripts, [item.place for item in items], display)),
+        who_is_who.SHEET: list(who_is_who.who_rows(scripts, hand_ins, book.numbers)),
+    }
+    texts |= {name: spreadsheet_csv(rows, Display()) for name, rows in to_fill.items() if len(rows) > 1}
     files: dict[str, Callable[[], bytes]] = {name: text.encode for name, text in texts.items()}
-    named = {name for name in lessons if course.nearest_version(name, language).hand_in}
     target = Target("unscripted", embedded=attachments(course) | course.private_attachments)
-    feedback = FeedbackPages(course, language, target, list(items.values()), named or collected_hand_ins(scripts))
+    feedback = FeedbackPages(course, language, target, items, hand_ins_in_feedback(items, scripts, lessons), solutions)
     for script, stem in zip(scripts, file_stems(scripts), strict=True):
         files[f"feedback/{stem}.html"] = partial(feedback.page, script)
     publish(files, output, REPORT)
     last = f"Open {output / 'report.html'}. The marks are in {output / 'marks.csv'}."
-    return "\n".join([*told(notices, skipped, scripts, feedback.hand_ins), last])
+    return "\n".join([*summary(scripts, notices, skipped, feedback, scale), last])

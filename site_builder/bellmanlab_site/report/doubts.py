@@ -1,0 +1,143 @@
+"""The marks that would rest on a guess. Each is left blank, and named with what the teacher can do about it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime, timedelta
+from fractions import Fraction
+
+from bellmanlab.labs.display import Joined
+from bellmanlab.text import Text
+from bellmanlab_site.report.matching import Item, Mismatch
+from bellmanlab_site.report.rules import Entry, in_order, is_before
+from bellmanlab_site.report.scripts import Answer, Doubt, Place, Script
+
+# An answer that seems later than this is more likely from a wrong clock than from a late student.
+LATEST_BELIEVABLE = timedelta(days=100)
+
+BY_HAND = Text("Give the points in to-read.csv.")
+RESTORE = Text("Put the question back as it was, or give the points in to-read.csv.")
+MISMATCHES: dict[Mismatch, tuple[Text, Text]] = {
+    "revised": (Text("The question was revised after this answer was given."), RESTORE),
+    "reworded": (
+        Text("The question was reworded after this answer was given."),
+        Text("Run “bellmanlab keep-answers --from OLD_COURSE”, or give the points in to-read.csv."),
+    ),
+    "key": (Text("The question's answer or options changed after this answer was given."), RESTORE),
+    "numbers": (Text("This answer was given to numbers or pictures that the question no longer shows."), RESTORE),
+    "option": (Text("The option that was chosen is no longer offered."), RESTORE),
+    "uncertain": (Text("The record does not say for certain which numbers this answer was given to."), BY_HAND),
+}
+
+
+def points_of(items: Collection[Item]) -> Fraction:
+    return sum((item.question.points for item in items), Fraction(0))
+
+
+def with_values(entry: Entry) -> str:
+    """Return an answer that fits no question, with the values that it was given to."""
+    values = ", ".join(f"{name} = {value}" for name, value in (entry.variant or {}).items() if name != "#")
+    text = f"#{int(entry.answer) + 1}" if entry.option and entry.answer.isdecimal() else entry.answer
+    return f"{text} ({values})" if values else text
+
+
+def might_replace(entry: Entry, chosen: Answer | None) -> bool:
+    """Return whether an entry that could not be marked would perhaps have counted in place of the chosen answer."""
+    if not chosen:
+        return not entry.withdrawn
+    if not (entry.was_handed_in and chosen.entry.was_handed_in):
+        return entry.was_handed_in
+    return not is_before(entry, chosen.entry) if entry.turns else entry.at > chosen.entry.at
+
+
+def outcome(answer: Answer) -> object:
+    """Return what is the same for two answers that earn the same."""
+    if answer.question.kind.is_read_by_hand:
+        return "".join(answer.text.split())
+    return "wrong" if answer.entry.withdrawn else answer.verdict.result
+
+
+def doubts_about(item: Item, script: Script, due: datetime | None) -> Iterator[Doubt]:
+    """Yield each reason to doubt one student's mark for one question, the weightiest first."""
+
+    def doubt(cause: object, remedy: Text, entry: Entry, answer: str) -> Doubt:
+        return Doubt(cause, remedy, item.place, entry, answer, item.question.points)
+
+    chosen, counted = script.deciding.get(item), script.counted.get(item)
+    for entry, reason, about, mismatch in reversed(script.left_out):
+        if about is item and might_replace(entry, chosen):
+            if mismatch:
+                yield doubt(*MISMATCHES[mismatch], entry, with_values(entry))
+            elif reason == "late" and due and entry.at > due + LATEST_BELIEVABLE:
+                cause = Text("This answer is dated @day, so the clock may have been wrong.", day=str(entry.at.date()))
+                yield doubt(cause, BY_HAND, entry, with_values(entry))
+    if chosen and (rivals := [each for each in script.rivals.get(item, ()) if outcome(each) != outcome(chosen)]):
+        cause = Text("Two browsers hold different answers, and only their clocks say which was given later.")
+        both = (f"{each.as_given or '—'} ({each.entry.at:%Y-%m-%d %H:%M %Z})" for each in (rivals[-1], chosen))
+        remedy = Text("Ask which was meant, and give the points in to-read.csv.")
+        yield doubt(cause, remedy, chosen.entry, "\n".join(both))
+    if counted and counted.verdict.result == "right":
+        return
+    if counted and counted.unless_right:
+        yield doubt(*MISMATCHES[counted.unless_right], counted.entry, counted.text)
+    if counted and counted.verdict.result == "unsure":  # A program has no verdict, and the remark says why.
+        remedy = Text("Read the program, and give the points in to-read.csv.")
+        yield doubt(counted.verdict.remark, remedy, counted.entry, counted.text)
+    for answer in reversed(script.answers):
+        if answer.item is item and answer.verdict.result == "unreadable" and might_replace(answer.entry, chosen):
+            words = Joined([Text("This answer could not be read."), answer.verdict.remark], " ")
+            yield doubt(words, BY_HAND, answer.entry, answer.text)
+
+
+def doubts_about_gone(script: Script, items: Sequence[Item], all_lessons: bool) -> Iterator[Doubt]:
+    """Yield a doubt for each question or lesson that has gone, unless its answers have nowhere to belong."""
+    lessons = {item.lesson.name for item in items}
+    gone: dict[Place, list[Entry]] = {}
+    for entry, reason, _, _ in script.left_out:
+        if reason == "removed" and entry.kind == "attempt":
+            gone.setdefault((entry.page, entry.question if entry.page in lessons else ""), []).append(entry)
+    for (lesson, question), entries in gone.items():
+        last = in_order(entries)[-1]
+        vacant = [item for item in items if item not in script.counted and (not question or item.lesson.name == lesson)]
+        if question and points_of(vacant) and not last.withdrawn:
+            cause = Text("The lesson no longer has this question.")
+            remedy = Text(
+                "If it has another id now, write “:was: @id” there. Or give the points, even 0, in to-read.csv.",
+                id=question,
+            )
+            yield Doubt(cause, remedy, (lesson, question), last, with_values(last), points_of(vacant))
+        elif not question and (all_lessons or points_of(vacant)):
+            remedy = Text(
+                "If it was renamed, write “was: @name” in its front matter. Or give points, even 0, in to-read.csv.",
+                name=lesson,
+            )
+            answers = "\n".join({each.question: f"{each.question}: {with_values(each)}" for each in entries}.values())
+            yield Doubt(Text("The course no longer has this lesson."), remedy, (lesson, ""), last, answers)
+
+
+def lessons_touched(script: Script) -> set[str]:
+    """Return the lessons in which a student has answered anything, whether or not it counts."""
+    left_out = (each.item.lesson.name if each.item else each.entry.page for each in script.left_out)
+    return {*(each.item.lesson.name for each in (*script.answers, *script.deciding.values())), *left_out}
+
+
+def most_answered_hand_in(scripts: Sequence[Script], items: Sequence[Item]) -> tuple[str, int] | None:
+    """Return the hand-in that most students have begun, the earliest of equals, and how many they are."""
+    begun = Counter(name for script in scripts for name in lessons_touched(script))
+    counts = [(item.lesson.name, begun[item.lesson.name]) for item in items if item.lesson.hand_in]
+    return max((each for each in counts if each[1]), key=lambda each: each[1], default=None)
+
+
+def doubt_marks(scripts: Sequence[Script], items: Sequence[Item], named: Collection[str], due: datetime | None) -> None:
+    """Note each student's doubts about questions and lessons. `named` are the lessons that the teacher asked for."""
+    commonest = most_answered_hand_in(scripts, items)
+    expected = named or ([commonest[0]] if commonest and 2 * commonest[1] > len(scripts) else [])
+    worth = {name: points_of([item for item in items if item.lesson.name == name]) for name in expected}
+    for script in scripts:
+        touched = {each.item for each in script.left_out} | {each.item for each in script.answers} | {*script.deciding}
+        for item in (each for each in items if each in touched and each.question.points):
+            script.doubts += [doubt] if (doubt := next(doubts_about(item, script, due), None)) else []
+        script.doubts += (gone := list(doubts_about_gone(script, items, all_lessons=not named)))
+        for name in (each for each in worth if worth[each] and not gone and each not in lessons_touched(script)):
+            cause = Text("The record has no answer to this lesson. It may be the wrong file.")
+            remedy = Text("Ask for the right file, or give the points, even 0, in to-read.csv.")
+            script.doubts.append(Doubt(cause, remedy, (name, ""), out_of=worth[name]))
