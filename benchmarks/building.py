@@ -44,7 +44,7 @@ def process(*command: str | Path, cache: Path | None = None) -> Timed:
 
 
 def cold_build(course: Path, cache: Path) -> Timed:
-    for stale in (cache / "formulas", course / "dist"):
+    for stale in (cache / "formulas", cache / "results", course / "dist"):
         shutil.rmtree(stale, ignore_errors=True)
     return process(PROGRAMS / "bellmanlab", "build", course, "-o", course / "dist", cache=cache)
 
@@ -74,7 +74,7 @@ def edit(course: Path, address: str) -> Timed:
 def main(stage: Stage) -> None:
     assert stage.site  # The runtime is now fetched.
     cache = shutil.copytree(
-        cache_folder("web").parent, stage.folder / "cache", ignore=shutil.ignore_patterns("formulas")
+        cache_folder("web").parent, stage.folder / "cache", ignore=shutil.ignore_patterns("formulas", "results")
     )
     small, large = (write_lessons(stage.folder / f"course{count}/docs", count) for count in (100, 1000))
     (settings := small.parent / "mkdocs.yml").write_text("site_name: Course\nexclude_docs: dist/")

@@ -44,7 +44,7 @@ def failures(requests):
 
 def test_no_lab_imports_anything_that_the_trace_missed():
     """On models and settings that the trace never saw, with taps and both downloads in every view."""
-    requests = list(traced_requests())
+    requests = list(traced_requests(thorough=True))
     for lab in builtin.NAMES:
         start = lab_on_starter(lab, ["forest", "frozen-lake"])
         for settings in ({"gamma": "7/9"}, {"gamma": "0.37", "arithmetic": "float"}, {"gamma": "1"}):

@@ -10,7 +10,10 @@ BUILT_IN_FRAMES, COURSE_FRAMES = 1, 20
 
 
 def covering_requests(
-    lab: Mapping[str, Any], further: Iterable[Mapping[str, object]] = (), only_view: str | None = None
+    lab: Mapping[str, Any],
+    further: Iterable[Mapping[str, object]] = (),
+    only_view: str | None = None,
+    with_presets: bool = True,
 ) -> Iterator[dict[str, Any]]:
     """Every view, a tap and a download at the lab's own settings; then every view at each preset and further setting.
 
@@ -28,6 +31,6 @@ def covering_requests(
     yield {**lab, "operation": "lab.tap", "view": only_view, "tap": 0}
     if not only_view:
         yield {**lab, "operation": "lab.download", "format": "json"}
-    presets = [] if only_view else [preset.settings for preset in bound_lab.presets()]
+    presets = [] if only_view or not with_presets else [preset.settings for preset in bound_lab.presets()]
     for changes in [*presets, *further]:
         yield from views(start | bound_lab.expanded(changes), COURSE_FRAMES if lab.get("module") else BUILT_IN_FRAMES)

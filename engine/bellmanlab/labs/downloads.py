@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from bellmanlab.labs.definition import Run
 from bellmanlab.labs.display import Display, authored, native
@@ -40,13 +40,14 @@ def tables_of(blocks: Iterable[Block]) -> list[Tabular]:
     return [table for block in blocks for table in block.tables()]
 
 
-def run_json(name: str, parameters: Mapping[str, object], run: Run, model: MDP | None) -> str:
+def run_json(
+    name: str, parameters: Mapping[str, object], run: Run, blocks_of: Callable[[str], list[Block]], model: MDP | None
+) -> str:
+    """Write a run as JSON. `blocks_of` gives what a view shows in the end, which may have been computed already."""
     if run.record:
         results = run.record()
     else:
-        views = {key: view for key, view in run.views.items() if view.tab}
-        tables = {key: tables_of(view.final_blocks()) for key, view in views.items()}
-        results = {"views": tables}
+        results = {"views": {key: tables_of(blocks_of(key)) for key, view in run.views.items() if view.tab}}
     direction = {"minimise": True} if model and model.minimise else {}
     return json.dumps(
         exact_data({"lab": name, "parameters": parameters, **direction, **results}), ensure_ascii=False, indent=1

@@ -13,7 +13,7 @@ from bellmanlab.labs.definition import Lab
 from bellmanlab.labs.display import authored
 from bellmanlab.labs.replies import ControlsReply, FileReply, Menus, TapReply, ViewReply
 from bellmanlab.labs.request import Request
-from bellmanlab.labs.views.block import Change, Serialiser, as_blocks
+from bellmanlab.labs.views.block import Block, Change, Serialiser, as_blocks
 from bellmanlab.labs.views.markup import Node
 from bellmanlab.text import Text
 
@@ -135,7 +135,11 @@ def download(request: DownloadRequest) -> FileReply:
 
     bound_lab, settings = request.bound_lab, request.settings
     if request.format == "json":
-        text = run_json(request.lab, bound_lab.arguments(settings), bound_lab.run(settings), request.model)
+
+        def blocks_of(view: str) -> list[Block]:
+            return bound_lab.playback(settings, view, math.inf).blocks
+
+        text = run_json(request.lab, bound_lab.arguments(settings), bound_lab.run(settings), blocks_of, request.model)
         return {"name": f"{request.lab}.json", "text": text}
     name, serialiser, _ = request.serialised()
     if request.table is not None:

@@ -4,6 +4,7 @@ import ast
 import builtins
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import bellmanlab
@@ -12,9 +13,10 @@ from bellmanlab.errors import no_model
 from bellmanlab.model.mdp import MDP
 
 
-def names_in(source: str) -> set[str]:
+@lru_cache(maxsize=1024)
+def names_in(source: str) -> frozenset[str]:
     """Every name that an expression mentions."""
-    return {node.id for node in ast.walk(ast.parse(source.strip(), mode="eval")) if isinstance(node, ast.Name)}
+    return frozenset(node.id for node in ast.walk(ast.parse(source.strip(), mode="eval")) if isinstance(node, ast.Name))
 
 
 def evaluate(

@@ -6,7 +6,7 @@ from typing import Any
 from bellmanlab.model.starters import starter_paths
 
 
-def requests() -> Iterator[dict[str, Any]]:
+def requests(thorough: bool) -> Iterator[dict[str, Any]]:
     model = {"name": "camp-mine.toml", "text": starter_paths()["camp-mine"].read_text("utf-8")}
     question = {"model": model, "answer": "solve(model, '1/2').values['mine']", "expected": ["44/7"], "evidence": ""}
     yield question | {"operation": "question.choice", "keys": ["44 / 7"], "given": "0"}

@@ -1,7 +1,7 @@
 """Requests that use the engine as pages do. The build ships the parts of the library and NumPy that they import.
 
 Every built-in lab is run in every view. Any folder of the engine can add more in a file `trace.py`, whose function
-`requests()` yields them.
+`requests(thorough)` yields them.
 """
 
 from collections.abc import Iterable, Iterator
@@ -16,6 +16,7 @@ from bellmanlab.labs.operations import LabRequest
 from bellmanlab.model.starters import starter_paths
 
 ENGINE = Path(__file__).parent.parent
+SHORT_RUNS = {"episodes": "10", "runs": "2"}
 ODD_SETTINGS = [{"arithmetic": "float"}, {"gamma": "1"}, {"gamma": "０.５"}]
 
 
@@ -38,11 +39,12 @@ def lab_on_starter(lab: str, starters: Iterable[str]) -> dict[str, Any]:
     raise ExceptionGroup(f"the lab `{lab}` runs on none of the starter models", refusals)
 
 
-def traced_requests() -> Iterator[dict[str, Any]]:
+def traced_requests(thorough: bool = False) -> Iterator[dict[str, Any]]:
+    """Yield the requests. A first build waits for these, so most are left to the `thorough` test of the runtime."""
     for lab in builtin.NAMES:
-        start = lab_on_starter(lab, ["camp-mine", "gridworld"])
+        start = lab_on_starter(lab, ["camp-mine", "gridworld"]) | ({} if thorough else {"settings": SHORT_RUNS})
         yield start | {"operation": "lab.view", "settings": {"gamma": "x"}}
         yield start | {"operation": "lab.download", "format": "csv"}
-        yield from covering_requests(start, ODD_SETTINGS)
+        yield from covering_requests(start, ODD_SETTINGS if thorough else ODD_SETTINGS[:1], with_presets=thorough)
     for file in sorted(ENGINE.rglob("trace.py")):
-        yield from import_module(".".join(file.relative_to(ENGINE.parent).with_suffix("").parts)).requests()
+        yield from import_module(".".join(file.relative_to(ENGINE.parent).with_suffix("").parts)).requests(thorough)

@@ -10,6 +10,7 @@ from bellmanlab import __version__
 from bellmanlab_site.cli import site
 from bellmanlab_site.cli.report import keep_answers, report
 from bellmanlab_site.cli.solve import solve
+from bellmanlab_site.incremental.collecting import collect_rarely
 
 # Rich's help writes `<bool>` after a switch, as though it took a value.
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, add_completion=False, pretty_exceptions_enable=False)
@@ -28,6 +29,7 @@ def main(
     version: Annotated[bool, typer.Option("--version", callback=show_version, help="Show the version.")] = False,
 ) -> None:
     """Build interactive lessons on Markov decision processes, and solve models exactly."""
+    collect_rarely()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # On Windows a redirected stream is not UTF-8 by default.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,6 +1,7 @@
 """Expressions without their wording, so that translations can be compared."""
 
 import ast
+from functools import lru_cache
 
 
 class WithoutWords(ast.NodeTransformer):
@@ -16,6 +17,7 @@ class WithoutWords(ast.NodeTransformer):
         return node
 
 
+@lru_cache(maxsize=1024)
 def normalised(expression: str) -> str:
     try:
         return ast.unparse(WithoutWords().visit(ast.parse(expression.strip(), mode="eval")))

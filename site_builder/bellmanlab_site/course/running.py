@@ -16,7 +16,7 @@ from bellmanlab.errors import InputError, NoModelError
 from bellmanlab.worker.reads import listening
 from bellmanlab.worker.rehearsal import forget_course_objects
 from bellmanlab_site.course.sources import Sources, strings_in
-from bellmanlab_site.incremental.inputs import Input, Inputs
+from bellmanlab_site.incremental.inputs import Inputs, Seen
 from bellmanlab_site.incremental.product import BUILDER, ENGINE, SEEDS
 from bellmanlab_site.runtime.cache import write_tree
 
@@ -41,7 +41,7 @@ class CoursePython:
     def __init__(self, sources: Sources) -> None:
         self.sources = sources
         self.inputs: Inputs = sources.folder.inputs
-        self._read: dict[Input, None] = {}
+        self._read: Seen = {}
         self._wheels = ""
 
     def __enter__(self) -> Self:
@@ -98,12 +98,12 @@ class CoursePython:
         except (Exception, SystemExit) as error:
             raise self.blame(error, doing).at(path, line) from None
         finally:
-            for question in (*self._read, *(("content", name) for name in OUTSIDE_MODULES)):
-                self.inputs.ask(*question)
+            for name in OUTSIDE_MODULES:
+                self._ask("content", name)
+            self.inputs.adopt(self._read)
 
     def _ask(self, *question: str) -> None:
-        self._read[question] = None
-        self.inputs.ask(*question)
+        self._read[question] = self.inputs.ask(*question)
 
     def _note(self, kind: str, name: str) -> None:
         if kind == "module":

@@ -71,7 +71,9 @@ class Inputs:
     def adopt(self, seen: Seen) -> None:
         """Record the inputs of a result that was found in the cache, or that another process computed."""
         for recording in self._recordings:
-            for question, answer in seen.items():
+            if not recording:
+                recording.update(seen)
+            for question, answer in () if seen.items() <= recording.items() else seen.items():
                 if recording.setdefault(question, answer) != answer:
                     recording[question] = NotImplemented  # It changed during the build, and no answer equals this.
 

@@ -14,6 +14,7 @@ from queue import SimpleQueue
 from typing import Self, TypeVar
 
 from bellmanlab.errors import InputError
+from bellmanlab_site.incremental.collecting import collect_rarely
 
 Value = TypeVar("Value")
 
@@ -34,6 +35,7 @@ def end_with_parent() -> None:
             parent.join()
             os._exit(1)
 
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()
 

@@ -3,19 +3,20 @@
 The engine and NumPy are in /host/packages, the job is in /host/job.json, and the results go to /host/out.
 """
 
-import ast
 import json
 import marshal
 import sys
 import sysconfig
+import tokenize
 from importlib import import_module
-from importlib.util import MAGIC_NUMBER
+from importlib.util import MAGIC_NUMBER, decode_source
 from pathlib import Path
 
 HOST = Path("/host")
 PACKAGES = HOST / "packages"
 LIBRARY = sysconfig.get_path("stdlib").replace("//", "/")
 ZIPPED_LIBRARY = LIBRARY.replace(".", "") + ".zip"
+STARTS = (tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT)  # the tokens after which a statement begins
 
 
 def write(path: str, content: bytes) -> None:
@@ -24,7 +25,7 @@ def write(path: str, content: bytes) -> None:
     target.write_bytes(content)
 
 
-def write_bytecode(path: str, source: bytes | ast.Module, optimize: int) -> None:
+def write_bytecode(path: str, source: bytes | str, optimize: int) -> None:
     code = compile(source, path, "exec", dont_inherit=True, optimize=optimize)
     write(path + "c", MAGIC_NUMBER + bytes(12) + marshal.dumps(code))
 
@@ -54,22 +55,33 @@ def trace_library(always: list[str]) -> None:
     write("builtin.json", json.dumps(sys.builtin_module_names).encode())
 
 
-def without_prose(source: bytes) -> ast.Module:
-    """Each docstring becomes a dash. It does not go altogether, since a dataclass without one is slow to define."""
-    tree = ast.parse(source)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) and isinstance(node.value.value, str):
-            node.value.value = "-"
-    return tree
+def without_prose(source: bytes) -> str:
+    """Drop the comments, and make each docstring a dash: a dataclass with none at all is slow to define."""
+    lines = decode_source(source).split("\n")
+    tokens = [
+        each
+        for each in tokenize.generate_tokens(iter(f"{line}\n" for line in lines).__next__)
+        if each.type != tokenize.NL
+    ]
+    code = [each for each in tokens if each.type != tokenize.COMMENT]
+    edits = [(each, "") for each in tokens if each.type == tokenize.COMMENT]
+    for before, token, after in zip([None, *code], code, code[1:], strict=False):
+        if token.type == tokenize.STRING and after.type == tokenize.NEWLINE and (not before or before.type in STARTS):
+            edits.append((token, '"-"'))
+    for token, text in sorted(edits, key=lambda edit: edit[0].start, reverse=True):
+        (first, start), (last, end) = token.start, token.end
+        lines[first - 1 : last] = [(lines[first - 1][:start] + text + lines[last - 1][end:]).rstrip()]
+    return "\n".join(lines)
 
 
 def prepare_modules(optimize: int) -> None:
     """Packages become bytecode. The standard library, most of which is never imported, stays source: half the size."""
     for file in PACKAGES.rglob("*.py"):
-        if (path := str(file.relative_to(PACKAGES))).startswith("site-packages/"):
-            write_bytecode(path, without_prose(file.read_bytes()), optimize)
-        else:
-            write(path, ast.unparse(without_prose(file.read_bytes())).encode())
+        path, source = str(file.relative_to(PACKAGES)), file.read_bytes()
+        if not path.startswith("site-packages/"):
+            write(path, without_prose(source).encode())
+        else:  # At level 2 the compiler drops docstrings itself.
+            write_bytecode(path, source if optimize == 2 else without_prose(source), optimize)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """The `exercise` directive: its parts, hints and solution, read once for each of its variants."""
 
+import pickle
 from collections.abc import Collection
-from copy import deepcopy
 from fractions import Fraction
 
 from markdown_it.token import Token
@@ -113,6 +113,7 @@ def read_variants(name: str, directive: Directive, context: CompileContext) -> l
     except InputError as problem:
         raise problem.at(line=line) from None
     lesson, variants = context.lesson, []
+    unread = pickle.dumps(directive)  # Reading changes its tokens, and this copies them far sooner than `deepcopy`.
     before, problems = context.numbering.branch(), len(lesson.problems)
     for place, names in enumerate(all_names):
         numbering = before.branch() if place else context.numbering
@@ -122,7 +123,7 @@ def read_variants(name: str, directive: Directive, context: CompileContext) -> l
             swapped(lesson, **({"sections": [Section("", "")], "widgets": []} if place else {})),
             context.noting(directive.line),
         ):
-            variants.append(read_variant(name, deepcopy(directive), context))
+            variants.append(read_variant(name, pickle.loads(unread), context))
         for inner in STARTED_WITH_THE_PAGE:
             if numbering.counts[f"{inner} directive"] > before.counts[f"{inner} directive"]:
                 raise InputError(f"an exercise with variants cannot hold a `{inner}`", "Move it out.")

@@ -15,6 +15,7 @@ from bellmanlab.questions.identity import Identity
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.course import Course
+from bellmanlab_site.course.folder import CourseFolder
 from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.widgets.questions import Question
 from bellmanlab_site.digest import digest
@@ -37,7 +38,6 @@ def wording_of(question: Question, preamble: Tokens) -> str:
     return digest("".join(source_of([*preamble, *question.public.text, *offered]).split()), question.secret.answer_1)
 
 
-@lru_cache(maxsize=1)
 def parse_kept(text: str | bytes, path: str) -> Kept:
     try:
         return KEPT.validate_json(text)
@@ -46,11 +46,14 @@ def parse_kept(text: str | bytes, path: str) -> Kept:
         raise InputError("this file is damaged", hint, path=path, line=1) from None
 
 
+@lru_cache(maxsize=1)
+def kept_in(folder: CourseFolder, _content: object) -> Kept:
+    return parse_kept(folder.read_text(KEPT_FILE), folder.shown(KEPT_FILE))
+
+
 def kept_wordings(names: Iterable[tuple[str, str]], context: CompileContext) -> dict[str, Identity]:
     folder = context.folder
-    if not folder.has(KEPT_FILE):
-        return {}
-    kept = parse_kept(folder.read_text(KEPT_FILE), folder.shown(KEPT_FILE))
+    kept = kept_in(folder, folder.inputs.ask("content", KEPT_FILE)) if folder.has(KEPT_FILE) else {}
     found = (kept.get(lesson, {}).get(question, {}) for lesson, question in names)
     return {wording: asked for each in found for wording, asked in each.items()}
 

@@ -25,7 +25,7 @@ REFUSED = [
 VIEWS = ("solution", "average", "rounds", "improvement", "flow", "budget", "recovered", "scan")
 
 
-def requests() -> Iterator[dict[str, Any]]:
+def requests(thorough: bool) -> Iterator[dict[str, Any]]:
     yield {"operation": "studio.starters", "language": "en"}
     yield {"operation": "studio.pasted", "text": "a\tb"}
     yield {"operation": "studio.draft", "source": {"name": "a.toml", "text": "a,go,a,1,0"}, "typed": True}
@@ -37,7 +37,7 @@ def requests() -> Iterator[dict[str, Any]]:
     for source in SOURCES + REFUSED:
         yield {"operation": "studio.draft", "source": source}
         yield {"operation": "lab.controls", "lab": "studio", "model": source}
-    for source in SOURCES:
+    for source in SOURCES if thorough else SOURCES[:1]:
         for settings in ({"rounds": "2"}, {"rounds": "2", "arithmetic": "float"}, {"rounds": "2", "gamma": "1"}):
             lab = {"lab": "studio", "model": source, "settings": settings}
             yield from (lab | {"operation": "lab.view", "view": view} for view in VIEWS)
