@@ -13,6 +13,7 @@ from bellmanlab.errors import InputError, NoModelError
 from bellmanlab_site.course.folder import CourseFolder
 from bellmanlab_site.course.running import CoursePython
 from bellmanlab_site.course.sources import Sources
+from bellmanlab_site.incremental.product import python_digest
 from bellmanlab_site.incremental.results import Result, Results
 from bellmanlab_site.incremental.workers import Workers
 from bellmanlab_site.runtime.typesetter import Typesetter
@@ -35,7 +36,8 @@ class Job:
     is_sound: Callable[..., bool] | None = None
 
 
-def run_batch(sources: Sources, jobs: Sequence[Job]) -> list[Result]:
+def run_batch(sources: Sources, jobs: Sequence[Job], program: str) -> list[Result]:
+    """`program` is the digest of Bellman Lab in the keys. A worker that starts after an upgrade has another."""
     cache, results = Results(sources.folder.inputs), []
     with CoursePython(sources) as python:
         for job in jobs:
@@ -45,7 +47,8 @@ def run_batch(sources: Sources, jobs: Sequence[Job]) -> list[Result]:
                 except InputError as problem:
                     value = in_plain_words(problem)
             results.append(Result(as_plain_data(value, sources), seen))
-            if not isinstance(value, InputError) and (not job.is_sound or job.is_sound(value)):
+            is_sound = not isinstance(value, InputError) and (not job.is_sound or job.is_sound(value))
+            if is_sound and program == python_digest():
                 cache.keep(job.key, results[-1])
     return results
 
@@ -99,7 +102,7 @@ class Workspace:
             else:
                 batches.setdefault(job.batch, []).append(job)
         if stale := list(batches.values()):
-            tasks = [partial(run_batch, sources, batch) for batch in stale]
+            tasks = [partial(run_batch, sources, batch, python_digest()) for batch in stale]
             for index, results in self.workers.run(tasks, stale[0][0].run.func.__module__):
                 for job, result in zip(stale[index], results, strict=True):
                     self.cache.inputs.adopt(result.seen)
