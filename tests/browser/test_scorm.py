@@ -18,6 +18,7 @@ from bellmanlab_site.runtime.tools import deno_environment, find_deno_bin
 from tests.support.hosting import hosted
 from tests.support.reader import Reader
 
+STORED = Path(__file__).parent.parent / "stored/scorm-attempts-1.json"
 SUPPORT = Path(__file__).parent.parent / "support/scorm"
 PREDICTION = ":::{predict} 第一题\n:answer: 1\n:points: 1\n- [1] a\n- [2] b\n:::\n:::{reveal}\nOpened.\n:::\n"
 VARIED = """:::{exercise} double
@@ -52,11 +53,11 @@ def base(platform):
 
 
 @contextmanager
-def launched(reader, platform, stored, student="s1"):
+def launched(reader, platform, stored, student="s1", unit="short one", **options):
     """A session in a tab that is then closed with no warning, so that only what was committed before is in `stored`."""
     stored |= {"cmi.core.student_id": student, "cmi.core.student_name": "Li, Lei"}
-    start = f"var API = strictPlatform({json.dumps(stored)})"
-    (platform / "index.html").write_text(FRAME.format(script="strict.js", start=start, unit="short one/index.html"))
+    start = f"var API = strictPlatform({json.dumps(stored)}, {json.dumps(options)})"
+    (platform / "index.html").write_text(FRAME.format(script="strict.js", start=start, unit=f"{unit}/index.html"))
     (tab := reader.context.new_page()).goto(reader.base)
     reader.page = tab.frames[1]
     yield reader.started().page
@@ -85,7 +86,7 @@ def test_work_resumes_on_another_computer_and_is_kept_apart_on_a_shared_one(brow
         assert (stored["cmi.core.score.raw"], stored["cmi.core.lesson_status"]) == ("66.67", "incomplete")
         with reader.without_python(), launched(reader, platform, others, "s2") as frame:
             assert frame.locator("#double input").input_value() == ""
-        assert others["cmi.core.score.raw"] == "0"
+        assert "cmi.core.score.raw" not in others
     with Reader(browser, base) as reader, launched(reader, platform, stored) as frame:
         expect(frame.locator("#double form")).to_have_attribute("data-state", "correct")
         assert (doubled(frame), frame.locator("#double input").input_value()) == (answer, answer)
@@ -95,6 +96,47 @@ def test_work_resumes_on_another_computer_and_is_kept_apart_on_a_shared_one(brow
     with Reader(browser, base, python=False) as reader, launched(reader, platform, stored) as frame:
         expect(frame.locator("bl-reveal")).to_contain_text("Opened.")
         expect(frame.locator("[data-platform]")).to_contain_text("for review")
+
+
+def test_a_preview_and_an_earlier_attempt_leave_nothing_and_an_answer_outlasts_the_network(browser, platform, base):
+    stored = {}
+    with Reader(browser, base, python=False) as reader:
+        with launched(reader, platform, {}):
+            reader.predict("第一题", 1)
+        with launched(reader, platform, stored, isPreview=True) as frame:
+            reader.predict("第一题", 1)
+            expect(frame.locator("[data-platform]")).to_contain_text("preview")
+        assert "cmi.suspend_data" not in stored
+        with launched(reader, platform, stored) as frame:
+            reader.context.set_offline(True)
+            frame.page.evaluate("API.server = 'unreachable'")
+            reader.predict("第一题", 0)
+            expect(frame.locator("[data-platform]")).to_contain_text("did not save")
+            frame.page.evaluate("API.server = 'working'")
+            reader.context.set_offline(False)
+            expect(frame.locator("[data-platform]")).to_be_hidden()
+    with Reader(browser, base, python=False) as reader, launched(reader, platform, stored) as frame:
+        expect(frame.locator('bl-predict input[value="0"]')).to_be_checked()
+
+
+def test_attempts_of_release_0_2_0_open_whole(browser, platform, base, tmp_path):
+    """The file has what that release left in Moodle and in the browser. Its essay had no room in Moodle."""
+    old = json.loads(STORED.read_text(encoding="utf-8"))
+    write_tree(tmp_path, {f"course/{name}": text.encode() for name, text in old["course"].items()})
+    for lesson in old["platform"]:
+        with zipfile.ZipFile(build_file(tmp_path / "course", tmp_path / "zips", lesson, SCORM)[1]) as package:
+            package.extractall(platform / lesson)
+    with Reader(browser, base, python=False) as reader:
+        with launched(reader, platform, old["platform"]["hw"], "ann", "hw") as frame:
+            expect(frame.locator("#triple input")).to_have_value("69")
+            expect(frame.locator("#triple kbd")).to_have_text("23")
+            frame.evaluate("items => (localStorage.clear(), Object.assign(localStorage, items))", old["browser"])
+        with launched(reader, platform, stored := old["platform"]["practice"], "ann", "practice") as frame:
+            expect(frame.locator("#double input")).to_have_value("42")
+            frame.page.wait_for_function("API.committed['cmi.suspend_data'].length > 4096")
+    assert (stored["cmi.core.score.raw"], stored.get("cmi.interactions.2.id")) == ("0", None)
+    with Reader(browser, base, python=False) as reader, launched(reader, platform, stored, "ann", "practice") as frame:
+        expect(frame.locator("#why textarea")).to_have_value('因为 "so". ' * 600)
 
 
 def test_it_runs_under_scorm_again_through_a_frame_of_another_origin(tab, platform, base, tmp_path):

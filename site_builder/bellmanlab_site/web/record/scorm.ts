@@ -9,13 +9,14 @@ import { entryOf, idOf, resume, type Row, rowOf, suspend } from "./suspended.ts"
 type Listed = [Entry["kind"], Question];
 const LONGEST_FIELD = 255;
 
+/** Half of a surrogate pair makes Moodle's script throw, at this commit and at every later one. */
+const fieldOf = (text: string) => text.slice(0, LONGEST_FIELD).replace(/\p{Surrogate}/gu, "");
+
 export class PlatformRecord {
   /** Verdicts whose answers are only in another browser. They go on counting. */
   #elsewhere: Row[] = [];
   #reported = new Set<string>();
-  #last = "";
   #left = 0;
-  #isTaken = true;
 
   constructor(
     private readonly platform: Platform,
@@ -25,30 +26,39 @@ export class PlatformRecord {
     private readonly warn: (warning: string) => void,
   ) {
     this.#restore();
-    for (const each of questions) this.#interaction(each); // Earlier sessions have reported these.
+    if (!platform.isRecording) return;
+    platform.delivery.addEventListener("change", () => this.show());
     record.addEventListener("change", () => this.#save());
     this.#save();
   }
 
   /** Tell the student what the platform does not have. */
   show(): void {
-    const isReview = ["review", "browse"].includes(this.platform.get("cmi.core.lesson_mode"));
-    const warning = isReview
-      ? t("The platform has opened this for review, and records nothing more.")
-      : !this.#isTaken
-      ? t("The platform did not save your last answer. It is kept in this browser.")
-      : this.#left
-      ? t(
-        "The platform has your score, but no room for @count of your answers. They stay in the browser where you gave them.",
-        { count: this.#left },
-      )
-      : "";
-    this.warn(warning);
+    this.warn(this.#warning());
+  }
+
+  #warning(): string {
+    const { platform } = this;
+    if (!platform.isRecording) {
+      return platform.get("cmi.core.lesson_mode") === "browse"
+        ? t("This is a preview. Your answers here are not recorded, and are gone when you leave.")
+        : t("The platform has opened this for review, and records nothing more.");
+    }
+    if (platform.delivery.isBehind) {
+      return t(
+        "The platform did not save your last answer. It is kept in this browser. Stay until this message goes, or open this again here when you are online.",
+      );
+    }
+    if (!this.#left) return "";
+    return t(
+      "The platform has your score, but no room for @count of your answers. They stay in the browser where you gave them.",
+      { count: this.#left },
+    );
   }
 
   #restore(): void {
     const { platform, record } = this;
-    const { student, rows } = resume(platform.get("cmi.suspend_data"), this.questions);
+    const { student, rows } = resume(platform.suspended, this.questions);
     const { reader } = record;
     record.reader = {
       ...reader,
@@ -60,10 +70,15 @@ export class PlatformRecord {
     const listed: Entry[] = [];
     for (const [order, row] of rows.filter((row) => !this.#elsewhere.includes(row)).entries()) {
       const earlier = listed.filter(({ page, question }) => page === row.page && question === row.question);
-      const entry = { ...entryOf(row, order), owner: record.reader.id, number: student };
+      const entry = { ...entryOf(row, order, student), owner: record.reader.id, number: student };
       listed.push(here.get(idOf(row)) ?? { ...entry, turns: turnsAfter(earlier, entry.id) });
     }
     record.put(listed.filter((entry) => !record.entries.includes(entry)));
+    // An answer that only this browser has was lost on its way, and so was its interaction.
+    const withVerdict = (row: Row) => `${idOf(row)} ${row.correct}`;
+    const arrived = new Set(rows.map(withVerdict));
+    const reported = record.entries.filter((entry) => !entry.unread && arrived.has(withVerdict(rowOf(entry))));
+    this.#reported = new Set(reported.map(({ id }) => id));
   }
 
   /** The answer that earns a question's points, here or elsewhere. */
@@ -83,7 +98,7 @@ export class PlatformRecord {
     return {
       id: encodeURIComponent(`${question.page}:${question.id}`).replace("%3A", ":").slice(0, LONGEST_FIELD),
       type: "fill-in",
-      student_response: entry.answer.slice(0, LONGEST_FIELD),
+      student_response: fieldOf(entry.answer),
       result: entry.correct === undefined ? "neutral" : entry.correct ? "correct" : "wrong",
     };
   }
@@ -98,29 +113,35 @@ export class PlatformRecord {
       Number(!one.withdrawn) - Number(!other.withdrawn) || Number(!one.correct) - Number(!other.correct)
     );
     const deciding = counted.flatMap(({ row }) => row ?? []);
-    const { text, left } = suspend(record.reader.student ?? "", deciding, others);
-    const values: Record<string, string> = { "cmi.suspend_data": text, ...this.#results(counted) };
+    const { text, left } = platform.fit((room) => suspend(record.reader.student ?? "", deciding, others, room));
+    const values = this.#results(counted);
     let place = Number(platform.get("cmi.interactions._count")) || 0;
     for (const fields of questions.map((each) => this.#interaction(each)).filter((each) => each !== undefined)) {
       for (const [name, value] of Object.entries(fields)) values[`cmi.interactions.${place}.${name}`] = value;
       place++;
     }
-    const state = JSON.stringify(values);
-    if (state !== this.#last || !this.#isTaken) this.#isTaken = platform.save(values);
-    [this.#last, this.#left] = [state, left];
+    platform.save(text, values);
+    this.#left = left;
     this.show();
   }
 
-  /** A platform shuts a completed unit, so that waits until no answer can change the score or a hand-in. */
+  /**
+   * A score goes into the grade book, so it waits for the first answer that can earn points. A completed unit is shut,
+   * so that waits until no answer can change the score or a hand-in. With no score, completing would be a grade of 0.
+   */
   #results(counted: { question: Question; row?: Row; entry?: Entry }[]): Record<string, string> {
     const marked = counted.filter(({ question }) => !question.handIn && !question.isReadByHand);
     const points = (some: typeof marked) => some.reduce((sum, { question }) => sum + question.points, 0);
+    const decided = marked.filter(({ row }) => row?.correct !== undefined);
+    const hasScore = this.platform.get("cmi.core.score.raw") !== "";
+    if (!points(hasScore ? marked : decided)) return {};
     const share = points(marked.filter(({ row }) => row?.correct)) / points(marked);
-    const isFinal = counted.every(({ question, row, entry }) => !question.handIn && row && !entry?.unread) &&
-      marked.every(({ row }) => row?.correct !== undefined);
-    const score = { "cmi.core.score.min": "0", "cmi.core.score.max": "100" };
+    const isFinal = decided.length === marked.length &&
+      counted.every(({ question, row, entry }) => !question.handIn && row && !entry?.unread);
     return {
-      ...points(marked) > 0 && { ...score, "cmi.core.score.raw": String(Math.round(share * 10_000) / 100) },
+      "cmi.core.score.min": "0",
+      "cmi.core.score.max": "100",
+      "cmi.core.score.raw": String(Math.round(share * 10_000) / 100),
       ...isFinal && { "cmi.core.lesson_status": "completed" },
     };
   }

@@ -1,8 +1,7 @@
-// A record in the 4,096 characters that a SCORM 1.2 platform keeps. docs/scorm.md describes the format.
+// A record in the few characters that a SCORM 1.2 platform keeps. docs/scorm.md describes the format.
 
 import type { Entry, Question } from "./rules.ts";
 
-const ROOM = 4096;
 const FORMAT = "1";
 const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_";
 const EPOCH = Date.UTC(2026, 0, 1) / 1000;
@@ -49,9 +48,10 @@ export function rowOf(entry: Entry): Row {
 
 export const idOf = (row: Row) => reference(row) + written(row.second - EPOCH, 5);
 
-export function entryOf({ second, answer, turn: _, ...row }: Row, order = 0): Entry {
+/** The id has the student in it, since classmates answer a question in the same second. */
+export function entryOf({ second, answer, turn: _, ...row }: Row, order: number, student: string): Entry {
   const at = new Date(second * 1000 + order).toISOString();
-  return { ...row, id: `${idOf({ ...row, second })}${order}`, at, answer: answer ?? "" };
+  return { ...row, id: `${idOf({ ...row, second })}${order}-${student}`, at, answer: answer ?? "" };
 }
 
 /** Quotes and backslashes have tripped platforms up, and half of a surrogate pair cannot be sent. */
@@ -72,11 +72,16 @@ function textOf(row: Row, isWhole: boolean): string {
  * As much as fits. First comes the verdict of each row that decides the gate or the score; then those rows' answers,
  * predictions and short ones first; then the others, in the order given. `left` is how many answers found no room.
  */
-export function suspend(student: string, deciding: Row[], others: Row[]): { text: string; left: number } {
+export function suspend(
+  student: string,
+  deciding: Row[],
+  others: Row[],
+  limit: number,
+): { text: string; left: number } {
   const head = FORMAT + escaped(student);
   const texts = new Map(deciding.map((row) => [row, textOf(row, false)]));
-  let [room, left] = [ROOM - head.length - [...texts.values()].join("").length, 0];
-  const cost = (row: Row) => (row.kind === "prediction" ? 0 : ROOM) + (row.answer?.length ?? 0);
+  let [room, left] = [limit - head.length - [...texts.values()].join("").length, 0];
+  const cost = (row: Row) => row.kind === "prediction" ? -1 : row.answer?.length ?? 0;
   for (const row of [...deciding.toSorted((one, other) => cost(one) - cost(other)), ...others]) {
     const whole = row.answer === undefined ? undefined : textOf(row, true);
     const more = (whole?.length ?? Infinity) - (texts.get(row)?.length ?? 0);

@@ -28,14 +28,15 @@ export interface Host {
   script(name: string): Promise<void>;
 }
 
-/** The parts of a host that both editions make in the same way. `scope` is that of its stores. */
+/** The parts of a host that both editions make in the same way. `scope` and `isLasting` are as for a `Store`. */
 export function commonHost(
   pages: Pages,
   router: Router,
   scope: string,
+  isLasting = true,
 ): Omit<Host, "launch" | "resource" | "script" | "engine"> {
   return {
-    store: new Store("localStorage", scope),
+    store: new Store("localStorage", scope, isLasting),
     session: new Store("sessionStorage", scope),
     query: () => new URLSearchParams(router.query),
     setQuery: (query) => router.query = query.toString(),

@@ -77,9 +77,7 @@ const pages: Pages = {
   },
 };
 
-/** On a platform each student has a store of their own, since they share computers. */
 function storageScope(): string {
-  if (platform) return `bellmanlab-for/${encodeURIComponent(platform.get("cmi.core.student_id"))}/`;
   return site.unnamed ? scopeOfUnnamed(location.pathname, document.title) : "";
 }
 
@@ -87,7 +85,7 @@ const holder = document.querySelector<HTMLElement>("#pages")!;
 const router = new Router(pages);
 const platform = site.scorm ? Platform.connect() : undefined;
 const host: Host = {
-  ...commonHost(pages, router, storageScope()),
+  ...commonHost(pages, router, platform?.scope ?? storageScope(), platform?.isRecording),
   platform,
   engine: new Engine(() => host.launch()),
   async launch(...further) {

@@ -1,12 +1,12 @@
-// The learning platform that has launched this page as a SCORM 1.2 unit.
+// The learning platform that has launched this page as a SCORM 1.2 unit. docs/scorm.md says how Moodle behaves.
 
-interface Api {
-  LMSInitialize(nothing: ""): string;
-  LMSGetValue(name: string): string;
-  LMSSetValue(name: string, value: string): string;
-  LMSCommit(nothing: ""): string;
-  LMSFinish(nothing: ""): string;
-}
+import { type Api, Delivery, type Values } from "./delivery.ts";
+
+/** How much suspend data to offer: what Moodle keeps by default, and then what every platform must keep. */
+const ROOMS = [64_000, 4096];
+const SUSPENDED = "cmi.suspend_data";
+/** The suspend data begins with the attempt's id. That of release 0.2.0 does not. */
+const ATTEMPT = /^2(\w{8})/;
 
 /** The platform's object in a window or one of its parents. A parent of another origin is passed over. */
 function apiAbove(start: Window | null | undefined): Api | undefined {
@@ -20,17 +20,29 @@ function apiAbove(start: Window | null | undefined): Api | undefined {
   }
 }
 
-function timespan(milliseconds: number): string {
-  const seconds = Math.round(milliseconds / 1000);
-  return [seconds / 3600, seconds / 60 % 60, seconds % 60].map((part) => `${Math.floor(part)}`.padStart(2, "0")).join(
-    ":",
-  );
-}
+const newAttempt = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(16).padStart(8, "0");
 
 export class Platform {
-  #isOpen = true;
+  /** False in a preview or a review. Moodle would store those too, so it is then told nothing, not even of the end. */
+  readonly isRecording: boolean;
+  /** What an earlier session gave to `save`. */
+  readonly suspended: string;
+  /** Starts the keys of the browser's store. Students share computers, and each attempt must start blank. */
+  readonly scope: string;
+  readonly delivery: Delivery;
+  #head: string;
+  #rooms = [...ROOMS];
 
-  private constructor(private readonly api: Api) {}
+  private constructor(private readonly api: Api) {
+    this.isRecording = !["browse", "review"].includes(this.get("cmi.core.lesson_mode"));
+    this.delivery = new Delivery(api);
+    const data = this.get(SUSPENDED);
+    const attempt = data ? ATTEMPT.exec(data)?.[1] : newAttempt();
+    this.#head = attempt ? `2${attempt}` : "";
+    this.suspended = data.slice(this.#head.length);
+    const student = encodeURIComponent(this.get("cmi.core.student_id"));
+    this.scope = attempt ? `bellmanlab-attempt/${student}/${attempt}/` : `bellmanlab-for/${student}/`;
+  }
 
   /** Begin the session, if there is a platform. It cannot be begun twice, so the package is a single document. */
   static connect(): Platform | undefined {
@@ -38,10 +50,7 @@ export class Platform {
     if (!api) return undefined;
     api.LMSInitialize("");
     const platform = new Platform(api);
-    // A session that ends as "not attempted" is turned into "completed", and later ones earn nothing.
-    const isFirst = ["not attempted", ""].includes(platform.get("cmi.core.lesson_status"));
-    platform.save({ "cmi.core.exit": "suspend", ...isFirst && { "cmi.core.lesson_status": "incomplete" } });
-    addEventListener("pagehide", () => platform.#finish());
+    if (platform.isRecording) platform.#begin();
     return platform;
   }
 
@@ -49,18 +58,25 @@ export class Platform {
     return String(this.api.LMSGetValue(name) ?? "");
   }
 
-  /** Set these and commit at once, since Chromium blocks a commit as the page closes. Returns whether all was taken. */
-  save(values: Record<string, string>): boolean {
-    if (!this.#isOpen) return false;
-    const all = Object.entries({ ...values, "cmi.core.session_time": timespan(performance.now()) });
-    const replies = [...all.map(([name, value]) => this.api.LMSSetValue(name, value)), this.api.LMSCommit("")];
-    return replies.every((reply) => String(reply) === "true");
+  /** Return what `fitted` makes for the most room that the platform takes. Only trying shows how much that is. */
+  fit<Fitted extends { text: string }>(fitted: (room: number) => Fitted): Fitted {
+    const result = fitted(this.#rooms[0] - this.#head.length - 1); // Its stand-in is one character longer.
+    const data = this.#head + result.text;
+    if (this.#rooms.length === 1 || data.length < this.#rooms[1]) return result;
+    this.api.LMSSetValue(SUSPENDED, data);
+    if (this.get(SUSPENDED) === data) return result;
+    this.#rooms.shift();
+    return this.fit(fitted);
   }
 
-  #finish(): void {
-    if (!this.#isOpen) return;
-    this.save({});
-    this.#isOpen = false;
-    this.api.LMSFinish("");
+  save(suspended: string, values: Values): void {
+    this.delivery.send({ [SUSPENDED]: this.#head + suspended, ...values });
+  }
+
+  #begin(): void {
+    // A session that ends as "not attempted" is turned into "completed", and later ones earn nothing.
+    const isFirst = ["not attempted", ""].includes(this.get("cmi.core.lesson_status"));
+    this.save(this.suspended, { "cmi.core.exit": "suspend", ...isFirst && { "cmi.core.lesson_status": "incomplete" } });
+    addEventListener("pagehide", () => this.delivery.finish());
   }
 }

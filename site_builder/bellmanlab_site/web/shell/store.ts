@@ -5,8 +5,15 @@ export class Store extends EventTarget {
   /** Changes that the browser has not accepted. `undefined` is a removal. */
   #refused = new Map<string, string | undefined>();
 
-  /** `scope` starts every key in the browser, and keeps this store apart from others on the same origin. */
-  constructor(private readonly area: "localStorage" | "sessionStorage", private readonly scope = "") {
+  /**
+   * `scope` starts every key in the browser, and keeps this store apart from others on the same origin.
+   * Unless it `isLasting`, it reads what the browser has, and its own changes last only for the visit.
+   */
+  constructor(
+    private readonly area: "localStorage" | "sessionStorage",
+    private readonly scope = "",
+    private readonly isLasting = true,
+  ) {
     super();
     const changed = () => this.dispatchEvent(new Event("change"));
     addEventListener("storage", ({ key }) => (key === null || key.startsWith(scope)) && changed());
@@ -36,6 +43,7 @@ export class Store extends EventTarget {
   /** Store a text, or remove the key if there is none. Returns whether that will outlast the visit. */
   set(key: string, text: string | undefined): boolean {
     this.#refused.set(key, text);
+    if (!this.isLasting) return false;
     for (const [waiting, value] of this.#refused) {
       this.#attempt((storage) => {
         if (value === undefined) storage.removeItem(this.scope + waiting);
