@@ -87,6 +87,20 @@ def listed():
     here = os.path.dirname(os.path.dirname(__file__))
     return [open(f"{{here}}/notes/{{name}}").read() for name in sorted(os.listdir(here + "/notes"))]
 """
+WORKED = """# Worked
+```{{code-cell}}
+shown = 1
+```
+:::{{exercise}}
+:label: worked
+Ask.
+:::
+::::{{solution}} worked
+:::{{include}} {file}
+:end-line: 1
+:::
+::::
+"""
 PROGRAM = """::::{{exercise}} code
 :function: f
 :cases: cases.CASES
@@ -124,6 +138,12 @@ VERSIONS = {
     "first.zh.md": [TRANSLATION.format(words=words, bound=100) for words in ("文字", "别的", "$\\bad$")] + [None],
     "second.md": [second(), second(factor=3), second(draft=True), second(last=10**7)],
     "third.md": [None, "# Third", "# Third\n(part)=\n## A twin"],
+    "worked.md": [WORKED.format(file="notes/a.txt"), WORKED.format(file="aside.md")],
+    "aside.md": ["# Aside\nMore"],
+    "_config.yml": [None, "exclude_patterns: [aside.md]", "sphinx: {config: {hide_solutions: true}}"],
+    "myst.yml": [None, "extends: base.yml"],
+    "base.yml": ["project: {exclude: [worked.md]}", "project: {title: Based}"],
+    "conf.py": [None, "nb_remove_code_source = True"],
     "_part.md": ["(part)=\n## A part", "(part)=\n## Another part", "No label", None],
     "model.csv": [TABLE.format(1, 3), TABLE.format(2, 3), TABLE.format(1, 9), TABLE.format("x", 3)],
     "dot.png": [PIXEL, PIXEL + b"\0", None],

@@ -11,11 +11,14 @@ from bellmanlab.errors import InputError, NoModelError
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.book.front_matter import KEYS, FrontMatter, read_front_matter
 from bellmanlab_site.course.book.notebook import FRONT_MATTER, read_notebook
+from bellmanlab_site.course.book.solution_marks import refuse_solution_marks
 from bellmanlab_site.course.book.tex import define, macro_bodies
 from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.directives.gated import check_gates
+from bellmanlab_site.course.directives.left_out import leave_out
 from bellmanlab_site.course.directives.listings import excerpt, prepare_cells
 from bellmanlab_site.course.directives.pictures import read_picture
+from bellmanlab_site.course.file_uses import file_uses
 from bellmanlab_site.course.folder import MAX_FILE_BYTES
 from bellmanlab_site.course.lesson import Inclusion, Section
 from bellmanlab_site.course.model_source import read_model_source
@@ -31,6 +34,8 @@ LOOSE_FRONT_MATTER = re.compile(rf"\s*---\s+({'|'.join(KEYS)}):|\+\+\+\s+\w+ *="
 
 def included_text(context: CompileContext, directive: Directive, first_line: int) -> str:
     file = context.find(directive.argument)
+    if file.lower().endswith(".ipynb"):
+        raise InputError("a notebook cannot be included", "List it as a lesson, or copy its text into a .md file.")
     text = re.sub(r"\r\n?", "\n", context.folder.read_text(file))
     if matter := FRONT_MATTER.match(text):
         text = "\n" * matter[0].count("\n") + text[matter.end() :]
@@ -86,15 +91,19 @@ def compile_lesson(context: CompileContext, originals: dict[str, Original] | Non
         source = folder.read_text(lesson.file)
     tokens, problems = parse(source, partial(included_text, context))
     lesson.problems += [problem.at(lesson.path) for problem in problems]
-    if originals is not None and is_first:
-        originals |= originals_in(tokens)
     matter = FrontMatter()
     with context.noting(1):
         matter = front_matter_of(source, tokens, context)
     lesson.draft, lesson.hand_in, lesson.was = matter.draft, matter.hand_in, matter.was
     lesson.live, lesson.numbered, lesson.summary = matter.live, matter.numbered, matter.summary
+    left_out = leave_out(tokens, context)
+    lesson.file_uses = file_uses(tokens, left_out, context)
+    if originals is not None and is_first:
+        originals |= originals_in(tokens)
     if lesson.draft and not context.reads_drafts:
         return
+    if context.notebook.cells and not lesson.draft:
+        refuse_solution_marks(folder.read_text(lesson.file, MAX_FILE_BYTES), lesson.file)
     if matter.model and not context.outlines:
         with context.noting(matter.line_of("model")):
             lesson.model = read_model_source(matter.model, context, matter.line_of("model"))
@@ -109,7 +118,7 @@ def compile_lesson(context: CompileContext, originals: dict[str, Original] | Non
     if originals and not is_first:
         complete_questions(tokens, originals, context)
     gather_solutions(tokens, context)
-    prepare_cells(tokens, matter.others.get("kernelspec") or context.notebook.metadata.get("kernelspec"), context)
+    prepare_cells(tokens, context.notebook.metadata | matter.others, context)
     lesson.tokens = context.read(tokens)
     read_title(matter.title, matter.line_of("title"), context)
     check_gates(context)

@@ -51,6 +51,7 @@ class CompileContext:
         notebook: Empty, unless the lesson is one.
         outputs: Those of its code cells, by line.
         labelled_cells: Their lines.
+        unshown_cells: The code cells in what is left out. They may still have to be run.
         macros: Those that the lesson has defined so far.
         at_end: What to do once the whole lesson is read.
     """
@@ -69,6 +70,7 @@ class CompileContext:
     notebook: Notebook = field(default_factory=Notebook)
     outputs: dict[int, list[Output]] = field(default_factory=dict)
     labelled_cells: dict[str, int] = field(default_factory=dict)
+    unshown_cells: list[Directive] = field(default_factory=list)
     substitutions: dict[str, str] = field(default_factory=dict)
     macros: Macros = field(default_factory=dict)
     at_end: list[Callable[[], None]] = field(default_factory=list)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import TypeVar
 
 from markdown_it.token import Token
@@ -36,6 +37,23 @@ class Inclusion:
     first_line: int
     skipped_lines: int
     is_whole: bool
+
+
+class Secrecy(IntEnum):
+    OPEN = 0
+    SEALED = 1  # It is in the page, and shown once the reader has earned it.
+    LEFT_OUT = 2  # It is not in the page.
+    SECRET = 3  # It is not in the page, and is a solution, a key or feedback.
+
+
+@dataclass(frozen=True)
+class FileUse:
+    """A place where a lesson takes some `lines` of text from a file or, with none, the whole file as it is."""
+
+    file: str
+    line: int
+    secrecy: Secrecy
+    lines: frozenset[str] | None = None
 
 
 @dataclass
@@ -83,6 +101,7 @@ class Lesson:
     notes: list[str] = field(default_factory=list)
     has_unrun_cells: bool = False
     inclusions: list[Inclusion] = field(default_factory=list)
+    file_uses: list[FileUse] = field(default_factory=list)
     cell_lines: list[int] = field(default_factory=list)  # where each cell of a notebook starts
 
     @property

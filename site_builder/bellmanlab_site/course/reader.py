@@ -15,6 +15,7 @@ from bellmanlab_site.course.lesson import Lesson
 from bellmanlab_site.course.notes import unlisted_notes
 from bellmanlab_site.course.questions.former_names import clashing_names
 from bellmanlab_site.course.references import resolve_links
+from bellmanlab_site.course.secret_files import secret_leaks, withheld_lessons
 from bellmanlab_site.course.settings import SETTINGS_FILE, Settings, line_with, read_settings
 from bellmanlab_site.course.sources import Sources, catalogue_table, find_sources
 from bellmanlab_site.course.versions import Versions, has_no_problems, lacks_a_title, read_versions
@@ -75,7 +76,8 @@ def read_lessons(
 ) -> dict[str, Result]:
     """Return each lesson's versions by its name, and add their formulas to `typeset`."""
     folder = sources.folder
-    shared = digest(repr((str(folder.root), str(folder.inputs.root), sources.settings, layout.files, sources.modules)))
+    roots = str(folder.root), str(folder.inputs.root)
+    shared = digest(repr((roots, sources.settings, sources.omissions, layout.files, sources.modules)))
     jobs: dict[str, Job] = {}
     for each in wanted:
         how = each.name, each.files, each.outlines
@@ -110,7 +112,7 @@ def read_course(workspace: Workspace, drafts: bool = False, only: Collection[str
     layout = read_layout(folder, problems)
     every = versions_in(layout, folder, drafts)
     catalogues = read_catalogues(folder, (language for each in every for _, language in each.files), problems)
-    sources = find_sources(folder, layout.settings, problems)
+    sources = replace(find_sources(folder, layout.settings, problems), omissions=layout.omissions)
     others = [replace(each, outlines=True) for each in every if only is not None and each.name not in only]
     outlines = read_lessons(workspace, sources, layout, others, typeset)
     outlines = {name: result for name, result in outlines.items() if not any(map(lacks_a_title, result.value))}
@@ -122,9 +124,19 @@ def read_course(workspace: Workspace, drafts: bool = False, only: Collection[str
         each.file for lesson in read for each in lesson.inclusions if each.is_whole and each.file != lesson.file
     }
     listed = set(layout.settings.listed)
-    pages = [each for each in read if each.file not in included or each.name in listed]
+    withheld = withheld_lessons(read, layout.named)
+    pages = [each for each in read if each.name not in withheld and (each.file not in included or each.name in listed)]
+    leaks = secret_leaks(read, [each for each in pages if not each.draft])
+    problems += [problem for lesson, problem in leaks if lesson.name not in outlines]
     translations = in_order([each for each in pages if drafts or not each.draft], layout.settings, problems)
     languages = {language for versions in translations.values() for language in versions} or {layout.settings.language}
+    unlisted = {name_of(file, folder) for file in layout.unlisted}
+    used = {use.file for lesson in read for use in lesson.file_uses}
+    notes = [
+        f"{each.path}: note: not a lesson, since a solution or other hidden part of `{withheld[each.name]}` uses it."
+        for each in read
+        if each.name in withheld and each.file not in included
+    ]
     course = Course(
         sources,
         {
@@ -132,12 +144,12 @@ def read_course(workspace: Workspace, drafts: bool = False, only: Collection[str
             for each in sorted(languages, key=partial(language_order, settings=layout.settings))
         },
         translations,
-        frozenset({each.name for each in pages if each.draft} | {name_of(file, folder) for file in layout.unlisted}),
+        frozenset({*withheld, *(each.name for each in pages if each.draft), *unlisted}),
         layout.in_folders,
         frozenset(outlines),
         {name: result.stamp for name, result in results.items()},
         typeset,
-        unlisted_notes([file for file in layout.unlisted if file not in included], folder),
+        notes + unlisted_notes(sorted(set(layout.unlisted) - included - used - layout.excluded), folder),
         problems,
     )
     problems += problems_in(course)

@@ -10,6 +10,7 @@ from zipfile import BadZipFile
 
 from bellmanlab.errors import InputError
 from bellmanlab.worker.reads import Consulted
+from bellmanlab_site.course.book.omissions import Omissions
 from bellmanlab_site.course.folder import CourseFolder
 from bellmanlab_site.course.settings import SETTINGS_FILE, Settings, line_with
 from bellmanlab_site.digest import digest, digest_files
@@ -35,6 +36,7 @@ class Sources:
     settings: Settings = field(default_factory=Settings)
     modules: dict[str, list[str]] = field(default_factory=dict)
     wheels: Files = field(default_factory=dict)
+    omissions: Omissions = field(default_factory=Omissions)
 
     @cached_property
     def wheels_digest(self) -> str:

@@ -41,6 +41,7 @@ SEARCHED = {
 }
 CODE_OR_DELIMITER = re.compile(
     r"^[ \t>]*```+[^`\n]*$|^[ \t>]*(?P<tildes>~~~++)[\w ]*\n.*?^[ \t>]*(?P=tildes)|<!--(?:(?!<!--).)*?-->"
+    r"|^[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?%[^\n]*"  # MyST's comment
     rf"|(?<!`)(?P<ticks>`+)(?!`)(?:[^`\n]++|`|\n(?!\n|{_FENCE}))+?(?<!`)(?P=ticks)(?!`)"
     r"|(?P<delimiter>\$|\\\\?[(\[]|\\begin)|\\.",
     re.DOTALL | re.MULTILINE,

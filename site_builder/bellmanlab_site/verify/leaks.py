@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from bellmanlab.errors import InputError
 from bellmanlab.questions.expressions import names_in
 from bellmanlab_site.course.course import Course
-from bellmanlab_site.course.lesson import Lesson
+from bellmanlab_site.course.lesson import Lesson, Secrecy
 from bellmanlab_site.course.sources import Sources, named_files
 from bellmanlab_site.runtime.extras import imports
 
@@ -41,6 +41,13 @@ def files_behind(source: str, course: Sources) -> set[str]:
     return files
 
 
+def is_public(file: str, lesson: Lesson, course: Course) -> bool:
+    """Say whether a file is a lesson's model, or a module that its author has marked as published."""
+    return bool(
+        (lesson.model and file.endswith(lesson.model["name"])) or PUBLISHED.search(course.folder.read_bytes(file))
+    )
+
+
 def leaks(course: Course, packed: Iterable[str]) -> Iterator[InputError]:
     """Each file that a hand-in's keys come from, and that is published all the same.
 
@@ -49,6 +56,13 @@ def leaks(course: Course, packed: Iterable[str]) -> Iterator[InputError]:
         packed: The paths of the files that go to the browser's Python.
     """
     published = {path.removeprefix("/course/") for path in packed}
+    for lesson in course.lessons:
+        for use in lesson.file_uses:
+            if use.secrecy == Secrecy.SECRET and use.file in published and not is_public(use.file, lesson, course):
+                cause = f"`{use.file}` is sent to students' browsers, and a solution or other secret part uses it"
+                yield InputError(cause, "Give that part a file of its own.", path=lesson.path, line=use.line)
+    uses = (use for lesson in course.lessons if not lesson.draft for use in lesson.file_uses)
+    published |= {use.file for use in uses if use.secrecy <= Secrecy.SEALED and use.lines is None}
     hint = (
         "Move what computes the keys into a module that nothing else uses."
         " If students may read all of a module, write `PUBLISHED = True` in it."

@@ -5,12 +5,14 @@ import binascii
 import json
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import BaseModel
 
 from bellmanlab.errors import InputError
+from bellmanlab_site.course.book.omissions import not_understood
 from bellmanlab_site.markdown.directives import CODE_FENCE, closes
 from bellmanlab_site.markdown.maths import masked
 from bellmanlab_site.markdown.yaml import at
@@ -110,6 +112,22 @@ def with_fences_closed(lines: list[str]) -> list[str]:
     return [*lines, fence] if fence else lines
 
 
+def unknown_removal(tags: Iterable[str]) -> str | None:
+    """Return a tag that seems meant to keep a cell from readers, and is none of those that do."""
+    known = {f"remove-{what}" for what in ("cell", "input", "output", "stdout", "stderr")}
+    unknown = (tag for tag in tags if tag.lower().replace("_", "-") not in known)
+    return next((tag for tag in unknown if re.fullmatch(r"(?i)remove.*|hide|hidden|private|secret", tag)), None)
+
+
+def is_removed(cell: StoredCell, line: int) -> bool:
+    tags = re.findall(r"[\w-]+", str(cell.metadata.get("tags", "")).lower())
+    if {"remove-cell", "remove_cell"}.intersection(tags):
+        return True
+    if unknown := unknown_removal(tags):
+        raise InputError(*not_understood(unknown), line=line)
+    return False
+
+
 def read_notebook(source: str) -> Notebook:
     """Read the text of an .ipynb file.
 
@@ -132,6 +150,6 @@ def read_notebook(source: str) -> Notebook:
         cells.append(NotebookCell(number, len(lines) + 2, text, own, outputs, attachments))
         if cell.cell_type == "code":  # Its source is taken from `cells`, so that nothing in it can end the fence.
             lines += [f"```{{code-cell}} {language}", *[""] * (text.count("\n") + 1), "```"]
-        elif cell.cell_type == "markdown" and not re.search("remove.cell", str(own.get("tags"))):
+        elif cell.cell_type == "markdown" and not is_removed(cell, cells[-1].line):
             lines += ["", *with_fences_closed(text.split("\n"))]
     return Notebook("\n".join(lines), metadata, front_matter, cells)

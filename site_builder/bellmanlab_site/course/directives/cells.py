@@ -11,7 +11,7 @@ from bellmanlab_site.markdown.directives import Directive
 
 CELL_SECONDS, MAX_SECONDS = 10, 300
 MAX_SOURCE = 20_000  # characters; the editor takes no more
-UNSEEN_TAGS = {"remove-cell", "remove_cell", "remove-input", "remove_input"}
+UNSEEN_TAGS = {"remove-cell", "remove-input"}
 MAGIC = re.compile(r"(?m)^(?:%%?[a-z]|![a-z]).*")  # commands for IPython, such as `%matplotlib inline`
 TIMED = re.compile(r"(?m)^%time +")  # The statement after it still has to run.
 
@@ -32,6 +32,9 @@ def read_live_cell(directive: Directive, context: CompileContext) -> LiveCell:
     if len(source) > MAX_SOURCE:
         raise InputError(f"a live cell may have at most {MAX_SOURCE:,} characters", "Move some into a module.")
     tags = set(re.findall(r"[\w-]+", directive.options.get("tags", "")))
+    if tags & UNSEEN_TAGS and context.lesson.hand_in and not context.secret:
+        cause = "a live cell's source is sent to students even if it is removed, and this lesson is a hand-in"
+        raise InputError(cause, "To keep it out, start it with `#| live: false`. To show it, do not remove it.")
     label = directive.options.get("label") or directive.options.get("name", "")
     if label:
         context.numbering.anchor(label, "cell", directive.line)

@@ -1,7 +1,5 @@
 """Code that is shown: listings, and code cells with their outputs."""
 
-import re
-from difflib import get_close_matches
 from typing import Any
 
 from markdown_it.token import Token
@@ -9,21 +7,17 @@ from markdown_it.token import Token
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.directives.cell_options import complete_cell, lesson_tags, tags_of
 from bellmanlab_site.course.directives.cells import read_live_cell
 from bellmanlab_site.course.directives.kernel import run_cells
 from bellmanlab_site.course.directives.outputs import glued_output, output_tokens, rich_output
 from bellmanlab_site.course.directives.pictures import captioned, read_image
 from bellmanlab_site.course.lesson import Link
 from bellmanlab_site.course.widgets.text import Captioned, Cell, Passage
-from bellmanlab_site.markdown.directives import Directive, directives_in, flattened
+from bellmanlab_site.markdown.directives import Directive, directives_in
 from bellmanlab_site.markdown.parser import parse_line
-from bellmanlab_site.markdown.yaml import at
 
-COMMENTED_OPTION = re.compile(r"#\| *([\w-]+): *(.*)\n")  # as mystmd and Quarto give a cell its options
 LIVE_OPTIONS = ("tags", "name", "label", "seconds")
-METADATA = ("tags", "live", "seconds", "mystnb")  # of a notebook's cell. Editors keep much else there.
-OPTION_NAMES = {"fig-cap": "caption", "tbl-cap": "caption"}
-QUARTO_TAGS = {"echo": "remove-input", "include": "remove-cell", "output": "remove-output", "eval": "skip-execution"}
 
 
 def excerpt(text: str, directive: Directive) -> tuple[str, int]:
@@ -76,45 +70,19 @@ def read_listing(directive: Directive, context: CompileContext) -> Captioned | P
     return Passage(context.read(code))
 
 
-def tags_of(cell: Directive) -> set[str]:
-    return {tag.replace("_", "-") for tag in cell.words_of("tags")}
-
-
 def is_live(cell: Directive, context: CompileContext) -> bool:
     return cell.options.get("live", str(context.lesson.live)).lower() != "false" or "live" in tags_of(cell)
 
 
-def complete_cell(cell: Directive, context: CompileContext) -> None:
-    """Give a cell its source and options, wherever they are kept."""
-    stored = context.notebook.cell_at(cell.line)
-    if stored and stored.line == cell.line + 1 and not cell.content.strip():
-        cell.content, cell.content_line = stored.source, stored.line
-        cell.options = flattened({name: stored.metadata[name] for name in METADATA if name in stored.metadata}, "")
-        if at(stored.metadata, "jupyter", "source_hidden"):
-            cell.options["hide-input"] = ""
-        context.outputs[cell.line] = stored.outputs
-    if "load" in cell.options:
-        cell.content = context.folder.read_text(context.find(cell.options["load"]))
-    while found := COMMENTED_OPTION.match(cell.content):
-        cell.options[OPTION_NAMES.get(found[1], found[1])] = found[2].strip("\"' ")
-        cell.content, cell.content_line = cell.content[found.end() :], cell.content_line + 1
-    tags = [tag for name, tag in QUARTO_TAGS.items() if cell.options.get(name) == "false"]
-    tags += [
-        name for name, value in cell.options.items() if re.match("(hide|remove)-", name) and value.lower() != "false"
-    ]
-    cell.options["tags"] = str(cell.words_of("tags") + tags)
-    for name in cell.options.keys() - {"live", "line"}:
-        if get_close_matches(name.lower(), ["live"], 1, 0.75):
-            context.report(cell.line_of(name), f"`code-cell` has no option `{name}`", "Did you mean `live`?")
-
-
-def prepare_cells(tokens: Tokens, kernelspec: Any, context: CompileContext) -> None:
+def prepare_cells(tokens: Tokens, settings: dict[str, Any], context: CompileContext) -> None:
     """Before a lesson is read: complete its cells, and run them if the course asks for that."""
-    cells = [each for each in directives_in(tokens) if each.name == "code-cell"]
+    shown = [each for each in directives_in(tokens) if each.name == "code-cell"]
+    cells = sorted([*shown, *context.unshown_cells], key=lambda cell: cell.line) if context.unshown_cells else shown
+    kernelspec, tags = settings.get("kernelspec"), lesson_tags(settings, context)
     for cell in cells:
         with context.noting(cell.line):
-            complete_cell(cell, context)
-    context.labelled_cells = {cell.label: cell.line for cell in cells if cell.label}
+            complete_cell(cell, tags, context)
+    context.labelled_cells = {cell.label: cell.line for cell in shown if cell.label}
     to_run = [
         each for each in cells if not is_live(each, context) and not tags_of(each) & {"skip-execution", "no-execute"}
     ]

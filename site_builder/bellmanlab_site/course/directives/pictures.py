@@ -12,7 +12,10 @@ from markdown_it.tree import SyntaxTreeNode
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.book.solution_marks import refuse_solution_marks
 from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.course.folder import MAX_FILE_BYTES
+from bellmanlab_site.course.lesson import FileUse, Secrecy
 from bellmanlab_site.course.widgets.text import Captioned
 from bellmanlab_site.digest import digest
 from bellmanlab_site.markdown.directives import Directive
@@ -51,6 +54,16 @@ def own_copy(address: str, context: CompileContext) -> str | None:
     root = context.folder.root.resolve().parts  # The course may be a folder inside the repository.
     names = ("/".join(parts[depth:]) for depth in range(len(parts)) if not depth or root[-depth:] == parts[:depth])
     return next((name for name in names if context.folder.has(context.find(f"/{name}"))), None)
+
+
+def offer(token: Token, path: str, context: CompileContext, line: int) -> None:
+    """Publish a file as a download."""
+    file = context.find(path)
+    if not (context.secret and context.lesson.hand_in) and "bytes" not in token.meta:
+        context.lesson.file_uses.append(FileUse(file, line, Secrecy.OPEN))
+        if file.lower().endswith(".ipynb") and not context.lesson.draft:
+            refuse_solution_marks(context.folder.read_text(file, MAX_FILE_BYTES), file)
+    attach(token, path, context)
 
 
 def attach(token: Token, path: str, context: CompileContext) -> None:
@@ -103,8 +116,12 @@ def read_image(token: Token, context: CompileContext, line: int) -> None:
     elif path.endswith(".*"):  # Sphinx picks the format.
         names = (path[:-2] + suffix for suffix in IMAGE_SUFFIXES)
         path = next((name for name in names if context.folder.has(context.find(name))), path)
-    attach(token, path, context)
-    if token.meta.get("embedded") or path.lower().endswith(NOT_IMAGES):
+    is_download = token.meta.get("embedded") or path.lower().endswith(NOT_IMAGES)
+    if is_download or not path.lower().endswith(IMAGE_SUFFIXES):
+        offer(token, path, context, line)
+    else:
+        attach(token, path, context)
+    if is_download:
         token.type = "elsewhere"
         context.note(line, f"`{path}` is not an image, so it is offered as a download.")
         return

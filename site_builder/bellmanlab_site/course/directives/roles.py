@@ -12,7 +12,7 @@ from bellmanlab_site.course.directives.citations import read_citation
 from bellmanlab_site.course.directives.formulas import read_math
 from bellmanlab_site.course.directives.inline import written
 from bellmanlab_site.course.directives.listings import read_glued_value
-from bellmanlab_site.course.directives.pictures import attach, is_remote, split_address
+from bellmanlab_site.course.directives.pictures import is_remote, offer, split_address
 from bellmanlab_site.course.folder import nearest
 from bellmanlab_site.course.lesson import Link
 from bellmanlab_site.markdown.parser import parse_title
@@ -75,7 +75,7 @@ def read_role(token: Token, context: CompileContext, line: int) -> None:
         if is_remote(path):
             token.meta["address"] = path
         else:
-            attach(token, path, context)
+            offer(token, path, context, line)
     elif role in STYLES:
         token.type, token.tag = "styled", STYLES[role]
     elif role.startswith("bdg"):  # a badge
@@ -102,7 +102,7 @@ def read_link(token: Token, context: CompileContext, line: int) -> None:
     is_page = suffix in (".md", ".html") or any(place in context.lesson_files for place in places)
     is_file = any(map(context.folder.has, places))
     if path and not is_page and (is_file or re.fullmatch(r"\.[a-z][a-z0-9]{0,4}", suffix)):
-        attach(token, path, context)
+        offer(token, path, context, line)
         return
     # With no suffix, MyST reads it as a lesson or else as a label.
     token.meta |= {"query": query, "or_label": path if not is_page else ""}

@@ -73,13 +73,6 @@ def read_container(directive: Directive, context: CompileContext) -> Passage:
     return Passage(body)
 
 
-def read_only(directive: Directive, context: CompileContext) -> Passage | None:
-    """`only html` and `only not latex` are for this output; `only latex` is not."""
-    alternatives = [each.split() for each in directive.argument.replace("(", " ").replace(")", " ").split(" or ")]
-    is_wanted = any(("html" in words) != (words[:1] == ["not"]) for words in alternatives)
-    return Passage(context.read(directive.body)) if is_wanted else None
-
-
 def read_rubric(directive: Directive, context: CompileContext) -> Passage:
     return Passage(context.read(paragraph_of(f"**{directive.argument}**", directive.line)))
 
@@ -92,8 +85,7 @@ def leave_out(directive: Directive, context: CompileContext) -> None:
 DIRECTIVES = {
     **dict.fromkeys((*THEOREMS, *CALLOUTS, *TITLED, *FOLDS), read_statement),
     **dict.fromkeys(QUOTATIONS, read_quotation),
-    **dict.fromkeys(CONTAINERS, read_container),
+    **dict.fromkeys((*CONTAINERS, "only"), read_container),  # `leave_out` has taken any `only` that does not hold
     **dict.fromkeys(LEFT_OUT, leave_out),
-    "only": read_only,
     "rubric": read_rubric,
 }

@@ -39,7 +39,7 @@ def gather_solutions(tokens: Tokens, context: CompileContext) -> None:
         exercise = (
             by_name.get(solution.argument) if solution.name == "solution" and id(solution) not in nested else None
         )
-        if exercise and (must_wait or is_marked(exercise)) and "hidden" not in solution.options:
+        if exercise and (must_wait or is_marked(exercise)):
             moved = Directive("solution", "", solution.line, body=solution.body)
             if solution.label:
                 moved.body.insert(0, Token("myst_target", "", 0, meta={"label": solution.label}))
@@ -48,8 +48,6 @@ def gather_solutions(tokens: Tokens, context: CompileContext) -> None:
 
 
 def read_exercise(directive: Directive, context: CompileContext) -> object:
-    if "hidden" in directive.options:
-        return None
     if not is_marked(directive):
         return read_statement(directive, context)
     if not directive.label and len(directive.argument.split()) != 1 and directive.options.keys() <= LOOKS:
@@ -62,9 +60,9 @@ def read_exercise(directive: Directive, context: CompileContext) -> object:
 
 
 def read_solution(directive: Directive, context: CompileContext) -> Statement | None:
-    if "hidden" in directive.options:
+    if directive.options.get("hidden") == "":  # It has been moved into its exercise.
         return None
-    context.allow_options(directive, ("label", *LOOKS))
+    context.allow_options(directive, ("label", "hidden", *LOOKS))
     if context.lesson.hand_in or len(directive.argument.split()) != 1:
         hint = "Give the exercise's fences more colons, or write its label after `{solution}`."
         raise InputError("`solution` belongs to no `exercise` of this lesson", hint)

@@ -1,0 +1,41 @@
+"""Refuse a notebook that nbgrader or otter would strip of its solutions before students get it."""
+
+import re
+from typing import Any
+
+from bellmanlab.errors import InputError
+from bellmanlab_site.course.book.notebook import parsed
+from bellmanlab_site.markdown.yaml import at
+
+_REGION = r"BEGIN[ _](?:SOLUTION|HIDDEN[ _]TESTS?|MARK[ _]SCHEME)"
+IN_CODE = re.compile(
+    rf"(?i:^[ \t]*(?:#+|//+|%+|/\*+|--)[ \t]*(?:{_REGION}|HIDDEN[ _]TEST[ \t#]*$))"
+    r"|\S[ \t]*# ?SOLUTION\b|^#[ \t]*HIDDEN[ \t]*$",
+    re.MULTILINE,
+)
+IN_TEXT = re.compile(rf"^[ \t]*(?:[#=]+|<!--)?[ \t]*(?:{_REGION}|BEGIN QUESTION[ \t]*\n(?=name:))", re.MULTILINE)
+IN_RAW = re.compile(r"\A\s*#\s*(?:BEGIN\s+(?:SOLUTION|TESTS|QUESTION)|ASSIGNMENT\s+CONFIG)", re.IGNORECASE)
+MARKS = {"code": IN_CODE, "markdown": IN_TEXT, "raw": IN_RAW}
+STUB = re.compile("your (code|answer) here", re.IGNORECASE)
+HINT = "Use the copy that `nbgrader generate_assignment` or `otter assign` makes for students, or remove the solutions."
+
+
+def mark_in(kind: str, source: str, metadata: dict[str, Any]) -> str:
+    """Return what marks a cell as holding a solution or a hidden test, if anything does."""
+    if found := MARKS.get(kind, IN_TEXT).search(source):
+        return re.sub(r"^\S\s*(?=# ?SOLUTION)", "", found[0]).strip()
+    is_released = at(metadata, "nbgrader", "checksum") and STUB.search(source)
+    if str(at(metadata, "nbgrader", "solution")).lower() == "true" and not is_released:
+        return "solution: true"
+    return "otter_assign_solution_cell" if "otter_assign_solution_cell" in str(metadata.get("tags")) else ""
+
+
+def refusal_of(mark: str, what: str) -> InputError:
+    return InputError(f"{what} has nbgrader's or otter's mark `{mark}`, and its solutions would be published", HINT)
+
+
+def refuse_solution_marks(notebook: str, name: str) -> None:
+    """Raise a problem if any cell in the text of an .ipynb file is marked."""
+    for number, cell in enumerate(parsed(notebook).cells, 1):
+        if mark := mark_in(cell.cell_type, cell.source, cell.metadata):
+            raise refusal_of(mark, f"cell {number} of `{name}`")

@@ -1,0 +1,130 @@
+"""Take out of a lesson what its author keeps from readers, before anything else can read it."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from markdown_it.token import Token
+
+from bellmanlab.errors import InputError
+from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.course.book.notebook import unknown_removal
+from bellmanlab_site.course.book.omissions import may_hide, not_understood
+from bellmanlab_site.course.context import CompileContext
+from bellmanlab_site.markdown.directives import Directive, directives_in
+
+SPHINX_TAGS = {"html", "format_html", "builder_html"}  # those that are set when Sphinx writes a site
+CELL_OPTIONS = re.compile(r":?tags:.*|(?::?[\w-]+:.*\n)+:?tags:.*", re.DOTALL)
+CELLS = ("code-cell", "raw-cell")
+
+
+def holds(condition: ast.expr) -> bool:
+    match condition:
+        case ast.Name(tag):
+            return tag in SPHINX_TAGS
+        case ast.UnaryOp(ast.Not(), operand):
+            return not holds(operand)
+        case ast.BoolOp(operator, operands):
+            return (all if isinstance(operator, ast.And) else any)(list(map(holds, operands)))
+    raise SyntaxError
+
+
+def is_for_a_site(only: Directive) -> bool:
+    try:
+        return holds(ast.parse(only.argument.strip(), mode="eval").body)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        hint = "Join tags with `and`, `or`, `not` and brackets, as in `html and not teacher`."
+        raise InputError(f"the condition `{only.argument[:60]}` cannot be read", hint) from None
+
+
+def is_left_out(directive: Directive, context: CompileContext) -> bool:
+    if directive.name in CELLS:  # A removed cell may still be run, so `read_cell` leaves it out.
+        return False
+    if directive.name == "only":
+        return not is_for_a_site(directive)
+    classes = {word.replace("_", "-") for option in ("class", "tags") for word in directive.words_of(option)}
+    if directive.options.get("hidden", "false").lower() != "false" or "remove-cell" in classes:
+        return True
+    hides_solutions = context.sources.omissions.solutions and not context.lesson.hand_in
+    if hides_solutions and "function" in directive.options:
+        cause = "`hide_solutions` is set, and a code exercise for practice sends its solution to the browser"
+        raise InputError(cause, "Set `hand_in: true` in this lesson, or remove `hide_solutions`.")
+    return directive.options.get("class") in ("hidden", "d-none") or (hides_solutions and directive.name == "solution")
+
+
+def starts_removed_cell(tokens: Tokens, place: int) -> bool:
+    """A cell's settings follow its `+++`, as JSON on that line or as YAML below it."""
+    following = next((token.content for token in tokens[place + 1 : place + 4] if token.type == "inline"), "")
+    settings = tokens[place].content or (following if CELL_OPTIONS.fullmatch(following) else "")
+    if re.search(r"remove[-_]cell(?![\w-])", settings, re.IGNORECASE):
+        return True
+    tags = re.findall(r"[\w-]+", "".join(re.findall(r"tags\W*\[(.*?)\]", settings)))
+    keys = (key for key, value in re.findall(r'"([\w-]+)": *"?(\w+)', settings) if may_hide(key, value))
+    if unknown := unknown_removal(tags) or next((key for key in keys if key != "source_hidden"), None):
+        raise InputError(*not_understood(unknown))
+    return False
+
+
+def ends_cell(token: Token, start: Token) -> bool:
+    """A cell ends at the next `+++`, or with the list, the included file or the lesson that it lies in."""
+    if token.type in ("myst_block_break", "footnote_block_open") or token.level < start.level:
+        return True
+    return bool(token.map and start.map and token.map[0] < start.map[0])
+
+
+def take_out(tokens: Tokens, context: CompileContext) -> Tokens:
+    """Remove what is left out from these tokens and from their directives, and return it."""
+    kept: Tokens = []
+    removed: Tokens = []
+    start: Token | None = None  # the `+++` of the removed cell that we are in
+    for place, token in enumerate(tokens):
+        directive = token.meta["directive"] if token.type == "directive" else None
+        is_cell = bool(directive and directive.name in CELLS)
+        if start and (ends_cell(token, start) or (is_cell and not context.sources.omissions.is_mystmd)):
+            start = None
+        goes = bool(start) and not is_cell
+        with context.noting(token.map[0] + 1 if token.map else 1):
+            if token.type == "myst_block_break" and starts_removed_cell(tokens, place):
+                start = token
+            goes = goes or bool(directive and is_left_out(directive, context))
+        (removed if goes else kept).append(token)
+        if directive and not goes:
+            removed += take_out(directive.body, context)
+        elif directive and (cells := [each for each in directives_in([token]) if each.name == "code-cell"]):
+            context.unshown_cells += cells
+    tokens[:] = kept
+    return removed
+
+
+def footnote_marks(tokens: Tokens) -> Iterator[Token]:
+    for token in tokens:
+        if token.type == "footnote_ref":
+            yield token
+        yield from footnote_marks(token.meta["directive"].body if token.type == "directive" else token.children or [])
+
+
+def without_footnotes_of(removed: Tokens, tokens: Tokens) -> Tokens:
+    """Return the tokens without the footnotes that only removed text cites, and number the others anew."""
+    lost = {mark.meta["id"] for mark in footnote_marks(removed)} - {mark.meta["id"] for mark in footnote_marks(tokens)}
+    if not lost:
+        return tokens
+    kept: Tokens = []
+    dropped: Tokens = []
+    into = kept
+    for token in tokens:
+        into = dropped if token.type == "footnote_open" and token.meta["id"] in lost else into
+        into.append(token)
+        into = kept if token.type == "footnote_close" else into
+    for token in [*footnote_marks(kept), *(each for each in kept if each.type in ("footnote_open", "footnote_anchor"))]:
+        token.meta["id"] -= sum(each < token.meta["id"] for each in lost)
+    for token in (numbered := list(footnote_marks(dropped))):
+        token.meta["id"] -= sum(each < token.meta["id"] for each in lost)
+    kept = without_footnotes_of(numbered, kept)
+    return kept[:-2] if kept[-2:] and kept[-2].type == "footnote_block_open" else kept
+
+
+def leave_out(tokens: Tokens, context: CompileContext) -> Tokens:
+    """Remove from a lesson's tokens all that is left out, and return it."""
+    removed = take_out(tokens, context)
+    tokens[:] = without_footnotes_of(removed, tokens)
+    return removed
