@@ -162,6 +162,7 @@ def test_the_editor_by_keyboard_and_input_method_on_a_phone(visit, code_site):
         expect(field).to_have_value("if x:\n    if y:\n        # 折现" + "!" * 80)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
+        page.keyboard.press("Escape")
         page.keyboard.press("Tab")
         expect(form.locator("[data-reset]")).to_be_focused()
         page.keyboard.press("Enter")

@@ -102,16 +102,19 @@ def test_version_1_links_open(newcomer, site):
         assert reader.view.get_attribute("data-shown") == link["view"]
 
 
-def test_anothers_record_is_added_only_after_asking_with_both_names(visit, gated_site):
+def test_anothers_record_is_opened_only_after_asking_with_both_names(visit, gated_site):
     with visit(gated_site) as reader:
-        reader.open("en/my-progress").page.locator("[name=reader]").fill("韩梅梅")
+        reader.open("en/visits").predict("mass", 1)
+        reader.follow("en/my-progress").page.locator("[name=reader]").fill("韩梅梅")
         page = reader.page
         for choice, told in (("cancel", "Nothing was changed."), ("confirm", "Answers added: 4.")):
             page.locator("input[type=file]").set_input_files(STORED / "record-1.json")
             expect(page.locator("dialog.confirm")).to_contain_text(re.compile("李雷.*韩梅梅"))
             page.locator(f"[data-{choice}]").click()
             expect(page.locator("[data-record] [role=status]")).to_contain_text(told)
-        assert page.locator("[name=reader]").input_value() == "韩梅梅"
+        assert page.locator("[name=reader]").input_value() == "李雷"
+        page.locator("[data-others] button").click()
+        expect(page.locator("[name=reader]")).to_have_value("韩梅梅")
 
 
 AS_ON_A_PHONE = """

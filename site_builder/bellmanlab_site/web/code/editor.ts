@@ -18,7 +18,7 @@ const INDENT = 4;
 globalThis.createCodeEditor = (holder, value): Editor => {
   const editor = createEditor(holder, { language: "python", value, tabSize: INDENT }, editHistory());
   const { textarea } = editor;
-  // Tab is left alone, so that it always moves on. While an input method is composing, the keys are its own.
+  // While an input method is composing, the keys are its own.
   const keys: Record<string, () => boolean | undefined> = {
     "mod+]": () => indentSelectedLines(editor),
     "mod+[": () => indentSelectedLines(editor, true),
@@ -33,8 +33,8 @@ globalThis.createCodeEditor = (holder, value): Editor => {
     const before = editor.value.slice(editor.value.slice(0, start).lastIndexOf("\n") + 1, start);
     if (!event.isTrusted || !event.cancelable || event.isComposing) return;
     if (event.inputType === "insertLineBreak") {
-      event.preventDefault();
-      insertLineAndIndent(editor);
+      // The command leaves a plain line break at the very end to the browser.
+      if (insertLineAndIndent(editor)) event.preventDefault();
     } else if (event.inputType === "deleteContentBackward" && start === end && /^ +$/.test(before)) {
       event.preventDefault();
       insertText(editor, "", start - (before.length % INDENT || INDENT), start);
@@ -47,6 +47,7 @@ globalThis.createCodeEditor = (holder, value): Editor => {
     show(text) {
       editor.setOptions({ value: text });
     },
+    insert: (text) => insertText(editor, text),
     indent: (less) => indentSelectedLines(editor, less),
   };
 };

@@ -2,6 +2,7 @@
 
 import { button, element } from "../page/dom.ts";
 import { page, t } from "../page/page.ts";
+import { indentOnTab } from "./tabbing.ts";
 
 export interface Editor {
   textarea: HTMLTextAreaElement;
@@ -10,12 +11,15 @@ export interface Editor {
   replace(text: string): void;
   show(text: string): void;
   indent(less: boolean): void;
+  insert(text: string): void;
 }
 
 declare global {
   /** `editor.ts` defines it. */
   var createCodeEditor: (holder: HTMLElement, value: string) => Editor;
 }
+
+const INDENT = 4;
 
 let loading: Promise<void> | undefined;
 
@@ -39,16 +43,26 @@ export class CodeField {
   #editor?: Editor;
   readonly starter: string;
   #reset: HTMLButtonElement;
+  #undo: HTMLButtonElement;
+  /** The name of the note that holds what Reset replaced, so that a reload does not lose it. */
+  #replaced: unknown[];
   #tools: HTMLElement;
   #composing = false;
   #faultyLine?: number;
 
   constructor(private readonly holder: HTMLElement, options: Options) {
     this.starter = this.textarea.defaultValue;
-    this.#reset = button(t("Reset"), () => this.#restoreStarter(), { class: "subtle", "data-reset": true });
-    this.#tools = element("div", { class: "code-tools" }, this.#reset);
-    this.#reset.disabled = this.value === this.starter;
+    this.#reset = button(t("Reset"), () => this.#replace(this.starter), { class: "subtle", "data-reset": true });
+    const { id, dataset } = holder.closest<HTMLElement>("[data-id], [id]")!;
+    this.#replaced = ["reset", page.name, dataset.id ?? id];
+    const undo = () => this.#replace(page.record.note<string>(this.#replaced) ?? this.value);
+    this.#undo = button(t("Undo"), undo, { class: "subtle", title: t("Undo the reset"), "data-undo-reset": true });
+    const advice = element("span", { class: "leave-advice" }, t("Esc, then Tab, leaves the editor"));
+    this.#tools = element("div", { class: "code-tools" }, advice, this.#undo, this.#reset);
+    this.#showTools();
     holder.append(this.#tools);
+    page.record.addEventListener("change", () => this.#showTools(), { signal: options.signal });
+    indentOnTab(holder, (less) => this.#indent(less));
 
     holder.addEventListener("input", () => this.#edited());
     holder.addEventListener("focusin", options.onFocus);
@@ -84,8 +98,22 @@ export class CodeField {
     if (number) this.#editor?.line(number)?.classList.add("faulty");
   }
 
-  #edited(): void {
+  #showTools(): void {
     this.#reset.disabled = this.value === this.starter;
+    this.#undo.hidden = [undefined, this.value].includes(page.record.note<string>(this.#replaced));
+  }
+
+  #indent(less: boolean): void {
+    const { selectionStart: start, selectionEnd: end, value } = this.textarea;
+    if (less || start !== end) return this.#editor?.indent(less);
+    const spaces = " ".repeat(INDENT - (start - value.slice(0, start).lastIndexOf("\n") - 1) % INDENT);
+    if (this.#editor) return this.#editor.insert(spaces);
+    this.textarea.setRangeText(spaces, start, end, "end");
+    this.textarea.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  #edited(): void {
+    this.#showTools();
     this.markLine();
   }
 
@@ -97,9 +125,11 @@ export class CodeField {
     this.#edited();
   }
 
-  #restoreStarter(): void {
-    if (this.#editor) return this.#editor.replace(this.starter);
-    this.show(this.starter);
+  /** Replace the whole text, and keep what the reader had written so that it can be brought back. */
+  #replace(text: string): void {
+    page.record.setNote(this.#replaced, this.value === this.starter ? undefined : this.value);
+    if (this.#editor) return this.#editor.replace(text);
+    this.show(text);
     this.textarea.dispatchEvent(new Event("input", { bubbles: true }));
   }
 

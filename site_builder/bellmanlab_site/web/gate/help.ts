@@ -11,6 +11,11 @@ export interface Help {
   solution: string;
 }
 
+interface Opened {
+  hints: number;
+  solution: boolean;
+}
+
 function box(title: string, html: string, kind: string): HTMLElement {
   return element("div", { class: kind, tabindex: -1 }, element("b", {}, title), built(html));
 }
@@ -22,7 +27,10 @@ export function startHelp(exercise: HTMLElement, parts: Question[], sealed: Prom
   const help = exercise.querySelector<HTMLElement>(".help")!;
   const status = exercise.querySelector(".try-first")!;
   const note = ["help", page.name, exercise.id, parts[0]?.versions[0].variant];
-  const opened = record.note<{ hints: number; solution: boolean }>(note) ?? { hints: 0, solution: false };
+  // Release 0.2.0 added a variant's place where its values did not identify it.
+  const earlier = note.with(-1, { ...parts[0]?.versions[0].variant, "#": String(parts[0]?.versions[0].place) });
+  const stored = () => record.note<Opened>(note) ?? record.note<Opened>(earlier) ?? { hints: 0, solution: false };
+  let opened = stored();
 
   function obstacle(): string {
     if (waitingFor(exercise).length) return t("Make the predictions above first.");
@@ -54,6 +62,10 @@ export function startHelp(exercise: HTMLElement, parts: Question[], sealed: Prom
     opened.solution = true;
     record.setNote(note, opened);
     show(".solution");
+  }, { signal });
+  // Another tab may have opened more, or another student may have come.
+  record.addEventListener("change", () => {
+    if (JSON.stringify(stored()) !== JSON.stringify(opened)) opened = stored(), show();
   }, { signal });
   status.textContent = "";
   if (opened.hints || opened.solution || help.firstChild) show();

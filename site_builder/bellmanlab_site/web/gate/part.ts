@@ -4,7 +4,18 @@ import { built, type Child, element, fill } from "../page/dom.ts";
 import { onRetry, page, t } from "../page/page.ts";
 import { markScrollers } from "../page/scrollers.ts";
 import { trouble } from "../page/trouble.ts";
-import { answerNow, draftOf } from "../record/record.ts";
+import {
+  type Box,
+  boxOf,
+  type Draft,
+  lastCounts,
+  saveAnswer,
+  takeBack,
+  typeAnswer,
+  upgradeDraft,
+} from "../record/drafts.ts";
+import { exportAfter } from "../record/export.ts";
+import { answerNow } from "../record/record.ts";
 import type { Entry, Question } from "../record/rules.ts";
 import { answerBox } from "./kinds.ts";
 import { isCorrect, type Marking, remarkOf, type Verdict, verdictLine, verdictOn } from "./marking.ts";
@@ -32,22 +43,41 @@ function explained(answer: string, verdict: Verdict, feedback: string[]): Said {
   }
 }
 
+function draftRemark({ entry, isUnreadable }: Draft): string {
+  if (entry.withdrawn) return t("Your saved answer will be withdrawn when you press Save or export.");
+  return isUnreadable ? t("This answer cannot be read. Press Save to see why.") : t("Not saved yet.");
+}
+
+function otherNumbersNotice({ saved, draft }: Box): Child {
+  const advice = saved || draft
+    ? t("Until you save an answer for these, it is handed in for the earlier ones.")
+    : t("It cannot be marked until you save an answer for these.");
+  return element(
+    "p",
+    { class: "notice" },
+    `${t("The numbers in this exercise have changed since you wrote this.")} ${advice}`,
+  );
+}
+
 export function startPart(form: HTMLElement, question: Question, sealed: Promise<Marking>, signal: AbortSignal): void {
   const { record } = page;
   const box = answerBox(question.kind, form, signal);
   const feedback = form.querySelector<HTMLElement>(".feedback")!;
-  const draft = draftOf(question);
-  const attempts = () => record.answers("attempt", question);
+  const stored = () => boxOf(record, "attempt", question);
   const isLong = Boolean(form.querySelector("textarea"));
   let said: Said | undefined;
   let latest: Entry | undefined;
   let isSubmitting = false;
+  let { shelf } = record;
+  /** The stored text, as this box last knew it. Only a change of that may replace what the box holds. */
+  let known = "";
 
   function show(): void {
     const answer = box.read();
-    const isUnsaved = Boolean(answer.trim()) && record.note(draft) !== undefined;
-    form.toggleAttribute("data-unsubmitted", isUnsaved);
+    const now = stored();
+    form.toggleAttribute("data-unsubmitted", Boolean(now.draft));
     delete form.dataset.state;
+    if (now.isForOtherNumbers && question.handIn) return fill(feedback, otherNumbersNotice(now));
     if (said?.answer === answer) {
       if (said.state) form.dataset.state = said.state;
       fill(feedback, said.headline, ...said.rest ?? []);
@@ -56,7 +86,7 @@ export function startPart(form: HTMLElement, question: Question, sealed: Promise
     const kept = isLong && said?.rest?.some(Boolean) ? said.rest : []; // A failing case is wanted while it is mended.
     fill(
       feedback,
-      question.handIn && isUnsaved && element("p", { class: "quiet" }, t("Not saved yet.")),
+      lastCounts(question) && now.draft && element("p", { class: "quiet" }, draftRemark(now.draft)),
       kept.length > 0 && element("p", { class: "quiet" }, t("This was said before your latest changes:")),
       ...kept,
     );
@@ -79,39 +109,47 @@ export function startPart(form: HTMLElement, question: Question, sealed: Promise
     try {
       const marking = await sealed;
       const verdict = await verdictOn(answer, marking, box);
+      if (!record.entries.some(({ id }) => id === entry.id)) return; // It was erased, or another student has come.
       const isNoAttempt = verdict.result === "unreadable" && entry.unread;
-      if (isNoAttempt && box.read() === answer) record.setNote(draft, answer);
       say(explained(answer, verdict, marking.feedback));
-      if (isNoAttempt) record.remove([entry]);
+      if (isNoAttempt) takeBack(record, question, entry);
       else record.mark(entry, isCorrect(verdict));
     } catch (error) {
       say({ answer, state: "error", headline: trouble(error, () => mark(entry, true)) });
     }
   }
 
+  /** Have an answer marked. An export waits for a typed one, to say whether it can be read. */
+  function startMarking(entry: Entry, isAsked = false): void {
+    const marking = mark(entry, isAsked);
+    if (question.handIn && !box.runsCode) exportAfter(marking);
+  }
+
   function submit(event: Event): void {
     event.preventDefault();
     feedback.ariaLive = "polite";
-    const answer = box.read();
-    if (!answer.trim()) return fill(feedback, element("p", {}, t("Give an answer first.")));
-    record.setNote(draft, undefined);
-    const last = attempts().at(-1);
     isSubmitting = true;
-    latest = last && answerNow(last, question) === answer ? last : record.add("attempt", question, answer);
+    const entry = saveAnswer(record, question, box.read());
     isSubmitting = false;
-    mark(latest, true);
+    if (!entry) return fill(feedback, element("p", {}, t("Give an answer first.")));
+    known = stored().text;
+    latest = entry.withdrawn ? undefined : entry;
+    if (latest) return startMarking(latest, true);
+    said = { answer: box.read(), headline: verdictLine(t("Your answer was withdrawn.")) };
+    show();
   }
 
-  /** Show the record's last answer, which may come from another tab, unless a draft has taken its place. */
+  /** Show what is stored, which may come from another tab, an import or another student. */
   function follow(): void {
-    const last = attempts().at(-1);
-    if (isSubmitting || last?.id === latest?.id) return;
-    latest = last;
-    if (record.note(draft) !== undefined) return;
-    const answer = last ? answerNow(last, question) : "";
-    if (box.read() !== answer) box.write(answer);
-    if (last) mark(last);
-    else said = undefined, show();
+    if (isSubmitting) return;
+    const { text, saved, draft } = stored();
+    const [isNewText, isNewAnswer] = [text !== known || shelf !== record.shelf, saved?.id !== latest?.id];
+    if (shelf !== record.shelf) said = undefined;
+    [known, latest, shelf] = [text, saved, record.shelf];
+    if (isNewText) box.write(text);
+    if (saved && !draft && (isNewAnswer || isNewText)) return startMarking(saved);
+    if (isNewAnswer && !draft) said = undefined;
+    if (isNewText || isNewAnswer || Boolean(draft) !== form.hasAttribute("data-unsubmitted")) show();
   }
 
   // Not the submit event, which a sandboxed frame may withhold.
@@ -119,22 +157,22 @@ export function startPart(form: HTMLElement, question: Question, sealed: Promise
   check.disabled = false;
   check.addEventListener("click", submit);
   form.addEventListener("input", () => {
-    const isSubmitted = latest && answerNow(latest, question) === box.read();
-    record.setNote(draft, isSubmitted ? undefined : box.read());
-    if (isSubmitted && said?.answer !== box.read()) mark(latest!);
+    typeAnswer(record, "attempt", question, box.read());
+    const { text, draft } = stored();
+    known = text;
+    if (latest && !draft && text === box.read() && said?.answer !== text) startMarking(latest);
     show();
   });
   onRetry(() => !signal.aborted && latest && said?.state === "error" && mark(latest));
 
-  const typed = record.note<string>(draft);
-  if (typed !== undefined) box.write(typed), show();
+  upgradeDraft(record, "attempt", question);
   follow();
   // Answers given before Python had started, or by a hand-in, still lack the verdicts that progress is counted by.
   const unmarked = (entry: Entry) => entry.unread || (!question.handIn && entry.correct === undefined);
   const counted = record.counted("attempt", question);
-  for (const entry of attempts().filter(unmarked)) {
-    const isBeingMarked = entry.id === latest?.id && typed === undefined;
-    if (!isBeingMarked && (entry.unread || entry.id === counted?.id)) mark(entry);
+  for (const entry of record.answers("attempt", question).filter((each) => !each.withdrawn && unmarked(each))) {
+    const isBeingMarked = entry.id === latest?.id && !stored().draft;
+    if (!isBeingMarked && (entry.unread || entry.id === counted?.id)) startMarking(entry);
   }
   record.addEventListener("change", follow, { signal });
 }

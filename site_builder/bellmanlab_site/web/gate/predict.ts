@@ -6,7 +6,8 @@ import { built, type Child, element, fill } from "../page/dom.ts";
 import { onRetry, page, t } from "../page/page.ts";
 import { markScrollers } from "../page/scrollers.ts";
 import { trouble } from "../page/trouble.ts";
-import { answerNow, draftOf } from "../record/record.ts";
+import { boxOf, dropDraft, takeBack, typeAnswer, upgradeDraft } from "../record/drafts.ts";
+import { answerNow } from "../record/record.ts";
 import { type Entry, UNSURE } from "../record/rules.ts";
 import { questionOf, unseal } from "./gate.ts";
 import { answerBox } from "./kinds.ts";
@@ -37,7 +38,7 @@ export function startPrediction(prediction: HTMLElement): void {
   const inputs = [...prediction.querySelectorAll("input")];
   const commit = prediction.querySelector<HTMLButtonElement>("[data-commit]")!;
   const feedback = prediction.querySelector<HTMLElement>(".feedback")!;
-  const draft = draftOf(question);
+  let { shelf } = record;
   let shown: Entry | undefined | null = null;
 
   async function judge(answer: string): Promise<Verdict> {
@@ -55,8 +56,7 @@ export function startPrediction(prediction: HTMLElement): void {
       const verdict = await judge(answer);
       if (shown?.id !== entry.id) return;
       if (verdict.result === "unreadable" && entry.unread) {
-        record.setNote(draft, answer);
-        record.remove([entry]);
+        takeBack(record, question, entry);
         return fill(feedback, remarkOf(verdict));
       }
       const rightOption = inputs[verdict.right ?? -1]?.closest("label");
@@ -72,9 +72,9 @@ export function startPrediction(prediction: HTMLElement): void {
 
   function show(): void {
     const entry = record.prediction(question);
-    if (shown !== null && entry?.id === shown?.id) return;
-    shown = entry;
-    box.write(entry ? answerNow(entry, question) : record.note<string>(draft) ?? "");
+    if (shown !== null && entry?.id === shown?.id && shelf === record.shelf) return;
+    [shown, shelf] = [entry, record.shelf];
+    box.write(entry ? answerNow(entry, question) : boxOf(record, "prediction", question).text);
     for (const control of [...inputs, commit]) control.disabled = Boolean(entry);
     prediction.setAttribute("state", entry ? "committed" : "open");
     prediction.querySelector(".right-answer")?.remove();
@@ -97,14 +97,15 @@ export function startPrediction(prediction: HTMLElement): void {
       const verdict = await judge(answer).catch(() => undefined);
       if (verdict?.result === "unreadable") return fill(feedback, remarkOf(verdict));
     }
-    record.setNote(draft, undefined);
+    dropDraft(record, "prediction", question);
     if (!record.prediction(question)) record.add("prediction", question, answer);
     feedback.focus({ preventScroll: true }); // The button is now disabled, and would drop the keyboard's place.
   }
 
   commit.addEventListener("click", submit);
-  prediction.addEventListener("input", () => record.setNote(draft, box.read()));
+  prediction.addEventListener("input", () => typeAnswer(record, "prediction", question, box.read()));
   record.addEventListener("change", show, { signal });
   onRetry(() => shown && prediction.getAttribute("state") !== "marked" && explain(shown));
+  upgradeDraft(record, "prediction", question);
   show();
 }

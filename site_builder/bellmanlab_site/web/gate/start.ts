@@ -1,7 +1,7 @@
 // Bring a page's questions, and the text that waits for them, to life.
 
 import { each } from "../page/page.ts";
-import { startReaderFields } from "../record/form.ts";
+import { startReaderFields } from "../record/reader_fields.ts";
 import { startExercise } from "./exercise.ts";
 import { startReveal } from "./gate.ts";
 import { startHandIn } from "./hand_in.ts";

@@ -1,9 +1,10 @@
 // How far the reader has come, and whether their answers are safe.
 
 import { each, page, t } from "../page/page.ts";
+import { lastCounts } from "./drafts.ts";
+import { exportRecord } from "./export.ts";
 import { startRecordForm } from "./form.ts";
 import type { Question } from "./rules.ts";
-import { exportRecord } from "./transfer.ts";
 
 interface LessonQuestions {
   predictions: Question[];
@@ -13,7 +14,9 @@ interface LessonQuestions {
 function showProgress(holder: HTMLElement): void {
   const { predictions, exercises }: LessonQuestions = JSON.parse(holder.dataset.progress!);
   const solved = (part: Question) =>
-    page.record.answers("attempt", part).some((entry) => entry.correct || part.handIn || part.isReadByHand);
+    lastCounts(part)
+      ? page.record.counted("attempt", part)
+      : page.record.answers("attempt", part).some((entry) => entry.correct);
   const counts = {
     predicted: predictions.filter((question) => page.record.prediction(question)).length,
     predictions: predictions.length,
@@ -50,6 +53,7 @@ export function startProgress(): void {
     root.querySelector<HTMLElement>("[data-unsaved]")!.hidden = record.isSaved || Boolean(host.platform);
   };
   record.addEventListener("change", () => (show(), askToPersist()), { signal });
+  record.addEventListener("saving", show, { signal });
   show();
   each("[data-record]", startRecordForm);
   each("[data-export]", (button) => button.addEventListener("click", exportRecord));

@@ -18,49 +18,64 @@ import {
   type Version,
   wasHandedIn,
 } from "./rules.ts";
+import { newId, Students } from "./students.ts";
 
 /** An entry's answer as the page's box holds it: an option may have moved. */
 export function answerNow(entry: Entry, question: Question): string {
   return entry.option ? String(optionPlace(entry, question, question.versions[0]) ?? "") : entry.answer;
 }
 
-/** The name of the note that holds an answer while it is being written. */
-export function draftOf({ page, id, revision, versions: [{ key, options, variant, place }] }: Question): unknown[] {
-  return ["draft", page, id, revision, { key, options, variant, place }];
-}
-
-function newId(): string {
-  return Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("");
-}
-
 const now = () => new Date(Date.now()).toISOString();
 
-/** The entries that were given to a question under any of its names. */
-function entriesOf({ page, id, was = [] }: Question, entries: Entry[]): Entry[] {
-  const names = [[page, id], ...was];
-  return entries.filter((entry) => names.some(([lesson, name]) => entry.page === lesson && entry.question === name));
-}
+type Named = Pick<Question, "page" | "id" | "was">;
 
-/** Fires `change` when this tab or another alters it. */
+/**
+ * The answers and notes of the student who is present. Fires `change` when any tab alters the answers or changes the
+ * student, and `saving` when the browser starts or stops refusing notes.
+ */
 export class ReaderRecord extends EventTarget {
   /** By the clock. Only `answers` has the order that decides which counts. */
   entries: Entry[] = [];
   /** Until the next change: each question's entries in order, and the variants that they answer. */
   #matched = new Map<object, [Entry, Version[]][]>();
-  #prefix: string;
-  #notes: string;
+  readonly students: Students;
+  /** That of the student whose answers this tab shows. */
+  shelf = "";
 
   constructor(readonly course: string, private readonly store: Store) {
     super();
-    // All formats lie under the same keys, since each only adds fields.
-    this.#prefix = `bellmanlab/1/${encodeURIComponent(course)}/`;
-    this.#notes = `bellmanlab-notes/1/${encodeURIComponent(course)}/`;
+    this.students = new Students(course, store);
     store.addEventListener("change", () => this.#reload());
     this.#reload();
   }
 
+  get #prefix(): string {
+    return this.students.prefix(this.shelf);
+  }
+
+  get #notes(): string {
+    return this.students.notesPrefix(this.shelf);
+  }
+
   get isSaved(): boolean {
-    return this.store.isSaved(this.#prefix);
+    return this.store.isSaved(this.students.prefix("")) && this.store.isSaved(this.#notes);
+  }
+
+  get hasWork(): boolean {
+    return this.students.hasWork(this.shelf);
+  }
+
+  /** Put this student's work aside, and bring out that of another, who may be new to this browser. */
+  changeStudent(other: Partial<Reader>): void {
+    const { name = "", student } = other;
+    this.open(this.students.find(other, this.shelf) ?? this.students.add({ id: other.id ?? newId(), name, student }));
+  }
+
+  /** Bring out the work on another shelf. */
+  open(shelf: string): void {
+    this.store.set(`${this.#prefix}reader`, this.hasWork ? JSON.stringify(this.reader) : undefined);
+    this.students.present = shelf;
+    this.#reload();
   }
 
   get reader(): Reader {
@@ -106,26 +121,44 @@ export class ReaderRecord extends EventTarget {
     return answeredVersions(entry, entry.kind, question).some(({ place }) => place === own);
   }
 
+  /** A question's entries under any of its names, oldest first, whether or not they answer it as it is now. */
+  entriesOf({ page, id, was = [] }: Named, entries = this.entries): Entry[] {
+    const names = [[page, id], ...was];
+    return inOrder(
+      entries.filter((entry) => names.some((name) => entry.page === name[0] && entry.question === name[1])),
+    );
+  }
+
   /** Answer the first of a question's `versions`. */
   add(kind: Entry["kind"], question: Question, answer: string): Entry {
-    const option = question.versions[0].options?.[Number(answer)];
-    return this.#append(kind, question, { answer, option, unread: true });
+    return this.append(this.prepare(kind, question, answer), question.was);
   }
 
   /** Take back the answers to a question of which the last counts. */
   withdraw(question: Question): Entry {
-    return this.#append("attempt", question, { answer: "", withdrawn: true });
+    return this.append(this.prepareWithdrawal(question), question.was);
   }
 
-  #append(kind: Entry["kind"], question: Question, given: Partial<Entry> & { answer: string }): Entry {
-    const { page, id, revision, versions: [{ key, variant, seen }] } = question;
+  /** An answer that is not yet in the record. */
+  prepare(kind: Entry["kind"], question: Question, answer: string): Entry {
+    const { page, id, revision, versions: [{ key, options, variant, seen }] } = question;
     const { number } = this;
+    const asked = { kind, page, question: id, key, revision: revision || undefined, variant, seen };
+    const given = { answer, option: options?.[Number(answer)], unread: true };
+    return { id: newId(), owner: this.reader.id, number, ...asked, ...given, at: now() };
+  }
+
+  prepareWithdrawal(question: Question): Entry {
+    return { ...this.prepare("attempt", question, ""), option: undefined, unread: undefined, withdrawn: true };
+  }
+
+  /** Put a prepared answer after all those to its question, which `was` once asked under other names. */
+  append(prepared: Entry, was?: Question["was"]): Entry {
     const browser = this.store.json<string>(`${this.#prefix}browser`) ?? newId().slice(0, 8);
     this.store.set(`${this.#prefix}browser`, JSON.stringify(browser));
     // From the store, since news of another tab's answer may not have come yet.
-    const turns = turnsAfter(entriesOf(question, this.#stored()), browser);
-    const asked = { kind, page, question: id, key, revision: revision || undefined, variant, seen };
-    const entry = { id: newId(), owner: this.reader.id, number, ...asked, ...given, turns, at: now() };
+    const earlier = this.entriesOf({ page: prepared.page, id: prepared.question, was }, this.#stored());
+    const entry = { ...prepared, turns: turnsAfter(earlier, browser) };
     this.put([entry]);
     return entry;
   }
@@ -144,26 +177,34 @@ export class ReaderRecord extends EventTarget {
     this.#write(entries.map((entry) => [`entry/${entry.id}`, undefined]));
   }
 
-  /** The next person at this browser is a new reader. */
+  /** The next person at this browser is a new reader. Other students' work stays. */
   erase(entries: Entry[]): void {
-    for (const key of this.store.keys(this.#notes)) this.store.set(key, undefined);
+    for (const key of this.store.keys(`${this.#notes}[`)) this.store.set(key, undefined);
     this.remove(entries);
     this.#write([["reader", undefined], ["browser", undefined]]);
   }
 
-  /** A note is what the page remembers beside the answers, such as a draft or an open hint. It is not exported. */
+  /** A note is what the page remembers beside the answers, such as a draft or an open hint. */
   note<Value>(name: unknown[]): Value | undefined {
     return this.store.json(this.#notes + JSON.stringify(name));
   }
 
   setNote(name: unknown[], value: unknown): void {
+    const { isSaved } = this;
     this.store.set(this.#notes + JSON.stringify(name), JSON.stringify(value));
+    if (isSaved !== this.isSaved) this.dispatchEvent(new Event("saving"));
+  }
+
+  /** The names and values of the notes whose names start with this word. */
+  notes<Value>(word: string): [unknown[], Value][] {
+    return this.store.keys(`${this.#notes}[${JSON.stringify(word)},`)
+      .map((key) => [JSON.parse(key.slice(this.#notes.length)), this.store.json<Value>(key)!]);
   }
 
   #matches(kind: Entry["kind"], question: Question): [Entry, Version[]][] {
     const all = question.all ?? question;
     if (!this.#matched.has(all)) {
-      const found = inOrder(entriesOf(question, this.entries))
+      const found = this.entriesOf(question)
         .map((entry): [Entry, Version[]] => [entry, answeredVersions(entry, kind, question)]);
       this.#matched.set(all, found.filter(([, versions]) => versions.length));
     }
@@ -181,6 +222,7 @@ export class ReaderRecord extends EventTarget {
   }
 
   #reload(): void {
+    this.shelf = this.students.present;
     this.entries = this.#stored().sort((one, other) =>
       Date.parse(one.at) - Date.parse(other.at) || (one.id < other.id ? -1 : 1)
     );

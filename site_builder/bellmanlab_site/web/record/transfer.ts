@@ -1,24 +1,27 @@
-// The record as text: to hand in, or to carry between browsers, the hosted site and the offline file.
+// The record as text: to hand in, or to carry between browsers, the hosted site and the offline file. No DOM is needed.
 
-import { saveFile } from "../page/dom.ts";
-import { page, t } from "../page/page.ts";
-import { type Entry, isEntry, isReader, plainly, type Reader } from "./rules.ts";
+import { draftsForExport, saveDrafts } from "./drafts.ts";
+import type { ReaderRecord } from "./record.ts";
+import { type Entry, isEntry, isReader, plainly, type Reader, wasHandedIn } from "./rules.ts";
+import { called, isSameNumber } from "./students.ts";
 
 const FORMAT = "bellmanlab-record";
 const VERSION = 3;
 export const MAX_BYTES = 5_000_000;
 
-export function recordText(indent?: number): string {
-  const { record } = page;
+/** The present student's record. What they have typed and not saved is saved first, and so is in it. */
+export function recordText(record: ReaderRecord, indent?: number): string {
   const { reader } = record;
   record.reader = reader; // Stores a new reader's id, so that a second hand-in is recognised.
-  const file = { format: FORMAT, version: VERSION, course: record.course, reader, entries: record.entries };
-  return JSON.stringify(file, null, indent);
+  saveDrafts(record);
+  // An answer that cannot be read counts for nothing, but the teacher should see it.
+  const entries = [...record.entries, ...draftsForExport(record).map(({ entry }) => entry)];
+  return JSON.stringify({ format: FORMAT, version: VERSION, course: record.course, reader, entries }, null, indent);
 }
 
-export function exportRecord(): void {
-  const { course, reader } = page.record;
-  saveFile(`${[course, reader.student, reader.name, "record"].filter(Boolean).join("-")}.json`, recordText(1));
+/** Whether the present student has answered anything in a hand-in. */
+export function hasHandIn(record: ReaderRecord): boolean {
+  return [...record.entries, ...draftsForExport(record).map(({ entry }) => entry)].some(wasHandedIn);
 }
 
 function disagree(one: Entry, other: Entry): boolean {
@@ -27,13 +30,17 @@ function disagree(one: Entry, other: Entry): boolean {
     one.question === other.question;
 }
 
-const called = ({ name, student }: Reader) => [name, student].filter(Boolean).join(", ");
-
-/** Whether a record may be another person's. Numbers decide where both have one, then names, then the browser. */
-function mayBeAnothers(here: Reader, there: Reader): boolean {
-  if (here.student && there.student) return plainly(here.student) !== plainly(there.student);
-  if (here.name && there.name) return plainly(here.name) !== plainly(there.name);
-  return Boolean(called(here)) && here.id !== there.id;
+/** Whose a record is: the present student's, another's, or that of someone whom only the student can place. */
+function whose(record: ReaderRecord, there: Reader, version: number): "same" | "other" | "unknown" {
+  const here = record.reader;
+  // Before format 3, two students at one browser had the same id.
+  if (here.id === there.id && (version >= 3 || !called(there))) return "same";
+  const names = here.name && there.name ? plainly(here.name) === plainly(there.name) : undefined;
+  if (here.student && there.student) {
+    return !isSameNumber(here.student, there.student) ? "other" : names === false ? "unknown" : "same";
+  }
+  if (record.students.find(there, record.shelf) !== undefined) return "other";
+  return names || (!called(here) && !hasHandIn(record)) ? "same" : "unknown";
 }
 
 /** Mail and chat programs add words round a pasted record. */
@@ -45,45 +52,38 @@ function parsed(text: string) {
   }
 }
 
-/** Add a record's answers to those here, and say what happened. Nothing is removed or overwritten. */
-export async function importRecord(
-  text: string,
-  confirmed: (question: string, action: string) => Promise<boolean>,
-): Promise<string> {
-  const { record } = page;
+/** Asks whether a record is the present student's, if it `mayBeSame`, or is to be opened as another student's. */
+export type AskWhose = (here: Reader, there: Reader, mayBeSame: boolean) => Promise<"same" | "other" | undefined>;
+
+export type Imported =
+  | { added: number; known: number; differingPredictions: number }
+  | "damaged"
+  | "newer"
+  | "another course"
+  | "cancelled";
+
+/** Add a record's answers to those of the student whose they are. Nothing is removed or overwritten. */
+export async function importRecord(record: ReaderRecord, text: string, ask: AskWhose): Promise<Imported> {
   const read = parsed(text);
-  if (read?.format === FORMAT && read.version > VERSION) {
-    return t("This record comes from a newer version of the course. Nothing was changed.");
-  }
+  if (read?.format === FORMAT && read.version > VERSION) return "newer";
   if (
     read?.format !== FORMAT || ![1, 2, VERSION].includes(read.version) || !isReader(read.reader) ||
     !Array.isArray(read.entries) || !read.entries.every(isEntry)
-  ) {
-    return t("This file is not a record, or it is damaged. Nothing was changed.");
-  }
-  if (read.course !== record.course) return t("This record belongs to another course. Nothing was changed.");
-  const [here, there]: Reader[] = [record.reader, read.reader];
-  const isOwn = !mayBeAnothers(here, there);
-  if (!isOwn) {
-    const question = t(
-      "This record is that of @theirs, and the answers in this browser are those of @ours. Add it only if you are both. Otherwise export and erase these answers first.",
-      { theirs: called(there) || t("someone who gave no name"), ours: called(here) },
-    );
-    if (!await confirmed(question, t("Add it to these answers"))) return t("Nothing was changed.");
-  }
+  ) return "damaged";
+  if (read.course !== record.course) return "another course";
+  const [there, { shelf }] = [read.reader as Reader, record];
+  const guess = whose(record, there, read.version);
+  const choice = guess === "same" ? guess : await ask(record.reader, there, guess === "unknown");
+  if (!choice || record.shelf !== shelf) return "cancelled"; // Another tab may have changed the student meanwhile.
+  if (choice === "other") record.changeStudent(there);
+  const here = record.reader;
+  record.reader = called(here)
+    ? { ...here, name: here.name || there.name, student: here.student || there.student }
+    : there;
   const present = record.entries;
   const known = new Set(present.map((entry) => entry.id));
   const added = (read.entries as Entry[]).filter((entry) => !known.has(entry.id));
-  const differing = present.filter((entry) => added.some((other) => disagree(entry, other))).length;
-  if (!called(here)) record.reader = there;
-  else if (isOwn) record.reader = { ...here, name: here.name || there.name, student: here.student || there.student };
+  const differingPredictions = present.filter((entry) => added.some((other) => disagree(entry, other))).length;
   record.put(added);
-  const summary = t("Answers added: @added. Already here: @known.", {
-    added: added.length,
-    known: read.entries.length - added.length,
-  });
-  const conflict = t("Predictions that differ: @count. Both answers are kept, and the earlier one counts.", {
-    count: differing,
-  });
-  return differing ? `${summary} ${conflict}` : summary;
+  return { added: added.length, known: read.entries.length - added.length, differingPredictions };
 }
