@@ -24,10 +24,13 @@ Deno.test("a program that cannot be interrupted is ended soon after its time, an
   await settled();
   equal(workers[0].ended, undefined);
   mock.timers.tick(5_000);
-  equal(await endless, { stopped: "time", restarted: true });
+  equal(await endless, { stopped: "time", restarted: true, deviceGaveOut: true });
 
   await hear({ ready: true });
   await hear({ reply: "1" });
-  equal([await next, workers.map((each) => each.ended)], [{ reply: "1", restarted: false }, [true, undefined]]);
+  equal([await next, workers.map((each) => each.ended)], [{ reply: "1", restarted: false, deviceGaveOut: false }, [
+    true,
+    undefined,
+  ]]);
   mock.timers.reset();
 });
