@@ -84,7 +84,7 @@ LEFT_OUT = {
     "hidden box": page(fenced("admonition", ":hidden:\nHIDDEN", "T")),
     "removed-text-cell": {"a.md": REMOVED + "+++\n\nWANTED"},
     "removed up to a code cell": {"a.md": REMOVED + fenced("code-cell", "1") + "WANTED"},
-    "removed past a code cell": page(REMOVED + fenced("code-cell", "1") + "HIDDEN") | myst(),
+    "removed past a code cell": page(REMOVED + fenced("code-cell", "HIDDEN") + "HIDDEN") | myst(),
     "removed in an included file": {"a.md": fenced("include", "", "_p/b.md") + "WANTED", "_p/b.md": REMOVED},
     "removed by YAML": page("+++\n:tags: [remove_cell]\n\nHIDDEN"),
     "removed-source": page(fenced("code-cell", ":mystnb: {remove_code_source: true}\nHIDDEN")),
@@ -111,6 +111,10 @@ LEFT_OUT = {
     "secret file of a secret file": homework(fenced("include", ":end-line: 1", "one.md"))
     | KEY
     | {"one.md": "x\n" + PART},
+    "hand-in's included questions": {"a.md": "---\nhand_in: true\n---\n" + fenced("include", "", "hw.md")}
+    | homework("HIDDEN", matter="title: T")
+    | toc("glob: '*'"),
+    "hidden solution's file": page(EXERCISE + fenced("solution", PART, "e", 4)) | KEY | sphinx("hide_solutions: true"),
     "secret listing": homework(fenced("literalinclude", "", "key.md")) | KEY,
     "secret download": homework("{download}`key.md`") | KEY,
     "open part of a secret file": homework(PART, fenced("include", ":end-line: 1", "key.md")) | KEY,
@@ -163,6 +167,8 @@ REFUSED = [
     (homework(PART) | KEY | {"course.toml": "lessons = ['key']"}, "key.md:1: this is listed as a lesson"),
     (homework(PART) | KEY | {"a.md": "{download}`key.md`"}, "a.md:1: this would publish `key.md`"),
     (homework(PART) | KEY | {"a.md": fenced("include", "", "key.md")}, "key.md:1: this would publish `key.md`"),
+    (homework("x") | {"a.md": fenced("include", "", "hw.md")}, "hw.md:1: this would publish `hw.md`"),
+    (KEY | {"a.md": fenced("include", ":end_before: <!--", "key.md")}, "a.md:1: `include` has no option `end_before`"),
     (LISTING | {"a.md": "[Code](key.py)"}, "a.md:1: this would publish `key.py`"),
     (homework("[Key](k.pdf)") | {"k.pdf": "", "a.md": "[K](k.pdf)"}, "a.md:1: this would publish `k.pdf`"),
     (homework("") | {"a.md": "{download}`hw.md`"}, "a.md:1: this would publish `hw.md`"),
@@ -185,6 +191,12 @@ REFUSED = [
 @pytest.mark.parametrize(("files", "expected"), REFUSED, ids=[expected for _, expected in REFUSED])
 def test_what_might_publish_a_secret_stops_the_build(write_course, files, expected):
     assert problems_of(course_of(write_course, files))[0].startswith(expected)
+
+
+@pytest.mark.parametrize("hides", [False, True])
+def test_a_lesson_stays_one_when_another_repeats_its_practice_exercise(write_course, hides):
+    files = SOLVED | sphinx(f"hide_solutions: {hides}") | {"b.md": fenced("include", ":start-at: WANTED", "a.md")}
+    assert read(write_course(files)).order == ["a", "b"]
 
 
 def test_settings_that_hide_nothing_pass(write_course):

@@ -102,4 +102,10 @@ def file_uses(tokens: Tokens, left_out: Tokens, context: CompileContext) -> list
                 add_text(f":{option}: {directive.options[option]}", secrecy_within(secrecy, context))
             if directive.name in ("literalinclude", "include", "code-cell"):
                 uses += listed_file(directive, secrecy, context)
-    return uses + [FileUse(file, start, secrecy, frozenset(text)) for (start, file, secrecy), text in texts.items()]
+    for (start, file, secrecy), text in texts.items():
+        # A passage that is included in the open does not become secret because it holds a practice exercise.
+        if lesson.hand_in or (start, file, Secrecy.OPEN) not in texts:
+            uses.append(FileUse(file, start, secrecy, frozenset(text)))
+        elif secrecy <= Secrecy.SEALED:
+            uses.append(FileUse(file, start, Secrecy.OPEN, frozenset(text)))
+    return uses

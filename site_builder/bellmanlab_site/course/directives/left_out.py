@@ -82,7 +82,7 @@ def take_out(tokens: Tokens, context: CompileContext) -> Tokens:
         is_cell = bool(directive and directive.name in CELLS)
         if start and (ends_cell(token, start) or (is_cell and not context.sources.omissions.is_mystmd)):
             start = None
-        goes = bool(start) and not is_cell
+        goes = bool(start)
         with context.noting(token.map[0] + 1 if token.map else 1):
             if token.type == "myst_block_break" and starts_removed_cell(tokens, place):
                 start = token

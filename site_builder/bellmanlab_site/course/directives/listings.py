@@ -1,5 +1,6 @@
 """Code that is shown: listings, and code cells with their outputs."""
 
+from difflib import get_close_matches
 from typing import Any
 
 from markdown_it.token import Token
@@ -12,18 +13,24 @@ from bellmanlab_site.course.directives.cells import read_live_cell
 from bellmanlab_site.course.directives.kernel import run_cells
 from bellmanlab_site.course.directives.outputs import glued_output, output_tokens, rich_output
 from bellmanlab_site.course.directives.pictures import captioned, read_image
+from bellmanlab_site.course.folder import nearest
 from bellmanlab_site.course.lesson import Link
 from bellmanlab_site.course.widgets.text import Captioned, Cell, Passage
 from bellmanlab_site.markdown.directives import Directive, directives_in
 from bellmanlab_site.markdown.parser import parse_line
 
+MARKERS = ("start-after", "start-at", "end-before", "end-at")
+CUTS = (*MARKERS, "start-line", "end-line", "lines")
 LIVE_OPTIONS = ("tags", "name", "label", "seconds")
 
 
 def excerpt(text: str, directive: Directive) -> tuple[str, int]:
     """The part of a file that an `include` or `literalinclude` asks for, and the number of lines before it."""
     options, start, end = directive.options, 0, len(text)
-    for name in ("start-after", "start-at", "end-before", "end-at"):
+    for name in sorted(options.keys() - {*CUTS, "linenos"}):  # A misspelt one would show the whole file.
+        if name.lower().startswith(("start", "end")) or get_close_matches(name.lower(), CUTS, 1, 0.8):
+            raise InputError(f"`{directive.name}` has no option `{name}`", nearest(name, CUTS))
+    for name in MARKERS:
         if marker := options.get(name, "").strip("\"'"):
             if (found := text.find(marker, start)) < 0:
                 raise InputError(f"`{directive.argument}` does not hold `{marker}`", f"Correct `:{name}:`.")
