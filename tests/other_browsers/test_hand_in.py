@@ -23,10 +23,10 @@ const shown = Number(find("#double").innerText.match(/Double (\\d+)/)[1]);
 type(find("#double [name=answer]"), String(%d * shown));
 find("#double [data-check]").click();
 await until("#double [data-state=saved]");
-let file;
-URL.createObjectURL = (blob) => (file = blob, "#");
+const made = new Promise((resolve) => URL.createObjectURL = (blob) => (resolve(blob), "#"));
 HTMLAnchorElement.prototype.click = () => {};
 find("[data-hand-in] [data-export]").click();
+const file = await made;
 localStorage.clear();
 return {shown, record: await file.text()};
 """

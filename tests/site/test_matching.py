@@ -1,5 +1,6 @@
 """Which variant a stored answer is marked against, after the teacher has edited the homework."""
 
+import html
 import json
 import re
 
@@ -130,6 +131,11 @@ def test_a_chosen_option_outlasts_new_names_and_the_publishing_of_solutions(writ
     renamed = "---\nwas: hw\n---\n" + CHOICE.replace("} q", "} sum\n:was: q")
     assert outcome(write_course({"week-1.md": renamed}), entry) == "right"
     assert outcome(write_course({"week-1.md": renamed.replace('"right"', '"yes"')}), entry) == "option"
+
+
+def test_a_renamed_lesson_and_exercise_give_each_student_the_same_variant(write_course):
+    page = pages(write_course({"week-1.md": homework(POWER.replace("} q", "} power\n:was: q, p"), "was: [hw, one]")}))
+    assert '"variants":["hw","q",3]' in html.unescape(page["en/week-1"]).replace(" ", "")
 
 
 def test_two_questions_cannot_have_the_same_answers(write_course):

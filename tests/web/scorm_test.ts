@@ -277,3 +277,19 @@ Deno.test("an answer of 60,000 characters resumes from Moodle", () => {
   session(stored, attempts(ESSAY), (record) => answer(record, ESSAY, long));
   equal(answersIn(session(stored, attempts(ESSAY)).record), [long]);
 });
+
+Deno.test("the platform keeps the order of answers and their withdrawal, whatever the clock said", () => {
+  const [kept, withdrawn] = ["kept", "withdrawn"].map((id) =>
+    question(id, { handIn: true, versions: [{ seen: { language: "en" } }] })
+  );
+  const stored: Values = {};
+  session(stored, attempts(kept, withdrawn), (record) => {
+    using _ = clockAt("2028-01-01");
+    for (const each of [kept, withdrawn]) answer(record, each, "first");
+    using _putRight = clockAt("2027-01-01");
+    answer(record, kept, "last");
+    record.withdraw(withdrawn);
+  });
+  const { record } = session(stored, attempts(kept, withdrawn));
+  equal([kept, withdrawn].map((each) => record.counted("attempt", each)?.answer), ["last", undefined]);
+});

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from bellmanlab.errors import TooLargeError
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.lesson import Lesson
+from bellmanlab_site.course.widgets.questions import Question
 from bellmanlab_site.digest import digest
 from bellmanlab_site.output.offline import offline_file
+from bellmanlab_site.output.scorm_format_2 import option_references
 from bellmanlab_site.output.target import Target
 from bellmanlab_site.output.templates import TEMPLATES, compact_json
 from bellmanlab_site.output.writer import Data, Writer
@@ -19,12 +21,20 @@ MAX_QUESTIONS = 280  # whose verdicts fit in the 4,096 characters that a platfor
 
 
 def questions_of(writer: Writer, lesson: Lesson) -> Iterator[tuple[str, Data]]:
+    can_have_format_2 = writer.course.settings.made_with in ("", "0.1.0", "0.2.0")
+
+    def version(question: Question, values: dict[str, str], place: int) -> Data:
+        references = can_have_format_2 and option_references(question, values, place)
+        return writer.version(question, variant=values, place=place) | (
+            {"references": references} if references else {}
+        )
+
     for question in (each.question for each in lesson.predictions):
-        yield "prediction", writer.identity(question, [writer.version(question)])
+        yield "prediction", writer.identity(question, [version(question, {}, 0)])
     for exercise in lesson.exercises:
         parameters = exercise.recorded_parameters()
         for parts in zip(*(variant.parts for variant in exercise.variants), strict=True):
-            versions = [writer.version(part, variant=parameters[at], place=at) for at, part in enumerate(parts)]
+            versions = [version(part, parameters[at], at) for at, part in enumerate(parts)]
             yield "attempt", writer.identity(parts[0], versions, exercise)
 
 

@@ -57,6 +57,8 @@ export interface Version {
   options?: string[];
   /** Other digests of the same options, which earlier answers may hold. */
   former?: string[][];
+  /** In a SCORM package: the option that each row of format 2 chose. See `output/scorm_format_2.py`. */
+  references?: Record<string, number>;
   seen?: Seen;
   variant?: Record<string, string>;
   place?: number;

@@ -84,7 +84,10 @@ export class PlatformRecord {
   /** The answer that earns a question's points, here or elsewhere. */
   #counted([kind, question]: Listed): { row?: Row; entry?: Entry } {
     const entry = this.record.counted(kind, question);
-    const row = entry && { ...rowOf(entry), turn: this.record.answers(kind, question).indexOf(entry) };
+    // A row does not say under which number it was given, so a hand-in's own answer must come last.
+    const answers = this.record.answers(kind, question);
+    const turn = question.handIn && kind === "attempt" ? answers.length : answers.indexOf(entry!);
+    const row = entry && { ...rowOf(entry), turn };
     const other = this.#elsewhere.find((each) => each.page === question.page && each.question === question.id);
     const rows = [row, other].filter((each) => each !== undefined).sort((one, next) => one.second - next.second);
     return other && countedAmong(rows, question) === other ? { row: other } : { row, entry };

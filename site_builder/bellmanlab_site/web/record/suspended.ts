@@ -98,13 +98,16 @@ export function resume(text: string, questions: [Entry["kind"], Question][]): { 
   const known = new Map<string, Asked>();
   for (const [kind, { page: lesson, id, was = [], revision, versions }] of questions) {
     for (const [page, question] of [[lesson, id], ...was]) {
-      for (const { key, variant, seen, place, options = [], former = [] } of versions) {
+      for (const { key, variant, seen, place, options = [], former = [], references = {} } of versions) {
         // Format 2 had no `seen`, and noted a variant's place where its values did not identify it.
         const shown = [{}, { variant }, { variant: { ...variant, "#": String(place) } }, { variant, seen }];
         const given = [{}, { withdrawn: true }, ...[options, ...former].flat().map((option) => ({ option }))];
         const asked = { kind, page, question, revision: revision || undefined, key };
         const all = shown.flatMap((each) => given.map((answer) => ({ ...asked, ...each, ...answer })));
         for (const each of all) known.set(reference(each), each);
+        for (const [name, at] of Object.entries(references)) {
+          known.set(name, { ...asked, variant: { ...variant, "#": String(place) }, option: options[at] });
+        }
       }
     }
   }
