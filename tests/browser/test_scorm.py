@@ -53,10 +53,14 @@ def base(platform):
 
 
 @contextmanager
-def launched(reader, platform, stored, student="s1", unit="short one", **options):
-    """A session in a tab that is then closed with no warning, so that only what was committed before is in `stored`."""
+def launched(reader, platform, stored, student="s1", unit="short one", items=None, **options):
+    """Log in, which clears `localStorage` in Moodle, and open the unit in a tab that is then closed with no warning.
+
+    So only what was committed before is in `stored`. `items` are in `localStorage` when the unit opens.
+    """
     stored |= {"cmi.core.student_id": student, "cmi.core.student_name": "Li, Lei"}
-    start = f"var API = strictPlatform({json.dumps(stored)}, {json.dumps(options)})"
+    start = f"localStorage.clear(); Object.assign(localStorage, {json.dumps(items)});"
+    start += f"var API = strictPlatform({json.dumps(stored)}, {json.dumps(options)})"
     (platform / "index.html").write_text(FRAME.format(script="strict.js", start=start, unit=f"{unit}/index.html"))
     (tab := reader.context.new_page()).goto(reader.base)
     reader.page = tab.frames[1]
@@ -98,7 +102,7 @@ def test_work_resumes_on_another_computer_and_is_kept_apart_on_a_shared_one(brow
         expect(frame.locator("[data-platform]")).to_contain_text("for review")
 
 
-def test_a_preview_and_an_earlier_attempt_leave_nothing_and_an_answer_outlasts_the_network(browser, platform, base):
+def test_a_preview_and_an_earlier_attempt_leave_nothing_and_work_outlasts_outages_and_logins(browser, platform, base):
     stored = {}
     with Reader(browser, base, python=False) as reader:
         with launched(reader, platform, {}):
@@ -115,6 +119,9 @@ def test_a_preview_and_an_earlier_attempt_leave_nothing_and_an_answer_outlasts_t
             frame.page.evaluate("API.server = 'working'")
             reader.context.set_offline(False)
             expect(frame.locator("[data-platform]")).to_be_hidden()
+            frame.locator("#double input").fill("a draft")
+        with launched(reader, platform, stored) as frame:
+            expect(frame.locator("#double input")).to_have_value("a draft")
     with Reader(browser, base, python=False) as reader, launched(reader, platform, stored) as frame:
         expect(frame.locator('bl-predict input[value="0"]')).to_be_checked()
 
@@ -126,12 +133,13 @@ def test_attempts_of_release_0_2_0_open_whole(browser, platform, base, tmp_path)
     for lesson in old["platform"]:
         with zipfile.ZipFile(build_file(tmp_path / "course", tmp_path / "zips", lesson, SCORM)[1]) as package:
             package.extractall(platform / lesson)
+    stored = old["platform"]["hw"]
+    with Reader(browser, base, python=False) as reader, launched(reader, platform, stored, "ann", "hw") as frame:
+        expect(frame.locator("#triple input")).to_have_value("69")
+        expect(frame.locator("#triple kbd")).to_have_text("23")
     with Reader(browser, base, python=False) as reader:
-        with launched(reader, platform, old["platform"]["hw"], "ann", "hw") as frame:
-            expect(frame.locator("#triple input")).to_have_value("69")
-            expect(frame.locator("#triple kbd")).to_have_text("23")
-            frame.evaluate("items => (localStorage.clear(), Object.assign(localStorage, items))", old["browser"])
-        with launched(reader, platform, stored := old["platform"]["practice"], "ann", "practice") as frame:
+        stored = old["platform"]["practice"]
+        with launched(reader, platform, stored, "ann", "practice", old["browser"]) as frame:
             expect(frame.locator("#double input")).to_have_value("42")
             frame.page.wait_for_function("API.committed['cmi.suspend_data'].length > 4096")
     assert (stored["cmi.core.score.raw"], stored.get("cmi.interactions.2.id")) == ("0", None)

@@ -28,15 +28,14 @@ export interface Host {
   script(name: string): Promise<void>;
 }
 
-/** The parts of a host that both editions make in the same way. `scope` and `isLasting` are as for a `Store`. */
+/** The parts of a host that both editions make in the same way. `scope` is that of its stores. */
 export function commonHost(
   pages: Pages,
   router: Router,
   scope: string,
-  isLasting = true,
 ): Omit<Host, "launch" | "resource" | "script" | "engine"> {
   return {
-    store: new Store("localStorage", scope, isLasting),
+    store: new Store("localStorage", scope),
     session: new Store("sessionStorage", scope),
     query: () => new URLSearchParams(router.query),
     setQuery: (query) => router.query = query.toString(),

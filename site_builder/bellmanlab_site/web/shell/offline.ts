@@ -1,5 +1,6 @@
 // The offline file's script: show the page that the address names, from the payloads in the file itself.
 
+import { BackedStore } from "./backed_store.ts";
 import { Engine } from "./engine.ts";
 import { boot, commonHost, type Host, parsed, preferredLanguage, RUNTIME, start } from "./host.ts";
 import { fromBase64, gunzip, moduleAddress, unpackText } from "./packing.ts";
@@ -73,6 +74,7 @@ const pages: Pages = {
     const started = holder.firstElementChild;
     if (site.needPython.includes(page)) await boot(host);
     await (app ??= script("app"));
+    await attemptStore?.opened;
     if (holder.firstElementChild === started) start(host);
   },
 };
@@ -84,8 +86,10 @@ function storageScope(): string {
 const holder = document.querySelector<HTMLElement>("#pages")!;
 const router = new Router(pages);
 const platform = site.scorm ? Platform.connect() : undefined;
+const attemptStore = platform && new BackedStore(platform.scope, platform.isRecording);
 const host: Host = {
-  ...commonHost(pages, router, platform?.scope ?? storageScope(), platform?.isRecording),
+  ...commonHost(pages, router, platform?.scope ?? storageScope()),
+  ...attemptStore && { store: attemptStore },
   platform,
   engine: new Engine(() => host.launch()),
   async launch(...further) {

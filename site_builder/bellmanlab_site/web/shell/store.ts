@@ -12,7 +12,7 @@ export class Store extends EventTarget {
   constructor(
     private readonly area: "localStorage" | "sessionStorage",
     private readonly scope = "",
-    private readonly isLasting = true,
+    protected readonly isLasting = true,
   ) {
     super();
     const changed = () => this.dispatchEvent(new Event("change"));
