@@ -63,13 +63,19 @@ def test_two_students_hand_in_their_own_answers(student, marks):
     page.locator("#shown [data-hint]").click()
     page.locator("#why textarea").fill("Ada's essay")
 
+    (left_open := student.context.new_page()).goto(page.url)
+    expect(left_open.locator("#why textarea")).to_have_value("Ada's essay")
+
     page.locator("[name=reader]").fill("Bo")
     give_number(student, BO)
     expect(page.locator("[data-who]")).to_contain_text(f"belong to Ada, {ADA}")
     expect(page.locator("#why")).to_have_attribute("inert", "")
     page.locator("[data-other-student]").click()
-    expect(page.locator("#why textarea")).to_be_empty()
-    expect(page.locator(".hint")).to_have_count(0)
+    for tab in (page, left_open):
+        expect(tab.locator("[name=student]")).to_have_value(BO)
+        expect(tab.locator("#why textarea")).to_be_empty()
+        expect(tab.locator("#shown input")).to_be_empty()
+        expect(tab.locator(".hint")).to_have_count(0)
     student.submit("keyed", 1)
     expect(page.locator("[data-hand-in]")).to_contain_text(f"1 of 4. The file will hold the answers of Bo, {BO}.")
     second = export(student)

@@ -8,8 +8,9 @@ import pytest
 
 from bellmanlab_site.report.matching import Match, by_any_name, items_of
 from bellmanlab_site.report.rules import Entry
+from bellmanlab_site.report.write import write_report
 from tests.support.courses import pages, read, unsealed
-from tests.support.records import answerer, entry_of
+from tests.support.records import answerer, entry_of, record_of, totals
 
 
 def homework(body, matter=""):
@@ -37,6 +38,7 @@ SWAPPED = '[{"w": Text("smaller"), "f": min}, {"w": Text("larger"), "f": max}]'
 GOAL = exercise(GOALS, "f(18, 4)", "Which is {py}`w`?")
 MODELS = '[{"model": model.with_rewards([r, 0, 0, 0])} for r in %s]'
 PICTURE = ("2 * solve(model, 0).values['camp']", "Double it.\n:::{model}\n:::")
+TABLE = exercise("", "18", 'Double it.\n:::{show} Table([Text("Size")], [[9]], caption="One row")\n:::')
 # The first variant's answer is 18 before each edit. The outcomes are those of the answers 18 and 1.
 MARKED, UNMARKED = ("right", "wrong"), ("numbers", "numbers")
 EDITS = {
@@ -53,6 +55,8 @@ EDITS = {
     "words removed": (GOAL, GOAL.replace(GOALS, f"{GOALS}[1:]"), UNMARKED),
     "pictures reordered": (exercise(MODELS % "(9, 8)", *PICTURE), exercise(MODELS % "(8, 9)", *PICTURE), MARKED),
     "a picture replaced": (exercise(MODELS % "(9, 8)", *PICTURE), exercise(MODELS % "(7, 8)", *PICTURE), UNMARKED),
+    "a table reworded": (TABLE, TABLE.replace("Size", "Amount").replace("One row", "A row"), MARKED),
+    "a table's number replaced": (TABLE, TABLE.replace("[[9]]", "[[8]]"), UNMARKED),
     "another id": (POWER, exercise(PAIRS, "a**b + 10", TEXT, ":was: q\n", "power"), MARKED),
     "split": (
         POWER,
@@ -136,6 +140,19 @@ def test_a_chosen_option_outlasts_new_names_and_the_publishing_of_solutions(writ
 def test_a_renamed_lesson_and_exercise_give_each_student_the_same_variant(write_course):
     page = pages(write_course({"week-1.md": homework(POWER.replace("} q", "} power\n:was: q, p"), "was: [hw, one]")}))
     assert '"variants":["hw","q",3]' in html.unescape(page["en/week-1"]).replace(" ", "")
+
+
+def test_the_marks_stay_when_a_lesson_is_renamed_and_a_skipped_exercise_is_answered_from_its_solution(
+    write_course, tmp_path
+):
+    body = POWER + exercise("", "42", "Skipped.", name="skipped")
+    folder = write_course({"hw.md": homework(body)})
+    entries = [answerer(folder, "en/hw")("q", "18")]
+    entries.append(answerer(write_course({"hw.md": body}), "en/hw")("skipped", "42"))
+    (folder / "hw.md").unlink()
+    (file := tmp_path / "record.json").write_text(record_of(entries, student="1"))
+    write_report([file], write_course({"week-1.md": f"---\nwas: hw\n---\n{body}"}), tmp_path / "report")
+    assert totals(tmp_path / "report") == {"1": "1"}
 
 
 def test_two_questions_cannot_have_the_same_answers(write_course):

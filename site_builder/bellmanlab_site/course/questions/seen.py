@@ -32,7 +32,8 @@ def contents(value: object) -> Iterator[str | Text]:
             yield from contents(list(value.items()))
         case _ if is_dataclass(value) and not isinstance(value, MDP):
             # A later release may give a block more settings, so one that keeps its default is left out.
-            given = ((getattr(value, each.name), each.default) for each in fields(value) if each.compare)
+            shown = (each for each in fields(value) if each.compare and each.name != "caption")
+            given = ((getattr(value, each.name), each.default) for each in shown)
             yield from contents([inner for inner, default in given if inner is not default])
         case _:
             yield canonical(value)
