@@ -7,7 +7,7 @@ import gymnasium
 import pytest
 
 from bellmanlab import MDP, evaluate, from_gymnasium
-from bellmanlab.learning import q_learning, sarsa
+from bellmanlab.learning import monte_carlo_control, q_learning, sarsa
 from tests.learning.support import last
 
 
@@ -47,3 +47,10 @@ def test_with_no_discount_q_learning_does_not_settle_on_a_loop():
 def test_a_run_with_no_end_learns_too():
     model = model_of("CliffWalking-v1")
     assert last(islice(q_learning(model, 1, episodes=None), 1000)).values[36] == pytest.approx(-13, abs=0.01)
+
+
+def test_monte_carlo_control_leaves_a_loop_within_an_episode():
+    # Waiting looks best at first, and nothing is tried at random. Only the return of the loop itself can say otherwise.
+    model = MDP.from_outcomes([("s", "wait", "s", 1, -1), ("s", "go", "end", 1, -5)], ["end"])
+    learned = last(monte_carlo_control(model, 1, episodes=1, epsilon=0, initial={"s": {"wait": 0, "go": -5}}))
+    assert (learned.steps, learned.cut_short, learned.policy["s"]) == (1001, False, "go")

@@ -184,14 +184,14 @@ def monte_carlo_control(
     q, step_size = action_values(run, SLOW_DECAY)
     explore = Exploration(run, epsilon)
     for chance in explore.schedule():
-        moves = list(run.play(explore.epsilon_greedy(q, chance)))
-        ahead = q[moves[-1][3]] if moves else [0]  # It is 0 unless a time limit cut the episode short.
-        rest = (1 - chance) * max(ahead) + chance * mean(ahead)
-        seen = set()
-        for (state, action, *_rest), target in zip(moves, discounted_sums(moves, run.gamma, rest), strict=True):
-            if every_visit or (state, action) not in seen:
-                q[state][action] += step_size(state, action) * (target - q[state][action])
-            seen.add((state, action))
+        for moves in run.play_in_stretches(explore.epsilon_greedy(q, chance)):
+            ahead = q[moves[-1][3]]  # It is 0 if the episode has ended.
+            rest = (1 - chance) * max(ahead) + chance * mean(ahead)
+            seen = set()
+            for (state, action, *_rest), target in zip(moves, discounted_sums(moves, run.gamma, rest), strict=True):
+                if every_visit or (state, action) not in seen:
+                    q[state][action] += step_size(state, action) * (target - q[state][action])
+                seen.add((state, action))
         yield run.result()
 
 

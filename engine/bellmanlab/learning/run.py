@@ -27,6 +27,7 @@ from bellmanlab.text import Text
 EPISODES = 1000
 CONTROL_EPISODES = 10_000
 LONGEST_EPISODE = 1_000_000
+LONGEST_STRETCH = 1000
 
 Result = TypeVar("Result", bound=Episode)
 Earlier = TypeVar("Earlier", bound=Episode)
@@ -88,7 +89,8 @@ class Run(Generic[Result]):
 
     def __init__(self, kind: type[Result], source: SourceLike, gamma: Written | None, settings: Settings) -> None:
         for name in settings.keys() - Settings.__annotations__.keys():
-            raise InputError(f"“{name}” is not a setting of this learner.", choices(name, [*Settings.__annotations__]))
+            known = [*Settings.__annotations__, *(["epsilon"] if issubclass(kind, ControlEpisode) else [])]
+            raise InputError(f"“{name}” is not a setting of this learner.", choices(name, known))
         self._kind, self.settings, self.exact = kind, settings, settings.get("exact", False)
         check_flags(exact=self.exact, action_mask=settings.get("action_mask", True))
         self._watch = settings.get("watch")
@@ -166,6 +168,15 @@ class Run(Generic[Result]):
     def play(self, act: Actor) -> Iterator[Move]:
         """Yield the moves of one episode, as `(state, action, reward, next_state)`."""
         return self._telling(self._watch, self._play(act)) if self._watch is not None else self._play(act)
+
+    def play_in_stretches(self, act: Actor) -> Iterator[list[Move]]:
+        """Yield the moves of one episode as a list or, if it has no time limit and is very long, as several.
+
+        A learner that waits for the end cannot leave a loop until it has learned from it.
+        """
+        moves, length = self.play(act), None if self._max_steps or self.source.length else LONGEST_STRETCH
+        while stretch := list(islice(moves, length)):
+            yield stretch
 
     def play_ahead(self, act: Actor) -> Iterator[tuple[int, int, Scalar, int, int]]:
         """Yield the moves of one episode, each followed by the action that is really taken next."""
