@@ -70,7 +70,7 @@ def test_storms_questions_get_storms_answers(direction, tmp_path):
         total = bl.from_storm(built, reward="r", goal="goal", minimise=direction == "min")
         for question, values in (
             (f'P{direction}=? [F "goal"]', bl.solve(reach, 1).values),
-            *((f'P{direction}=? [F<={k} "goal"]', bl.finite_horizon(reach, 1, k).values) for k in (1, 3)),
+            *((f'P{direction}=? [F<={k} "goal"]', bl.finite_horizon(reach, 1, k).values) for k in (0, 1, 3)),
         ):
             assert [str(values[state]) for state in range(built.nr_states)] == storms(question)
         # In fractions Storm has no infinity, so its chance of arriving says where the total is infinite.
@@ -84,4 +84,21 @@ def test_storms_questions_get_storms_answers(direction, tmp_path):
         assert [math.inf if each is None else each for each in own] == expected
         assert all(solution.q[state][action] == solution.values[state] for state, action in solution.policy.items())
         kinds |= {each == math.inf for each in expected if each}
-    assert kinds == {True, False}
+        assert bl.evaluate(reach, 1, "uniform", horizon=0).values == bl.finite_horizon(reach, 1, 0).values
+        for write, name in (bl.to_toml, "m.toml"), (bl.to_csv, "m.csv"):
+            try:
+                again = bl.solve(bl.read_model(write(total), name), 1).values
+            except bl.InputError as refusal:
+                assert "miss the goal" in str(refusal) or math.inf in expected
+            else:
+                assert [again[state] for state in range(built.nr_states)] == expected
+                kinds.add("written")
+    assert kinds == {True, False, "written"}
+
+
+def test_a_quantity_is_not_counted_in_an_absorbing_state_by_guesswork():
+    arrays = [[[0.5, 0.5]], [[0, 1]]], [7, 0]
+    with pytest.raises(bl.InputError, match="not declared terminal"):
+        bl.evaluate_quantities(bl.from_arrays(*arrays, axes="sat"), 1, "uniform", {"years": 1}, horizon=9)
+    declared = bl.from_arrays(*arrays, axes="sat", terminal=[1])
+    assert bl.evaluate_quantities(declared, 1, "uniform", {"years": 1})["years"].values[0] == 2

@@ -197,3 +197,17 @@ def test_small_numbers_and_fixed_objects_are_no_slips():
     assert bl.solve(halving, 1).values[1.0] == 100
     one, other = Plain(0), Plain(0)
     assert bl.solve(step(one, other, 4), 1).values[one] == 4
+
+
+def test_results_join_a_table_by_its_column_of_states():
+    solution = bl.solve(bl.MDP.from_outcomes([(5, "go", 3, 1, 1), (3, "stop", 0, 1, 7)], [0]), 1)
+    table = pd.DataFrame({"state": [3, 5]})
+    joined = table.join(solution.values.to_pandas(), on="state").join(solution.policy.to_pandas(), on="state")
+    assert joined.to_dict("list") == {"state": [3, 5], "value": [7, 8], "policy": ["stop", "go"]}
+
+
+def test_a_tuple_finds_its_state_after_a_round_trip_through_a_table():
+    model = bl.MDP.from_outcomes([((0, 1), "go", (1, 1), 1, 4)], [(1, 1)])
+    assert bl.solve(bl.read_model(bl.to_csv(model), "m.csv"), 1).values[0, 1] == 4
+    with pytest.raises(bl.InputError, match="for each action"):
+        model.with_details(costs={"wear": {(0, 1): 1}})

@@ -65,7 +65,7 @@ def _by_row(model: MDP, name: str, amounts: Any) -> Array:
     if isinstance(amounts, str) and (amounts in model.costs or model.find_action(amounts) is not None):
         return row_costs(operator, amounts)
     if isinstance(amounts, str) or not isinstance(amounts, Iterable):
-        return np.where(acting, operator.vector(amounts)[model.row_state], 0)
+        return _before_the_end(model, name, np.where(acting, operator.vector(amounts)[model.row_state], 0))
     if hasattr(amounts, "iloc") and amounts.ndim == 2:  # type: ignore[attr-defined]
         amounts = {state: row.dropna().to_dict() for state, row in amounts.iterrows()}  # type: ignore[attr-defined]
     if isinstance(amounts, Mapping):
@@ -84,3 +84,12 @@ def _by_row(model: MDP, name: str, amounts: Any) -> Array:
         cause = f"“{name}” has an amount in “{model.label(int(counted.argmax()))[0]}”, which is terminal."
         raise InputError(cause, "Nothing is counted after the end. To count steps there, give the state an action.")
     return np.asarray(rows)
+
+
+def _before_the_end(model: MDP, name: str, rows: Array) -> Array:
+    """Refuse to guess whether the steps in an absorbing state count: it may stand for the dead or for the cured."""
+    if (counted := (rows != 0) & model.is_ending[model.row_state]).any():
+        state = model.label(int(counted.argmax()))[0]
+        cause = f"“{name}” would go on counting in “{state}”, which is never left and is not declared terminal."
+        raise InputError(cause, "Declare it with `terminal=` to stop there, or give the amounts by state.")
+    return rows

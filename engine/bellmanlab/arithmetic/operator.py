@@ -189,6 +189,13 @@ class Operator(ABC):
             raise InputError(cause, Text("Give one value for each state."))
         return v
 
+    def final_values(self, given: ValuesLike | NegatedValues, *, allow_infinite: bool = False) -> Array:
+        """What each state is worth with no step left. By default that is 0, except in a goal of Storm's."""
+        v = self.vector(given, allow_infinite=allow_infinite)
+        if (given.given if isinstance(given, NegatedValues) else given) is None and (goals := list(self.model.goals)):
+            v[goals] = self.rewards[self.model.first_row[goals]]
+        return v
+
     def chances(self, policy: Policy) -> Array:
         """The probability of each row that a random policy uses, in this arithmetic."""
         assert policy.chances is not None

@@ -92,12 +92,22 @@ def _read_cost(model: Layout, name: str, entries: Any) -> dict[tuple[str, str], 
     for key, entry in as_table(entries, name).items():
         if isinstance(entry, Mapping):
             special |= {model.row(key, action): amount for action, amount in entry.items()}
+        elif _is_only_a_state(model, key):
+            hint = "Give its amount for each action, as `{state: {action: amount}}`."
+            raise InputError(f"In the cost “{name}”, the state “{key}” has no action.", hint)
         elif isinstance(key, tuple) and len(key) == 2 and model.find_action(key) is None:
             special[model.row(*key)] = entry
         else:
             action = model.find_action(model.action_name(key))
             amounts |= dict.fromkeys(np.flatnonzero(model.row_action == action).tolist(), entry)
     return {model.label(row): parse_number(amount) for row, amount in (amounts | special).items()}
+
+
+def _is_only_a_state(model: Layout, key: object) -> bool:
+    """Whether a tuple is a state, and can be neither an action nor a pair of a state and an action."""
+    if not isinstance(key, tuple) or not key or model.find(key) is None:
+        return False
+    return model.find_action(key) is None and model.find(key[0]) is None
 
 
 def _read_names(known: list[str], names: object) -> dict[str, dict[str, str]]:

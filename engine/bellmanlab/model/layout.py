@@ -65,7 +65,9 @@ def _find(index: Mapping[Any, int], key: object) -> int | None:
             return index.get(plain_key(key))
         except TypeError:
             return None
-    return index.get(as_key(key)) if place is None else place
+    if place is None:  # A table holds a tuple as its text.
+        return index.get(str(plain_key(key)) if type(key) is tuple else as_key(key))
+    return place
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,9 +97,8 @@ class Layout:
     own_actions: Sequence[Any] | None = None
     notes: tuple[Text, ...] = ()  # warnings from reading the model
     minimise: bool = False
-    endless_total: float = (
-        0.0  # If this is infinite, it is the total at γ = 1 of every run that never ends, as in Storm.
-    )
+    endless_total: float = 0.0  # If infinite, it is the total at γ = 1 of every run that never ends, as in Storm.
+    goals: tuple[int, ...] = ()  # states that pay their one reward even with no step left, as Storm's goals do
 
     def __post_init__(self) -> None:
         # SciPy's sparse products take these arrays without a copy only as 32-bit integers.

@@ -106,7 +106,7 @@ class MDP(Layout):
         if len(rewards) != len(self.row_action):
             raise InputError(f"There are {len(rewards)} rewards for {len(self.row_action)} rows.", "Give one for each.")
         reward = Repeated(Column.from_written(rewards), self.first_outcome)
-        return replace(self, reward=reward, grid=None, endless_total=0.0)
+        return replace(self, reward=reward, grid=None, endless_total=0.0, goals=())
 
     def by_name(self) -> "MDP":
         """Return a copy whose results give every state and action by its name, as a page shows them."""
@@ -147,5 +147,6 @@ class MDP(Layout):
 def check_model(model: MDP) -> MDP:
     """Refuse what is not a model."""
     if not isinstance(model, MDP):
-        raise InputError(f"A {type(model).__name__} is not a model.", "Make one with `load` or `from_arrays`.")
+        readers = "`from_gymnasium(env)`" if hasattr(model, "observation_space") else "`load` or `from_arrays`"
+        raise InputError(f"A {type(model).__name__} is not a model.", f"Make one with {readers}.")
     return model

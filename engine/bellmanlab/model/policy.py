@@ -88,7 +88,7 @@ class Policy(StateView[Any]):
         labelled = super().to_pandas()
         if self.deterministic:
             actions = objects([*self.model.action_keys, None])  # a terminal state's −1 finds the last
-            return type(labelled)(actions[self.array], labelled.index, dtype=object)
+            return type(labelled)(actions[self.array], labelled.index, dtype=object, name="policy")
         return labelled
 
 

@@ -139,7 +139,7 @@ class StateView(Mapping[Any, Entry]):
         array = np.asarray(self)
         states = _pandas_index(self.model.state_keys, "state")
         if array.ndim == 1:
-            return pd.Series(array, states)
+            return pd.Series(array, states, name="value")
         return pd.DataFrame(array, states, _pandas_index(self.model.action_keys, "action"))
 
     def __repr__(self) -> str:

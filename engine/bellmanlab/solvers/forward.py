@@ -87,7 +87,7 @@ class HorizonProblem(Problem[HorizonEvaluation]):
     def in_fractions(self, work: Work | None) -> HorizonEvaluation:
         operator, transitions = ExactOperator(self.model, self.gamma), Transitions.in_fractions(self.policy)
         _pay_for_fractions(transitions, self.horizon, self.gamma, work or Work())
-        v = operator.vector(self.final)
+        v = operator.final_values(self.final)
         for _ in range(self.horizon):
             later = np.add.reduceat(transitions.chances * v[transitions.targets], transitions.first[:-1])
             v = transitions.rewards + later * self.gamma
@@ -96,7 +96,7 @@ class HorizonProblem(Problem[HorizonEvaluation]):
     def in_floats(self, tolerance: Tolerance) -> HorizonEvaluation:
         """Each step passes on γ times the error so far, and adds its own rounding."""
         operator = FloatOperator(self.model, self.gamma)
-        transitions, v = Transitions.in_floats(operator, self.policy), operator.vector(self.final)
+        transitions, v = Transitions.in_floats(operator, self.policy), operator.final_values(self.final)
         _check_steps(self.horizon, MAX_OPERATIONS // (len(transitions.sources) + STEP_OVERHEAD))
         matrix = Sparse(transitions.first.astype(np.int32), transitions.targets, transitions.chances, len(v))
         reward_size, error = largest(transitions.reward_sizes), transitions.roundoff * largest(v)

@@ -174,7 +174,7 @@ def _periods(model: MDP | Sequence[MDP], horizon: int | None) -> tuple[list[MDP]
 def _backward_induction(
     operators: list[Operator], last: Operator, final: ValuesLike, tolerance: Tolerance | None
 ) -> Plan:
-    end = last.vector(final, allow_infinite=True)
+    end = last.final_values(final, allow_infinite=True)
     if (end == inf).any():
         hint = "Give a number. To forbid ending in a state, give -inf, or inf if the model minimises."
         raise InputError("A final value cannot be infinitely good.", hint)

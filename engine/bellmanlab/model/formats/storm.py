@@ -67,6 +67,7 @@ def from_storm(
         builder.add_terminal(END)
     start = dict.fromkeys(built.initial_states, f"1/{len(built.initial_states)}")
     layout = replace(builder.build(), endless_total=inf if labels and paid else 0.0)
+    layout = replace(layout, goals=() if paid else tuple(map(layout.index, sorted(goals))))
     return MDP.from_layout(layout).with_details(**{"start": start or None, "minimise": minimise} | details)
 
 

@@ -9,16 +9,30 @@ from dataclasses import asdict, replace
 from fractions import Fraction
 from typing import Any
 
+from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Scaled
 from bellmanlab.model.grid import Grid
 from bellmanlab.model.gridmap import CLIFF
 from bellmanlab.model.layout import COST_FIELDS, FIELDS
 from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import decimal_or_fraction, fraction_text
+from bellmanlab.model.structure import end_components, zero_reward_rows
 
 # A spreadsheet keeps a cell as text if it starts with an apostrophe. These are the cells that need one: formulas,
 # dates, and what would be read back as a comment.
 NEEDS_APOSTROPHE = re.compile(r"'*(?:[-=+@#]|//|[0-9]+[-/][0-9])")
+
+
+def _check_writable(model: MDP) -> None:
+    """Refuse a model of Storm's whose values would change without its rule that a missed goal totals ∞."""
+    if check_model(model).endless_total:
+        free, _ = end_components(model, zero_reward_rows(model) & (model.row_action >= 0))
+        if free.any():
+            state = model.label(int(free.argmax()))[0]
+            raise InputError(
+                f"From “{state}” one can miss the goal for ever at no cost. Storm totals that as ∞, and a file as 0.",
+                "To write the model without Storm's rule, give `model.with_rewards(model.row_rewards)`.",
+            )
 
 
 def _as_given(model: MDP) -> MDP:
@@ -43,7 +57,7 @@ def to_csv(model: MDP) -> str:
     Returns:
         Text that `read_model` reads back, without the discount, start, costs and names.
     """
-    check_model(model)
+    _check_writable(model)
     model, output = _as_given(model), io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(model.headings)
@@ -69,7 +83,7 @@ def to_toml(model: MDP) -> str:
     Returns:
         Text that `read_model` reads back as an equal model.
     """
-    check_model(model)
+    _check_writable(model)
     model, grid = _as_given(model), model.grid
     document: dict[str, Any] = {"title": model.title or None, "minimise": model.minimise or None}
     document |= {"gamma": model.gamma, "start": model.start}
