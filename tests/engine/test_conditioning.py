@@ -13,7 +13,7 @@ import bellmanlab as bl
 from bellmanlab import learning
 from bellmanlab.arithmetic import factorisation
 from bellmanlab.arithmetic.chain import Chain
-from bellmanlab.solvers import stationary
+from bellmanlab.solvers import long_run, stationary
 from tests.engine.support import distance, true_optimum, true_value
 
 REWARDS = 0, 0, 1, -1, 2, Fraction(1, 3), -(10**6), Fraction(1, 10**15)
@@ -261,3 +261,11 @@ def test_the_visits_behind_a_slow_leak_are_accurate():
     model = bl.MDP.from_outcomes([(s, "go", t, p, 0) for s, t, p in moves], ["end"], start="a")
     update = learning.expected_update(model, "1/2", "go", lambda _: 1, exact=False)
     assert update.weighting.array == pytest.approx([1 / 3, 1 / 3, 1 / 3, 0], rel=1e-13)
+
+
+def test_a_chain_with_wells_that_is_too_large_for_decimals_has_its_bias(monkeypatch):
+    monkeypatch.setattr(long_run, "reading_cost", lambda _: 10**20)
+    model = two_wells()[0]
+    rough, exact = (bl.evaluate_average(model, None, exact=exact) for exact in (False, True))
+    assert distance(rough.gain, exact.gain) <= rough.error_bound < 1e-6
+    assert distance(rough.bias, exact.bias) <= rough.bias_error_bound

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -10,13 +11,16 @@ import numpy as np
 
 from bellmanlab.arithmetic.arguments import share
 from bellmanlab.arithmetic.choice import bellman_operator
-from bellmanlab.errors import InputError
+from bellmanlab.certificates.tolerance import DEFAULT
+from bellmanlab.errors import InputError, PrecisionError, TooLargeError
 from bellmanlab.model.columns import Array, Column, gather_runs, objects, offsets
 from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written, parse_number
 from bellmanlab.model.policy import Policy, PolicyLike
+from bellmanlab.model.structure import mask
 from bellmanlab.model.views import ByAction, ByState
-from bellmanlab.solvers.evaluation import evaluate
+from bellmanlab.solvers.evaluation import Evaluation, evaluate
+from bellmanlab.solvers.precision import RESCUE_STATES
 from bellmanlab.solvers.solution import Solution
 from bellmanlab.solvers.solve import solve
 
@@ -95,7 +99,7 @@ def policy_loss(model: MDP, gamma: Written | None, policy: PolicyLike, *, optimu
         model: The MDP.
         gamma: The discount, or None for the model's own.
         policy: Anything that `as_policy` takes, such as a learner's `policy`.
-        optimum: `solve(model, gamma)`, if it is at hand. The loss is exact if this is.
+        optimum: `solve(model, gamma)`, if it is at hand. The loss is exact if this is, and has its error if not.
 
     Returns:
         The loss in each state. At γ = 1 it is `math.inf` where the policy may go on losing for ever, and None where
@@ -109,12 +113,42 @@ def policy_loss(model: MDP, gamma: Written | None, policy: PolicyLike, *, optimu
     loss = model.oriented(best.values.array - value.v)
     if not best.exact:
         loss = np.maximum(loss, 0.0)
+        counted = np.isfinite(loss) & ~mask(len(loss), np.array([*map(model.index, value.endless)], dtype=int))
+        size, error = loss[counted].max(initial=0.0), best.error_bound + value.proved_bound
+        # The values are good to eight digits, and the loss may be far smaller than they are.
+        if optimum is None and not error <= DEFAULT.allowed(size):
+            loss = _small_loss(best, value, counted, max(size - error, 0.0))
     if value.endless:
         loss = loss.astype(object)
         for state, endless in value.endless.items():
             hopeless = best.values[state] == model.worst_value  # no policy does better
             loss[model.index(state)] = 0 if hopeless else math.inf if endless.trend == "loses" else None
     return ByState(model, loss)
+
+
+def _small_loss(best: Solution, value: Evaluation, counted: Array, size: float) -> Array:
+    """The loss in the `counted` states, from values that are accurate enough for a loss of this size."""
+    model, gamma, loss = value.model, best.gamma, np.zeros(len(counted))
+
+    def difference(optimum: Solution, own: Evaluation) -> Array:
+        loss[counted] = np.maximum(model.oriented(optimum.values.array[counted] - own.v[counted]).astype(float), 0.0)
+        return loss
+
+    def within(allowed: float) -> Array:
+        optimum = best if best.error_bound <= allowed else solve(model, gamma, False, allowed)
+        own = (
+            value
+            if value.proved_bound <= allowed
+            else evaluate(model, gamma, value.policy, exact=False, tolerance=allowed)
+        )
+        return difference(optimum, own)
+
+    with suppress(PrecisionError):
+        return within(DEFAULT.allowed(size) / 2)
+    if len(model.states) <= RESCUE_STATES:
+        with suppress(TooLargeError):
+            return difference(solve(model, gamma, exact=True), evaluate(model, gamma, value.policy, exact=True))
+    return difference(best, value)
 
 
 def _best_actions(model: MDP, q: Mapping[Any, Mapping[Any, Written]], state: Any) -> list[Any]:

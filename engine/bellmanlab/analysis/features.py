@@ -98,13 +98,16 @@ def _read(model: MDP, keys: Sequence[tuple[Any, ...] | None], features: Any, num
 
 
 def _entry(features: Any, key: tuple[Any, ...]) -> Any:
-    # A model names numbered states and actions by their numbers as text, but the caller knows them as numbers.
+    # A numbered state or action may be given as its number or as its name, which is text.
     numbered = [int(part) if isinstance(part, str) and part.removeprefix("-").isdecimal() else part for part in key]
     if callable(features):
         return features(*numbered)
     for part, as_number in zip(key, numbered, strict=True):
         try:
-            features = features[as_number if isinstance(features, Mapping) and part not in features else part]
+            forms = [
+                form for form in (part, as_number, str(part)) if isinstance(features, Mapping) and form in features
+            ]
+            features = features[forms[0] if forms else part]
         except (LookupError, TypeError):
             hint = "Give them for every state that is not terminal."
             raise InputError(f"There are no features for {_described(key)}.", hint) from None

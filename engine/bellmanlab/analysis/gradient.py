@@ -1,21 +1,31 @@
 """Softmax policies, and the exact gradient of their value (Sutton and Barto, §13.2)."""
 
 from collections.abc import Container, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from math import inf
 from typing import Any
 
+import numpy as np
+
 from bellmanlab.analysis.features import Features, FeaturesLike, action_features, add, dot, read_weights, softmax
 from bellmanlab.arithmetic.chain import Chain
+from bellmanlab.arithmetic.exact import ExactOperator
+from bellmanlab.arithmetic.floating import EPSILON, FloatOperator
 from bellmanlab.arithmetic.operator import Scalar
 from bellmanlab.arithmetic.programme import start_of
-from bellmanlab.model.columns import objects
+from bellmanlab.arithmetic.work import Work
+from bellmanlab.certificates.rounding import UPWARD
+from bellmanlab.certificates.tolerance import Tolerance
+from bellmanlab.model.columns import Array, objects
 from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written, parse_number
-from bellmanlab.model.policy import Policy, PolicyLike
-from bellmanlab.solvers.evaluation import evaluate
-from bellmanlab.solvers.stationary import visits
+from bellmanlab.model.policy import Policy, PolicyLike, as_policy
+from bellmanlab.solvers.evaluation import Evaluation, evaluate_in_floats, evaluate_with
+from bellmanlab.solvers.precision import Problem, in_best_arithmetic
+from bellmanlab.solvers.solution import to_floats
+from bellmanlab.solvers.stationary import float_visits, visits
 
 
 def softmax_policy(model: MDP, weights: Any, features: FeaturesLike = None) -> Policy:
@@ -62,16 +72,63 @@ def policy_gradient(
         exact: As for `evaluate`.
 
     Returns:
-        One derivative for each weight.
+        One derivative for each weight. In floats they meet the default tolerance, as values do.
     """
-    value = evaluate(model, gamma, policy, exact=exact)
-    operator, chosen, number = value.operator, value.policy, Fraction if value.operator.exact else float
-    read = action_features(model, features, number)
-    states = model.row_state[chosen.rows]
-    visited = visits(Chain(operator, chosen), operator.vector(start_of(model)))
-    occupancy = visited[states] * (1 if chosen.chances is None else operator.chances(chosen))
-    advantages = value.q.array[chosen.rows] - value.v[states]
-    gradient = read_weights(None, read.size, number)
-    for row, factor in zip(chosen.rows.tolist(), (occupancy * advantages).tolist(), strict=True):
-        add(gradient, factor, read.vectors[row])
-    return tuple(gradient)
+    discount, chosen = check_model(model).discount(gamma), as_policy(model, policy)
+    problem = _GradientProblem(model, discount, chosen, action_features(model, features, Fraction))
+    return in_best_arithmetic(problem, exact, None)
+
+
+@dataclass
+class _GradientProblem(Problem[tuple[Scalar, ...]]):
+    """A small error in the values counts once for every visit, so floats need a bound of their own."""
+
+    model: MDP
+    gamma: Fraction
+    policy: Policy
+    features: Features
+
+    def in_fractions(self, work: Work | None) -> tuple[Scalar, ...]:
+        operator = ExactOperator(self.model, self.gamma, work)
+        advantages = self._weighted_advantages(evaluate_with(operator, self.policy))
+        visited = visits(Chain(operator, self.policy), operator.vector(start_of(self.model)))
+        gradient = read_weights(None, self.features.size, Fraction)
+        for row, factor in zip(self.policy.rows.tolist(), (visited[self._states] * advantages).tolist(), strict=True):
+            add(gradient, factor, self.features.vectors[row])
+        return tuple(gradient)
+
+    def in_floats(self, tolerance: Tolerance) -> tuple[Scalar, ...]:
+        operator, policy = FloatOperator(self.model, self.gamma), self.policy
+        value = evaluate_in_floats(operator, policy)
+        advantages = self._weighted_advantages(value)
+        rounding = np.broadcast_to(operator.row_rounding(value.v), len(operator.rewards))[policy.rows]
+        errors = (2 * value.proved_bound + rounding) * (1 if policy.chances is None else policy.float_chances)
+        # An action that is sure to be taken has no advantage at all.
+        is_sure = np.diff(policy.first)[self._states] == 1
+        advantages[is_sure] = errors[is_sure] = 0
+        visited = float_visits(Chain(operator, policy), operator.vector(start_of(self.model)))
+        terms = visited.middle[self._states] * advantages
+        errors = visited.size[self._states] * errors + visited.error[self._states] * np.abs(advantages)
+        errors += (len(terms) + 8) * EPSILON * np.abs(terms)
+        gradient, bounds = [0.0] * self.features.size, [0.0] * self.features.size
+        for row, term, error in zip(policy.rows.tolist(), terms.tolist(), errors.tolist(), strict=True):
+            for place, entry in self.features.vectors[row]:
+                gradient[place] += term * float(entry)
+                bounds[place] += error * abs(float(entry))
+        tolerance.require(float(np.max(bounds, initial=0.0)) * UPWARD, max(map(abs, gradient), default=0.0))
+        return tuple(gradient)
+
+    def rounded(self, result: tuple[Scalar, ...], tolerance: Tolerance) -> tuple[Scalar, ...]:
+        return tuple(to_floats(objects(result), tolerance)[0].tolist())
+
+    @property
+    def _states(self) -> Array:
+        """The state of each row that the policy uses."""
+        return np.asarray(self.model.row_state[self.policy.rows])
+
+    def _weighted_advantages(self, value: Evaluation) -> Array:
+        """π(a | s) (Q(s, a) − V(s)), for each row that the policy uses."""
+        advantages = value.q.array[self.policy.rows] - value.v[self._states]
+        return np.asarray(
+            advantages if self.policy.chances is None else advantages * value.operator.chances(self.policy)
+        )

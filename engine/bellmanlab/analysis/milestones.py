@@ -1,15 +1,26 @@
 """The first round of value iteration at which the policy is right, the policy is certified, or the value is."""
 
 import math
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
+
 from bellmanlab.arithmetic.arguments import REQUIRED, require
-from bellmanlab.arithmetic.operator import Scalar, ValuesLike
-from bellmanlab.errors import InputError
+from bellmanlab.arithmetic.floating import EPSILON, UNDERFLOW, FloatOperator, largest
+from bellmanlab.arithmetic.operator import ValuesLike
+from bellmanlab.arithmetic.work import QUICK_WORK, Work
+from bellmanlab.certificates.rounding import best_rounding
+from bellmanlab.errors import InputError, TooLargeError
 from bellmanlab.model.mdp import MDP, check_model
 from bellmanlab.model.numbers import Written, parse_discount, parse_number
+from bellmanlab.model.structure import mask
+from bellmanlab.solvers.horizon import FRACTIONS_A_ROW
+from bellmanlab.solvers.solution import Solution
 from bellmanlab.solvers.solve import solve
+from bellmanlab.solvers.steps import Step
 from bellmanlab.solvers.value_iteration import value_iteration
 from bellmanlab.text import Text
 
@@ -59,7 +70,7 @@ def first_rounds(
         gamma: The discount, or None for the model's own.
         tolerance: How small the error and the two bounds must be.
         initial: The first values, by default 0.
-        exact: True for fractions. With False, the rounds are those of the run in floats.
+        exact: True for fractions. With False, floats find the same rounds, and fractions only decide close calls.
         limit: The most rounds to run.
 
     Returns:
@@ -72,22 +83,83 @@ def first_rounds(
     if allowed <= 0:
         raise InputError(Text("The tolerance must be above 0."))
     optimum = solve(model, discount, exact=True)
-    found: dict[str, FirstRound] = {}
-    for step in value_iteration(model, discount, initial=initial, rounds=limit, exact=exact):
-        pending = {name for name in FirstRounds.__annotations__ if name not in found or found[name].k is None}
-        if not pending:
-            break
-        if "greedy_optimal" in pending:
-            right = optimum.optimal_actions.array[step.greedy.rows].all()
-            found["greedy_optimal"] = FirstRound(step.k, step.k) if right else FirstRound(step.k + 1, None)
-        if "loss_bound" in pending:  # the span shrinks by γ at least, and may vanish at once
-            found["loss_bound"] = _predicted(step.k, discount, 0, discount * step.span, allowed * (1 - discount))
-        if "error" in pending:
-            gaps = step.v - optimum.values.array
-            found["error"] = _predicted(step.k, discount, gaps.min(), gaps.max(), allowed)
-        if "error_bound" in pending:
-            found["error_bound"] = _predicted(step.k, discount, *step.extremes, allowed * (1 - discount))
-    return FirstRounds(**found)
+    search = _Search(optimum, allowed)
+    search.follow(value_iteration(model, discount, initial=initial, rounds=limit, exact=exact), [*search.found])
+    if search.close_calls:
+        with suppress(TooLargeError):
+            steps = value_iteration(model, discount, initial=initial, rounds=limit)
+            search.follow(_while_affordable(steps, Work(QUICK_WORK)), [*search.close_calls])
+    return FirstRounds(**search.found)
+
+
+class _Search:
+    """What has been proved so far about each first round of the exact run.
+
+    Attributes:
+        close_calls: The figures of which a run in floats could not say, in some round, whether they had been reached.
+    """
+
+    def __init__(self, optimum: Solution, allowed: Fraction) -> None:
+        self.optimum, self.allowed = optimum, allowed
+        self.found = dict.fromkeys(FirstRounds.__annotations__, FirstRound(0, None))
+        self.close_calls: set[str] = set()
+
+    def follow(self, steps: Iterable[Step], names: list[str]) -> None:
+        """Narrow the named rounds, until they are known or the steps end."""
+        drift = 0.0  # how far a step's values can be from those of the exact run
+        for step in steps:
+            rounding = 0.0
+            if isinstance(step.operator, FloatOperator):
+                drift += 0 if step.k else EPSILON * largest(step.v) + UNDERFLOW
+                rounding = best_rounding(step.operator, step.v, step.q.array, step.tv.array)
+            names = [name for name in names if self._is_open(name, step.k)]
+            if not names:
+                return
+            for name in names:
+                self._narrow(name, step, 2 * (drift + rounding))
+            drift = (float(step.operator.discount) * drift + rounding) * (1 + 4 * EPSILON)
+
+    def _is_open(self, name: str, k: int) -> bool:
+        first = self.found[name]
+        return first.k is None and (first.latest is None or k < first.latest)
+
+    def _narrow(self, name: str, step: Step, slack: float) -> None:
+        """Use one step, in which each entry of Q, of TV − V and of V − V* is within `slack` of the exact run's."""
+        old = self.found[name]
+        new = self._greedy(step, slack) if name == "greedy_optimal" else self._figure(name, step, Fraction(slack))
+        if new.earliest == step.k != new.latest:
+            self.close_calls.add(name)
+        # A figure only ever falls. But a wrong greedy policy says nothing of the rounds before it.
+        is_news = new.earliest > step.k and (name != "greedy_optimal" or old.earliest == step.k)
+        latest = min((each for each in (old.latest, new.latest) if each is not None), default=None)
+        self.found[name] = FirstRound(max(old.earliest, new.earliest) if is_news else old.earliest, latest)
+
+    def _greedy(self, step: Step, slack: float) -> FirstRound:
+        model, optimal, possible = step.model, self.optimum.optimal_actions.array, step.greedy.rows
+        if isinstance(step.operator, FloatOperator):
+            margin = 2 * slack + step.operator.row_rounding(step.v)
+            possible = np.flatnonzero(np.abs(step.q.array - step.tv.array[model.row_state]) <= margin)
+        if optimal[possible].all():
+            return FirstRound(step.k, step.k)
+        may_be_right = mask(len(model.states), model.row_state[possible[optimal[possible]]]).all()
+        return FirstRound(step.k if may_be_right else step.k + 1, None)
+
+    def _figure(self, name: str, step: Step, slack: Fraction) -> FirstRound:
+        gamma, low, high = step.operator.discount, Fraction(step.extremes[0]), Fraction(step.extremes[1])
+        if name == "error":
+            gaps = step.v - self.optimum.values.array
+            low, high = Fraction(gaps.min()), Fraction(gaps.max())
+            slack += 0 if step.operator.exact else 2 * Fraction(EPSILON) * max(high, -low)
+            return _predicted(step.k, gamma, low, high, slack, self.allowed)
+        if name == "loss_bound":  # The span shrinks by γ at least, and may vanish at once.
+            low, high, slack = Fraction(0), gamma * (high - low), 2 * gamma * slack
+        return _predicted(step.k, gamma, low, high, slack, self.allowed * (1 - gamma))
+
+
+def _while_affordable(steps: Iterable[Step], work: Work) -> Iterator[Step]:
+    for step in steps:
+        work.spend(max(each.denominator for each in step.v).bit_length(), FRACTIONS_A_ROW * len(step.model.row_action))
+        yield step
 
 
 def rounds_to_shrink(gamma: Written, factor: Written) -> int:
@@ -109,13 +181,15 @@ def rounds_to_shrink(gamma: Written, factor: Written) -> int:
     return least
 
 
-def _predicted(k: int, gamma: Fraction, low: Scalar, high: Scalar, allowed: Fraction) -> FirstRound:
-    """The first round with a norm of at most `allowed`, for a vector that lies in [low, high] at round k."""
-    largest, smallest = Fraction(max(high, -low)), Fraction(max(low, -high, 0))
-    if largest <= allowed:
+def _predicted(
+    k: int, gamma: Fraction, low: Fraction, high: Fraction, slack: Fraction, allowed: Fraction
+) -> FirstRound:
+    """The first round from k on with a norm of at most `allowed`, from the least and largest entries within `slack`."""
+    norm, smallest = max(high, -low), max(low, -high, Fraction(0)) - slack
+    if norm + slack <= allowed:
         return FirstRound(k, k)
-    earliest, latest = _rounds_needed(gamma, smallest / allowed)[0], _rounds_needed(gamma, largest / allowed)[1]
-    return FirstRound(k + max(earliest, 1), k + latest)
+    earliest = max(_rounds_needed(gamma, smallest / allowed)[0], int(norm - slack > allowed))
+    return FirstRound(k + earliest, k + _rounds_needed(gamma, (norm + slack) / allowed)[1])
 
 
 def _rounds_needed(gamma: Fraction, ratio: Fraction) -> tuple[int, int]:

@@ -1,31 +1,42 @@
 """Linear TD on average: its expected update, fixed point and stability, and the best fit (Sutton and Barto, §9.4)."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from math import inf
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from bellmanlab.analysis.features import Features, FeaturesLike, add, dot, read_weights, state_features
+from bellmanlab.analysis.features import Features, FeaturesLike, Sparse, add, dot, read_weights, state_features
+from bellmanlab.analysis.projected_equation import ProjectedEquation
 from bellmanlab.arithmetic.chain import Chain
 from bellmanlab.arithmetic.choice import bellman_operator
+from bellmanlab.arithmetic.dense import characteristic, roots_lie_left, solve_singular
+from bellmanlab.arithmetic.exact import ExactOperator
+from bellmanlab.arithmetic.floating import EPSILON, UNDERFLOW, FloatOperator
 from bellmanlab.arithmetic.operator import Operator, Scalar
 from bellmanlab.arithmetic.programme import start_of
-from bellmanlab.errors import InputError, TooLargeError
-from bellmanlab.model.columns import Array
+from bellmanlab.arithmetic.transitions import Transitions, reading_cost
+from bellmanlab.arithmetic.work import Work, too_large_for_fractions
+from bellmanlab.certificates.matrices import Enclosure
+from bellmanlab.certificates.tolerance import DEFAULT, LAST_RESORT
+from bellmanlab.errors import InputError, PrecisionError, TooLargeError
+from bellmanlab.model.columns import Array, objects
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy, PolicyLike, as_policy
 from bellmanlab.model.views import ByState
-from bellmanlab.solvers.evaluation import evaluate
-from bellmanlab.solvers.stationary import stationary, visits
+from bellmanlab.solvers.evaluation import Evaluation, evaluate, evaluate_with
+from bellmanlab.solvers.precision import RESCUE_STATES
+from bellmanlab.solvers.solution import to_floats
+from bellmanlab.solvers.stationary import float_stationary, float_visits, stationary, visits
 
 Weights: TypeAlias = tuple[Scalar, ...]
 MAX_FEATURES = {True: 40, False: 2000}  # in fractions, and in floats
 QUICK_STATES, QUICK_FEATURES = 100, 12
-ROUNDING = 1e-11  # in floats, what is smaller than this share of a matrix's largest entry counts as 0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,14 +45,27 @@ class ExpectedUpdate:
 
     operator: Operator
     policy: Policy
-    features: Features
-    weighting: ByState
+    features: Features  # always in fractions
+    given_weighting: Array | None  # in fractions, or None for the policy's own
+
+    @cached_property
+    def weighting(self) -> ByState:
+        """How often each state is updated."""
+        model, given = self.operator.model, self.given_weighting
+        if not self.operator.exact:
+            return ByState(model, self._float_weighting.middle)
+        if given is None:
+            chain, start = self._chain
+            given = stationary(chain) if start is None else visits(chain, start)
+        return ByState(model, given / _total(given))
 
     @cached_property
     def matrix(self) -> Array:
         """Σ ν(s) φ(s) (φ(s) − γ E φ(s′))ᵀ, where ν is the weighting. Sutton and Barto call it A."""
+        if not self.operator.exact:
+            return self._equation.matrix.middle
         columns = [self._weighted_sum(v - self._backup(v) + self._rewards) for v in self._columns]
-        return np.array(columns, dtype=self.operator.dtype).T
+        return np.array(columns, dtype=object).T
 
     @cached_property
     def vector(self) -> Array:
@@ -51,26 +75,38 @@ class ExpectedUpdate:
     @cached_property
     def fixed_point(self) -> Weights | None:
         """Weights that the update leaves alone, or None if there are none. Where there are many, some weights are 0."""
-        return _solve(self.matrix, self.vector)[0]
+        if self.operator.exact:
+            return self._solve(self.matrix, self.vector)[0]
+        moves = self._equation.transitions
+        rewards = Enclosure(moves.rewards, moves.roundoff * moves.reward_sizes + moves.underflow)
+        return self._proved(self._equation, rewards, lambda exact: exact.fixed_point)
 
     @cached_property
     def best_fit(self) -> Weights:
         """The weights of least `squared_error`."""
-        return self.project(self._truth)
+        if self.operator.exact:
+            return self.project(self._truth.values)
+        truth = Enclosure(self._truth.v, np.full(len(self._truth.v), self._truth.proved_bound))
+        return self._fitted(truth, lambda exact: exact.best_fit)
 
     @cached_property
     def stable(self) -> bool:
         """Whether small enough steps lead to a fixed point from any weights.
 
         They do if there is one, and each eigenvalue of `matrix` has a positive real part, but for a 0 for each
-        direction in which the update never acts. In fractions this is decided exactly.
+        direction in which the update never acts. In floats too, the verdict is proved or refused.
         """
-        solution, rank = _solve(self.matrix, self.vector)
-        if solution is None:
-            return False
         if self.operator.exact:
-            return _roots_lie_left(_characteristic(-self.matrix)[: rank + 1])
-        return bool((self.eigenvalues.real > ROUNDING * np.abs(self.matrix).max()).sum() == rank)
+            solution, rank = self._solve(self.matrix, self.vector)
+            self._spend(self.matrix, len(self.matrix) ** 4 // 4)
+            return solution is not None and roots_lie_left(characteristic(-self.matrix)[: rank + 1])
+        is_on_policy = self.given_weighting is None and (self.operator.discount < 1 or self._chain[1] is not None)
+        with suppress(TooLargeError), np.errstate(all="ignore"):
+            if (verdict := self._equation.is_stable(is_on_policy=is_on_policy)) is not None:
+                return verdict
+        with suppress(TooLargeError):
+            return self._in_fractions.stable
+        raise _undecided()
 
     @cached_property
     def eigenvalues(self) -> Array:
@@ -80,7 +116,7 @@ class ExpectedUpdate:
     def values(self, weights: Any) -> ByState:
         """V(s) = φ(s)ᵀw."""
         w = self._weights(weights)
-        v = [dot(vector, w) for vector in self.features.vectors]
+        v = [dot(vector, w) for vector in self._vectors]
         return ByState(self.operator.model, np.array(v, dtype=self.operator.dtype))
 
     def step(self, weights: Any, step_size: Written) -> Weights:
@@ -90,20 +126,108 @@ class ExpectedUpdate:
 
     def squared_error(self, weights: Any) -> Scalar:
         """Σ ν(s) (V(s) − V^π(s))²."""
-        return sum((self.weighting.array * (self.values(weights).array - self._truth.array) ** 2).tolist())
+        return sum((self.weighting.array * (self.values(weights).array - self._truth.v) ** 2).tolist())
 
     def project(self, values: Any) -> Weights:
         """The weights whose values are nearest to these, in the weighting's sum of squares."""
-        products: Array = np.array([self._weighted_sum(v) for v in self._columns], dtype=self.operator.dtype)
-        weights, _ = _solve(products, self._weighted_sum(self.operator.vector(values)), consistent=True)
+        v = self.operator.vector(values)
+        if not self.operator.exact:
+            return self._fitted(Enclosure(v, EPSILON * np.abs(v)), lambda exact: exact.project(values))
+        products: Array = np.array([self._weighted_sum(column) for column in self._columns], dtype=object)
+        weights, _ = self._solve(products, self._weighted_sum(v))
         assert weights is not None
         return weights
 
+    def _fitted(self, values: Enclosure, exactly: "Callable[[ExpectedUpdate], Weights]") -> Weights:
+        weights = self._proved(self._fit, values, exactly)
+        assert weights is not None
+        return weights
+
+    def _proved(
+        self, equation: ProjectedEquation, y: Enclosure, exactly: "Callable[[ExpectedUpdate], Weights | None]"
+    ) -> Weights | None:
+        """The solution in floats if it meets the default tolerance, or else from fractions, or else to three digits."""
+        w, error, size = np.zeros(0), inf, 0.0
+        with suppress(TooLargeError), np.errstate(all="ignore"):
+            w, error, size = equation.solve(y)
+        if not error <= DEFAULT.allowed(size):
+            with suppress(TooLargeError):
+                found = exactly(self._in_fractions)
+                return found and tuple(to_floats(objects(found))[0].tolist())
+        if not error <= LAST_RESORT.allowed(size):
+            raise _undecided()
+        return tuple(w.tolist())
+
     @cached_property
-    def _truth(self) -> ByState:
-        value = evaluate(self.operator.model, self.operator.discount, self.policy, exact=self.operator.exact)
+    def _in_fractions(self) -> "ExpectedUpdate":
+        model, work = self.operator.model, Work()
+        if len(model.states) > RESCUE_STATES or self.features.size > MAX_FEATURES[True]:
+            raise too_large_for_fractions()
+        work.pay(reading_cost(model))
+        return replace(self, operator=ExactOperator(model, self.operator.discount, work))
+
+    @cached_property
+    def _equation(self) -> ProjectedEquation:
+        assert isinstance(self.operator, FloatOperator)
+        moves = Transitions.in_floats(self.operator, self.policy)
+        return ProjectedEquation(moves, self.operator.gamma, self.features, self._float_weighting)
+
+    @cached_property
+    def _fit(self) -> ProjectedEquation:
+        return replace(self._equation, gamma=0.0)
+
+    @cached_property
+    def _float_weighting(self) -> Enclosure:
+        """The weighting, with errors that leave out a common factor, since no solution or verdict depends on that."""
+        if self.given_weighting is None:
+            chain, start = self._chain
+            shares, errors = float_stationary(chain, is_tight=True) if start is None else float_visits(chain, start)
+        else:
+            shares = (self.given_weighting / _total(self.given_weighting)).astype(float)
+            errors = UNDERFLOW * (self.given_weighting > 0)
+        total = _total(shares)
+        return Enclosure(shares / total, (errors + 2 * EPSILON * shares) / total)
+
+    @cached_property
+    def _chain(self) -> tuple[Chain, Array | None]:
+        """The policy's chain without a discount, and the start of its episodes, or None if it runs for ever."""
+        model = self.operator.model
+        operator = bellman_operator(model, 1, self.operator.exact)
+        operator.work = self.operator.work
+        chain = Chain(operator, self.policy)
+        endless = set(chain.classes[~model.is_terminal].tolist()) - {-1}
+        if not endless or model.is_terminal.any():
+            return chain, operator.vector(start_of(model))
+        if len(endless) > 1:
+            raise InputError("The policy has more than one stationary distribution.", "Give a `weighting`.")
+        return chain, None
+
+    @cached_property
+    def _truth(self) -> Evaluation:
+        model, gamma = self.operator.model, self.operator.discount
+        if self.operator.exact:
+            value = evaluate_with(self.operator, self.policy)
+        else:
+            value = evaluate(model, gamma, self.policy, exact=False)
         value.require_finite()
-        return value.values
+        return value
+
+    @cached_property
+    def _vectors(self) -> Sequence[Sparse]:
+        """The features in the operator's arithmetic."""
+        if self.operator.exact:
+            return self.features.vectors
+        return [[(place, float(entry)) for place, entry in vector] for vector in self.features.vectors]
+
+    def _solve(self, matrix: Array, right: Array) -> tuple[Weights | None, int]:
+        self._spend(matrix, len(right) ** 3)
+        return solve_singular(matrix, right)
+
+    def _spend(self, matrix: Array, count: int) -> None:
+        """Pay for operations on fractions that grow to about half the length of the matrix's determinant."""
+        if self.operator.work:
+            bits = max(Fraction(entry).denominator.bit_length() for entry in matrix.flat)
+            self.operator.work.spend(bits * len(matrix) // 2, count)
 
     @cached_property
     def _rewards(self) -> Array:
@@ -127,7 +251,7 @@ class ExpectedUpdate:
     def _weighted_sum(self, v: Array) -> Array:
         """Σ ν(s) φ(s) v(s)."""
         total = self._weights(None)
-        for factor, vector in zip((self.weighting.array * v).tolist(), self.features.vectors, strict=True):
+        for factor, vector in zip((self.weighting.array * v).tolist(), self._vectors, strict=True):
             add(total, factor, vector)
         return np.array(total, dtype=self.operator.dtype)
 
@@ -156,78 +280,30 @@ def expected_update(
         The update, with its `fixed_point`, whether that is `stable`, and the `best_fit`.
     """
     chosen = as_policy(model, policy)
+    read = state_features(model, features, Fraction)
     if exact is None:
-        exact = len(model.states) <= QUICK_STATES and state_features(model, features, float).size <= QUICK_FEATURES
-    operator, read = (
-        bellman_operator(model, gamma, exact),
-        state_features(model, features, Fraction if exact else float),
-    )
+        exact = len(model.states) <= QUICK_STATES and read.size <= QUICK_FEATURES
+    operator, shares = bellman_operator(model, gamma, exact), None
     if read.size > MAX_FEATURES[exact]:
         cause = f"In this arithmetic the expected update takes at most {MAX_FEATURES[exact]:,} features."
         raise TooLargeError(cause, "Pass exact=False, or use fewer features.")
-    shares = (
-        _on_policy(operator, chosen)
-        if weighting is None
-        else operator.vector(1 if isinstance(weighting, str) and weighting == "uniform" else weighting)
-    )
-    shares[model.is_terminal] = operator.number(0)
+    if weighting is not None:
+        is_uniform = isinstance(weighting, str) and weighting == "uniform"
+        shares = ExactOperator(model, operator.discount).vector(1 if is_uniform else weighting)
+        shares[model.is_terminal] = Fraction(0)
+    update = ExpectedUpdate(operator, chosen, read, shares)
+    _total(update.weighting.array)  # A weighting that cannot be had is refused at once.
+    return update
+
+
+def _total(shares: Array) -> Any:
     if (shares < 0).any() or not (shares > 0).any():
         raise InputError("A weighting must not be negative, nor 0 in every state.", "Give each state its share.")
-    return ExpectedUpdate(operator, chosen, read, ByState(model, shares / shares.sum()))
+    return shares.sum()
 
 
-def _on_policy(operator: Operator, policy: Policy) -> Array:
-    model = operator.model
-    chain = Chain(bellman_operator(model, 1, operator.exact), policy)
-    endless = set(chain.classes[~model.is_terminal].tolist()) - {-1}
-    if not endless or model.is_terminal.any():
-        return visits(chain, operator.vector(start_of(model)))
-    if len(endless) > 1:
-        raise InputError("The policy has more than one stationary distribution.", "Give a `weighting`.")
-    return stationary(chain).copy()
-
-
-def _solve(matrix: Array, right: Array, consistent: bool = False) -> tuple[Weights | None, int]:
-    """A solution with its free unknowns at 0, or None; and the rank. Gauss-Jordan, with the largest entry as pivot."""
-    rows, size = np.column_stack([matrix, right]), len(right)
-    rounding = 0 if rows.dtype == object else ROUNDING
-    # Features may be of very different sizes, which must not pass for rounding error.
-    scales = np.array([max(abs(row[:-1]).max(), 0) or 1 for row in rows], dtype=rows.dtype)
-    rows = rows / scales[:, None]
-    tiny = rounding * abs(rows).max(axis=0)
-    pivots: list[int] = []
-    for column in range(size):
-        rank = len(pivots)
-        best = rank + int(abs(rows[rank:, column]).argmax())
-        if abs(rows[best, column]) > tiny[column]:
-            rows[[rank, best]] = rows[[best, rank]]
-            pivot = rows[rank] / rows[rank, column]
-            rows -= np.outer(rows[:, column], pivot)
-            rows[rank] = pivot
-            pivots.append(column)
-    if not consistent and (abs(rows[len(pivots) :, -1]) > 1000 * tiny[-1]).any():
-        return None, len(pivots)
-    solution = abs(0 * right)
-    solution[pivots] = rows[: len(pivots), -1]
-    return tuple(solution.tolist()), len(pivots)
-
-
-def _characteristic(matrix: Array) -> list[Fraction]:
-    """The coefficients of det(xI − matrix), highest power first, by the Faddeev-LeVerrier recursion."""
-    identity = np.eye(len(matrix), dtype=int).astype(object)
-    coefficients, product = [Fraction(1)], 0 * identity
-    for k in range(1, len(matrix) + 1):
-        product = matrix @ (product + coefficients[-1] * identity)
-        coefficients.append(-Fraction(product.trace()) / k)
-    return coefficients
-
-
-def _roots_lie_left(coefficients: Sequence[Fraction]) -> bool:
-    """Routh's test: whether every root of the polynomial, which leads with 1, has a negative real part."""
-    upper, lower = list(coefficients[::2]), list(coefficients[1::2])
-    while lower:
-        if lower[0] <= 0:
-            return False
-        ratio = upper[0] / lower[0]
-        upper, lower = lower, [a - ratio * b for a, b in zip(upper[1:], [*lower[1:], Fraction(0)], strict=False)]
-    return True
+def _undecided() -> PrecisionError:
+    return PrecisionError(
+        "The update is too close to singular for floats to decide this, and too large for fractions.",
+        "Leave out features that nearly depend on others or that mark only very rare states, or lower the discount.",
+    )

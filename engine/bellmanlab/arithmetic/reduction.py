@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bellmanlab.arithmetic.factorisation import beyond_floats
+from bellmanlab.arithmetic.floating import EPSILON
 from bellmanlab.arithmetic.threads import MIDDLING, blas_threads_for
 from bellmanlab.arithmetic.work import Work
 from bellmanlab.model.columns import Array, gather_runs, offsets
@@ -139,6 +140,15 @@ class Reduction:
             if not SMALLEST <= counted.min(initial=1.0) <= counted.max(initial=1.0) <= 1 / SMALLEST:
                 raise beyond_floats()
         return numbers
+
+
+def reduction_error(states: int, roundoff: float) -> float:
+    """Bound the relative error of a result in floats from numbers of one sign, which came with an error of `roundoff`.
+
+    By the Markov chain tree theorem, a result is a ratio of sums of products with one factor from each state's moves.
+    Taking a state out of m changes those of m states by m + 3 unit roundoffs, and so the result by 2m(m + 3).
+    """
+    return float(np.expm1((states + 8) ** 3 * EPSILON / 2 + 2 * (states + 1) * (roundoff + EPSILON)))
 
 
 def _merged(moves: _Moves, size: int) -> _Moves:

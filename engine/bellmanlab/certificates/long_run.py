@@ -74,8 +74,8 @@ def stationary_error(transitions: Transitions, classes: Array, returns: Returns,
     return float(((2 * distance + excess) * summing).max() + summing - 1) * UPWARD
 
 
-def visits_error(chain: Chain, start: Array, counted: Array, visits: Array) -> float:
-    """Bound the sum of the errors of the discounted `visits` to the `counted` states, none of which is below 0.
+def visits_errors(chain: Chain, start: Array, counted: Array, visits: Array) -> Array:
+    """Bound the error of each of the discounted `visits` to the `counted` states, none of which is below 0.
 
     If they miss z(I − γP) = start by ρ, any y ≥ 0 with y(I − γP) ≥ |ρ| is at least their error, since (I − γP)⁻¹ has
     no negative entry. One more solve gives such a y, which is checked.
@@ -85,7 +85,7 @@ def visits_error(chain: Chain, start: Array, counted: Array, visits: Array) -> f
     imbalance = np.abs(outflow - start) + rounding + EPSILON * start
     y = np.maximum(chain.solved_visits(2 * imbalance + imbalance.mean(), counted), 0.0)
     outflow, rounding = _net_outflow(transitions, y, gamma)
-    return float(y.sum()) * UPWARD if (outflow - rounding >= imbalance)[counted].all() else np.inf
+    return np.asarray(y * UPWARD if (outflow - rounding >= imbalance)[counted].all() else y + np.inf)
 
 
 def _net_outflow(transitions: Transitions, x: Array, gamma: float) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ import numpy as np
 from bellmanlab.arithmetic.chain import Chain
 from bellmanlab.arithmetic.factorisation import beyond_floats
 from bellmanlab.arithmetic.floating import EPSILON, UNDERFLOW, largest
-from bellmanlab.arithmetic.reduction import Reduction
+from bellmanlab.arithmetic.reduction import Reduction, reduction_error
 from bellmanlab.arithmetic.transitions import Transitions, decimal_digits, reading_cost
 from bellmanlab.arithmetic.work import Work
 from bellmanlab.certificates.long_run import Returns, long_run_errors
@@ -55,9 +55,32 @@ def long_run(chain: Chain) -> LongRun:
             return found
     with suppress(TooLargeError):
         return long_run_in_decimals(chain, Work()).in_floats()
-    if found is None or not found.is_within(LAST_RESORT, size):
-        raise beyond_floats()
-    return found
+    if found is not None and found.is_within(LAST_RESORT, size):
+        return found
+    with suppress(TooLargeError):
+        if (found := _by_reduction_in_floats(chain)).is_within(LAST_RESORT, size):
+            return found
+    raise beyond_floats()
+
+
+def _by_reduction_in_floats(chain: Chain) -> LongRun:
+    """The gain and bias of a chain that is too large for decimals, with bounds that follow from the method alone.
+
+    Each mean and each total errs by a small share of the same mean or total of absolute values. That is little beside
+    a bias that is large because parts of the chain, which seldom meet, pay differently.
+    """
+    moves, classes, references = chain.transitions, chain.classes, chain.first_states
+    reduction = Reduction(moves.sources, moves.targets, moves.chances, references, Work())
+    shares = reduced_stationary(classes, moves, reduction, references)
+    g, h, _, _ = _terms(classes, moves, reduction, shares)
+    share, zero = reduction_error(len(g), moves.roundoff), 0 * g
+    rounding = moves.roundoff * largest(moves.reward_sizes) + moves.underflow
+    means = class_totals(classes, shares * np.abs(moves.rewards))[classes >= 0]
+    gain_error = (share * largest(means) * (1 + (classes < 0).any()) + rounding) * (1 + 2 * share)
+    misses = share * np.abs(moves.rewards - g) + gain_error + rounding
+    # The bias is a total on the way to a reference state, less a mean of such totals, each at most twice the bias.
+    bias_error = (2 * largest(reduction.totals(misses, zero)) + 5 * share * largest(h)) * (1 + 2 * share)
+    return LongRun(g, h, gain_error, bias_error)
 
 
 def long_run_in_decimals(chain: Chain, work: Work) -> LongRun:
