@@ -95,7 +95,7 @@ def test_a_class_hands_in_and_is_marked(browser, tmp_path):
         told = follow("homework.md", "## 3.", "## 4.", tmp_path)
         assert "no record:\n  20270003 Grace Hopper\n  20270004 Alan Turing\n" in told
         assert "not the student's own" not in told
-        assert "20270002 李雷: homework-1: for-ever: Two browsers hold different answers" in told
+        assert "20270002 李雷: homework-1: for-ever: Two records hold different answers" in told
         blank = (tmp_path / "report/to-read.csv").read_bytes().replace(b",2,,,", b",2,2,,").replace(b",1,,,", b",1,0,,")
         (tmp_path / "points.csv").write_bytes(blank.replace(b",3,,,", b",3,2.5,,"))
         follow("homework.md", "## 4.", "## 5.", tmp_path, also="late.json")

@@ -46,7 +46,8 @@ def test_a_variant_follows_the_student_from_browser_to_browser(write_course, tmp
                 assert isinstance(done, dict), done
                 shown.append(done["shown"])
                 (tmp_path / f"{language}-{factor}.json").write_text(done["record"], "utf-8")
-    told = write_report(list(tmp_path.glob("*.json")), course, tmp_path / "report")
     assert shown[0] == shown[2] != shown[1] == shown[3]
-    assert totals(tmp_path / "report") == {"S2027-甲": "2", "20270002": "0"}
-    assert "not the student's own" not in told
+    for language, marks in (("en", ("0", "2")), ("zh", ("2", "0"))):
+        told = write_report(list(tmp_path.glob(f"{language}-*.json")), course, tmp_path / "report")
+        assert totals(tmp_path / "report") == dict(zip(("s2027-甲", "20270002"), marks, strict=True))
+        assert "not the student's own" not in told

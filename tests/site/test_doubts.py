@@ -145,6 +145,16 @@ def test_an_answer_to_a_question_that_has_changed(course, save, write_course, ol
     assert "No mark is in doubt." in teacher.read("report.html")
 
 
+@pytest.mark.parametrize(("numbers", "total"), [("(11, 12)", "2"), ("(12, 11)", "2"), ("(21, 12)", "")])
+def test_an_answer_under_a_mistyped_number_never_replaces_ones_own(course, save, write_course, numbers, total):
+    own, mistyped = save("seven", "77", 0, number="1"), save("seven", "0", 1, number="7")
+    early = record_of([own, mistyped], student="7", id="ann")
+    teacher = Teacher(course, {"a": record_of([own, mistyped, save("why", "x")], student="1", id="ann"), "b": early})
+    write_course({"hw.md": HOMEWORK.replace("(11, 12)", numbers)})
+    assert teacher.marks() == {"1": "", "7": ""}
+    assert teacher.say_who(a="1", b="1") == {"1": total}
+
+
 @pytest.mark.parametrize("lessons", [[], ["first"]])
 def test_a_lesson_that_was_renamed(course, save, write_course, lessons):
     teacher = Teacher(course, {"ann": record_of([save("share", "0.87")], student="1")}, lessons=lessons)

@@ -128,7 +128,7 @@ def test_it_points_out_who_is_missing_and_what_was_copied(course, save):
     for notice in (
         "with no record:\n  9 Cy\n",
         "99 Cy: This number is not on the class list",
-        "99 Cy: Its name, Cy, is on the class list as 9 Cy.",
+        "99 Cy: in/slip.json has the name that the class list gives to 9 Cy.",
         "Di: The record has no student number",
         "7 Ann Lee: The very same saved answers came from 8 Bo (in/copy.json).",
         "not the student's own, marked all the same:\n  8 Bo (hw: double)\n",

@@ -47,7 +47,7 @@ PROGRAMS = {
     "uses up its list": HEAD + "    v = 0\n    while rewards:\n        v = rewards.pop() + gamma * v\n    return v",
     "own class": "from dataclasses import dataclass\n@dataclass\nclass A:\n    x: int\n" + RIGHT,
     "tells the time": "import datetime, time, random\ndatetime.datetime.now(), time.time(), random.random()\n" + RIGHT,
-    "cached, 900 deep": "from functools import cache\nv = cache(lambda n: n and v(n - 1))\nv(900)\n" + RIGHT,
+    "cached, deep": "from functools import cache\nv = cache(lambda n: n and v(n - 1))\nv(1000)\n" + RIGHT,
     "sleeps": "import time\nt = time.time()\ntime.sleep(0.1)\nassert .099 < time.time() - t < .101\n" + RIGHT,
     "recurs through sum": HEAD + "    return sum(discounted(rewards, gamma) for _ in 'x')",
     "draws": DRAWS,

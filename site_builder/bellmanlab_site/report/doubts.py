@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from bellmanlab.labs.display import Joined
 from bellmanlab.text import Text
-from bellmanlab_site.report.matching import Item, Mismatch
+from bellmanlab_site.report.matching import Item, Mismatch, is_under
 from bellmanlab_site.report.rules import Entry, in_order, is_before
 from bellmanlab_site.report.scripts import Answer, Doubt, Place, Script
 
@@ -40,13 +40,16 @@ def with_values(entry: Entry) -> str:
     return f"{text} ({values})" if values else text
 
 
-def might_replace(entry: Entry, chosen: Answer | None) -> bool:
+def might_replace(entry: Entry, chosen: Answer | None, numbers: Collection[str]) -> bool:
     """Return whether an entry that could not be marked would perhaps have counted in place of the chosen answer."""
     if not chosen:
         return not entry.withdrawn
     if not (entry.was_handed_in and chosen.entry.was_handed_in):
         return entry.was_handed_in
-    return not is_before(entry, chosen.entry) if entry.turns else entry.at > chosen.entry.at
+    if len(chosen.item.variants) > 1 and is_under(entry, numbers) and not is_under(chosen.entry, numbers):
+        return True
+    # Formats 1 and 2 have no owner, and only the clock to order them.
+    return not is_before(entry, chosen.entry) if entry.owner or entry.turns else entry.at > chosen.entry.at
 
 
 def outcome(answer: Answer) -> object:
@@ -62,16 +65,16 @@ def doubts_about(item: Item, script: Script, due: datetime | None) -> Iterator[D
     def doubt(cause: object, remedy: Text, entry: Entry, answer: str) -> Doubt:
         return Doubt(cause, remedy, item.place, entry, answer, item.question.points)
 
-    chosen, counted = script.deciding.get(item), script.counted.get(item)
+    chosen, counted, numbers = script.deciding.get(item), script.counted.get(item), script.student.owners
     for entry, reason, about, mismatch in reversed(script.left_out):
-        if about is item and might_replace(entry, chosen):
+        if about is item and might_replace(entry, chosen, numbers):
             if mismatch:
                 yield doubt(*MISMATCHES[mismatch], entry, with_values(entry))
             elif reason == "late" and due and entry.at > due + LATEST_BELIEVABLE:
                 cause = Text("This answer is dated @day, so the clock may have been wrong.", day=str(entry.at.date()))
                 yield doubt(cause, BY_HAND, entry, with_values(entry))
     if chosen and (rivals := [each for each in script.rivals.get(item, ()) if outcome(each) != outcome(chosen)]):
-        cause = Text("Two browsers hold different answers, and only their clocks say which was given later.")
+        cause = Text("Two records hold different answers, and only clocks say which was given later.")
         both = (f"{each.as_given or '—'} ({each.entry.at:%Y-%m-%d %H:%M %Z})" for each in (rivals[-1], chosen))
         remedy = Text("Ask which was meant, and give the points in to-read.csv.")
         yield doubt(cause, remedy, chosen.entry, "\n".join(both))
@@ -82,8 +85,8 @@ def doubts_about(item: Item, script: Script, due: datetime | None) -> Iterator[D
     if counted and counted.verdict.result == "unsure":  # A program has no verdict, and the remark says why.
         remedy = Text("Read the program, and give the points in to-read.csv.")
         yield doubt(counted.verdict.remark, remedy, counted.entry, counted.text)
-    for answer in reversed(script.answers):
-        if answer.item is item and answer.verdict.result == "unreadable" and might_replace(answer.entry, chosen):
+    for answer in (each for each in reversed(script.answers) if each.item is item):
+        if answer.verdict.result == "unreadable" and might_replace(answer.entry, chosen, numbers):
             words = Joined([Text("This answer could not be read."), answer.verdict.remark], " ")
             yield doubt(words, BY_HAND, answer.entry, answer.text)
 
@@ -141,3 +144,11 @@ def doubt_marks(scripts: Sequence[Script], items: Sequence[Item], named: Collect
             cause = Text("The record has no answer to this lesson. It may be the wrong file.")
             remedy = Text("Ask for the right file, or give the points, even 0, in to-read.csv.")
             script.doubts.append(Doubt(cause, remedy, (name, ""), out_of=worth[name]))
+
+
+def doubts_by_student(scripts: Sequence[Script]) -> dict[str, list[Doubt]]:
+    """Return the open doubts under each student's label. Unrelated records under one number may share that."""
+    found: dict[str, list[Doubt]] = {}
+    for script in (each for each in scripts if each.open_doubts):
+        found.setdefault(script.student.label, []).extend(script.open_doubts)
+    return found

@@ -56,34 +56,36 @@ def mark_by_running(course: Course, answers: Iterable[Answer]) -> None:
                 answer.verdict = verdict
 
 
-def deciding_answer(answers: Sequence[Answer], student: Student, lesson_handed_in: bool) -> Answer | None:
+def deciding_answer(answers: Sequence[Answer], numbers: set[str], lesson_handed_in: bool) -> Answer | None:
     """Return the one of a question's readable answers that counts, or the withdrawal because of which none does."""
     by_id = {each.entry.id: each for each in answers}
-    if answers and (
-        entry := answers[0].item.counted((each.entry for each in answers), student.owners, lesson_handed_in)
-    ):
+    if answers and (entry := answers[0].item.counted((each.entry for each in answers), numbers, lesson_handed_in)):
         return by_id[entry.id]
     withdrawals = in_order(each.entry for each in answers if each.entry.withdrawn)
     return by_id[withdrawals[-1].id] if withdrawals else None
 
 
+def rivals_of(chosen: Answer, answers: Sequence[Answer], student: Student, lesson_handed_in: bool) -> Iterator[Answer]:
+    """Yield what the page of each of a student's records showed as saved, unless the chosen answer replaced that."""
+    met = {each for _, ids in student.latest if chosen.entry.id in ids for each in ids}
+    for number, ids in student.latest if len(student.latest) > 1 else ():
+        shown = deciding_answer([each for each in answers if each.entry.id in ids], {number}, lesson_handed_in)
+        if shown and shown is not chosen:
+            is_replaced = shown.entry.id in met or is_before(shown.entry, chosen.entry)
+            yield from [shown] if chosen.entry.id in ids or not is_replaced else []
+
+
 def choose_answers(script: Script) -> None:
     """Find the answer that counts for each question, and any rivals that it has in the student's other records."""
-    student, readable = script.student, defaultdict[Item, list[Answer]](list)
+    readable: dict[Item, list[Answer]] = defaultdict(list)
     for answer in script.answers:
         if answer.verdict.result != "unreadable":  # which costs no attempt
             readable[answer.item].append(answer)
     handed_in = {answer.item.lesson.name for answer in script.answers if answer.entry.was_handed_in}
-    records = [{entry.id for entry in each.record.entries} for each in student.hand_ins]
     for item, answers in readable.items():
-        if not (chosen := deciding_answer(answers, student, was_saved := item.lesson.name in handed_in)):
-            continue
-        script.deciding[item] = chosen
-        met = {each for record in records if chosen.entry.id in record for each in record}
-        for record in (each for each in records if chosen.entry.id not in each):
-            rival = deciding_answer([each for each in answers if each.entry.id in record], student, was_saved)
-            if rival and rival.entry.id not in met and not is_before(rival.entry, chosen.entry):
-                script.rivals.setdefault(item, []).append(rival)
+        if chosen := deciding_answer(answers, script.student.owners, item.lesson.name in handed_in):
+            script.deciding[item] = chosen
+            script.rivals[item] = list(rivals_of(chosen, answers, script.student, item.lesson.name in handed_in))
     script.counted = {item: each for item, each in script.deciding.items() if not each.entry.withdrawn}
     script.answers = [each for each in script.answers if not each.entry.withdrawn]
 

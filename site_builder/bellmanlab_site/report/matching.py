@@ -38,6 +38,11 @@ Mismatch = Literal[
 ]
 
 
+def is_under(entry: Entry, numbers: Collection[str]) -> bool:
+    """Return whether an entry says that it was given under one of these student numbers or readers' ids."""
+    return bool(entry.number) and plain_number(entry.number) in map(plain_number, numbers)
+
+
 @dataclass(eq=False)
 class Item:
     """A prediction or a part of an exercise, in all its variants.
@@ -128,14 +133,19 @@ class Item:
 
     def is_own(self, entry: Entry, numbers: Collection[str]) -> bool:
         """Return whether an entry was given under one of a student's numbers, or to a variant that follows from one."""
-        if entry.number and plain_number(entry.number) in map(plain_number, numbers):
-            return True
-        return not self.own_places(numbers).isdisjoint(self.places(entry))
+        return is_under(entry, numbers) or not self.own_places(numbers).isdisjoint(self.places(entry))
 
     def counted(self, entries: Iterable[Entry], numbers: Collection[str], lesson_handed_in: bool) -> Entry | None:
         """Return the one of a student's matched and readable entries that counts: see `rules.counted_among`."""
         ordered = rules.in_order(entries)
-        return rules.counted_among(ordered, self.asked, lambda each: self.is_own(each, numbers), lesson_handed_in)
+        given = {place for each in ordered if is_under(each, numbers) for place in self.places(each)}
+
+        def is_own(entry: Entry) -> bool:
+            """Only an old entry, which has no number, goes by its variant's place: the list may have been reordered."""
+            own = given if entry.number else self.own_places(numbers)
+            return len(self.variants) == 1 or not own.isdisjoint(self.places(entry))
+
+        return rules.counted_among(ordered, self.asked, is_own, lesson_handed_in)
 
     def _mismatch(self, entry: Entry) -> Mismatch:
         if entry.kind != self.entry_kind or entry.revision != self.asked.revision:

@@ -55,7 +55,7 @@ def left_out(scripts: Sequence[Script], reason: str, format_1: bool = False) -> 
         for script in scripts
         for each in script.left_out
         if (each.reason, each.mismatch == "reworded") == (reason, format_1)
-        and all(doubt.entry is not each.entry for doubt in script.doubts)
+        and all(doubt.entry is not each.entry and doubt.place != (each.entry.page, "") for doubt in script.doubts)
     )
     return [f"{page}: {question} ({count})" for (page, question), count in sorted(counts.items())]
 

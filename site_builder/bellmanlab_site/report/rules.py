@@ -184,7 +184,7 @@ def counted_among(
     Args:
         answers: Those that can be read, as `in_order` sorts them.
         question: What they answer.
-        is_own: Whether an answer was given under the student's present number, or to the variant that follows from it.
+        is_own: Whether an answer was given under the student's present number, or to the same variant as one that was.
         lesson_handed_in: Whether the student has handed in any answer in this lesson. What they answered with its
             solutions open then earns nothing.
     """

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from bellmanlab.questions.variants import SPACE, plain_number
 from bellmanlab_site.report.class_list import ClassList, Listed, folded
@@ -25,7 +26,6 @@ class Student:
         is_confirmed: Whether the teacher has said whose each of their records is.
         names: Each name that their records give, by its `folded` form.
         senders: The names of the accounts from which Moodle took their records, by the records' folders.
-        owners: Each number that their records give, or else each reader's id. Their variants follow from these.
     """
 
     number: str
@@ -35,7 +35,6 @@ class Student:
     is_confirmed: bool = False
     names: dict[str, str] = field(default_factory=dict)
     senders: dict[str, str] = field(default_factory=dict)
-    owners: set[str] = field(default_factory=set)
     hand_ins: list[HandIn] = field(default_factory=list)
     entries: dict[str, Entry] = field(default_factory=dict)
 
@@ -47,6 +46,18 @@ class Student:
     def label(self) -> str:
         """A platform puts the student's name in the file's path."""
         return " ".join(filter(None, (self.number, self.name))) or self.sources[0]
+
+    @cached_property
+    def latest(self) -> list[tuple[str, set[str]]]:
+        """For each record that no other has outgrown: what its variants followed from, and its entries' ids."""
+        records = [(each.record.reader, {entry.id for entry in each.record.entries}) for each in self.hand_ins]
+        kept = (each for each in records if not any(each[1] < ids for _, ids in records))
+        return [(plain_number(reader.student) or reader.id, ids) for reader, ids in kept]
+
+    @cached_property
+    def owners(self) -> set[str]:
+        """The numbers, or failing those the readers' ids, under which the student last worked."""
+        return {number for number, _ in self.latest}
 
     def may_be(self, other: "Student") -> bool:
         """Return whether nothing speaks against two who have something in common being one student."""
@@ -61,10 +72,7 @@ class Student:
         return bool(self.key and other.key) and any(a in b or b in a for a in self.names for b in other.names)
 
     def absorb(self, other: "Student") -> None:
-        if (bool(self.key), bool(self.number)) == (bool(other.key), bool(other.number)):
-            self.owners |= other.owners
-        elif other.number and not self.key:
-            self.number, self.owners = other.number, other.owners
+        self.number = self.number or other.number
         self.name = self.name or other.name
         self.is_confirmed &= other.is_confirmed
         self.names |= other.names
@@ -89,7 +97,6 @@ def student_in(hand_in: HandIn, class_list: ClassList | None, given_number: str)
     student = Student(number, name, "" if class_list else plain_number(number), is_confirmed=bool(given_number))
     student.names = {folded(name): name} if folded(name) else {}
     student.senders = {found[0]: found[1] for found in MOODLE_FOLDER.finditer(hand_in.source)}
-    student.owners = {plain_number(reader.student) or reader.id}
     student.hand_ins, student.entries = [hand_in], {entry.id: entry for entry in hand_in.record.entries}
     names = [] if given_number else [name, *student.senders.values()]
     if class_list and (listed := class_list.find(number) or listed_by_name(names, class_list)):

@@ -28,7 +28,8 @@ Finding = tuple[Student, Text]
 def others_in(group: Sequence[Student], student: Student) -> str:
     """Return the first few of the other students in a group, each with a file."""
     others = [each for each in group[: MAX_NAMED + 1] if each is not student][:MAX_NAMED]
-    names = (each.sources[0] if each.label in each.sources else f"{each.label} ({each.sources[0]})" for each in others)
+    signed = ((each.sources[0], " ".join([each.number, *each.names.values()]).strip()) for each in others)
+    names = (f"{signature} ({file})" if signature else file for file, signature in signed)
     return "; ".join(names) + ("; …" if len(group) > MAX_NAMED + 1 else "")
 
 
@@ -66,21 +67,24 @@ def under_anothers_name(students: Sequence[Student], class_list: ClassList | Non
         for key in [student.listed] if student.listed else student.names:
             holders.setdefault(key, []).append(student)
     for student in (each for each in students if not each.is_confirmed):
+        file = student.sources[0]
         for name in dict.fromkeys([*student.names.values(), *student.senders.values()]):
             listed = class_list.named(name) if class_list else []
             if student.key and (not listed or student.listed in listed):
                 continue
             if listed:
                 names = "; ".join(each.label for each in listed[:MAX_NAMED])
-                yield student, Text("Its name, @name, is on the class list as @listed.", name=name, listed=names)
-            keys: list[Listed | str] = [*listed, folded(name)]
-            for owner in (each for key in keys for each in holders.get(key, ())):
                 yield (
-                    owner,
+                    student,
                     Text(
-                        "Another record has this student's name, but not their number: @file.", file=student.sources[0]
+                        "@file has the name that the class list gives to @listed.",
+                        file=student.sources[0],
+                        listed=names,
                     ),
                 )
+            keys: list[Listed | str] = [*listed, folded(name)]
+            words = Text("Another record has this student's name, but not their number: @file.", file=file)
+            yield from ((owner, words) for key in keys for owner in holders.get(key, ()))
 
 
 def doubt_owners(scripts: Sequence[Script], class_list: ClassList | None) -> None:

@@ -24,7 +24,7 @@ from bellmanlab_site.output.writer import Writer
 from bellmanlab_site.report import by_hand
 from bellmanlab_site.report import who as who_is_who
 from bellmanlab_site.report.class_list import read_class_list
-from bellmanlab_site.report.doubts import most_answered_hand_in
+from bellmanlab_site.report.doubts import doubts_by_student, most_answered_hand_in
 from bellmanlab_site.report.feedback import FeedbackPages
 from bellmanlab_site.report.gradebook import gradebook_of
 from bellmanlab_site.report.matching import Item, items_of
@@ -66,7 +66,7 @@ def class_page(
         style=inline_style(course),
         notice=npm_notice("katex"),
         students=len(scripts),
-        in_doubt=[each for each in scripts if each.open_doubts],
+        in_doubt=doubts_by_student(scripts),
         notices=notices,
         tallies=tallies_of(items, scripts),
         scale=scale,

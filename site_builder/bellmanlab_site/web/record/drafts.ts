@@ -100,7 +100,9 @@ export function saveAnswer(record: ReaderRecord, question: Question, text: strin
   const saved = savedAnswer(record, "attempt", question);
   dropDraft(record, "attempt", question);
   if (!text.trim()) return saved && lastCounts(question) ? record.withdraw(question) : undefined;
-  return isSaved(saved as Entry | undefined, question, text) ? saved : record.add("attempt", question, text);
+  // A later answer that does not count now may come to count, if the teacher edits the question again.
+  const isLast = !question.handIn || record.entriesOf(question).at(-1)?.id === saved?.id;
+  return isLast && isSaved(saved as Entry | undefined, question, text) ? saved : record.add("attempt", question, text);
 }
 
 /** Take an answer that cannot be read out of the record, so that it costs no attempt. Its text stays in its box. */

@@ -114,11 +114,18 @@ export class ReaderRecord extends EventTarget {
     return countedAmong(answers, question, (entry) => this.isOwn(entry, question), handedIn);
   }
 
-  /** Whether an answer was given under the reader's present number, or to the variant that follows from it. */
+  /**
+   * Whether an answer was given under the reader's present number, or to the same variant as one that was. Only an old
+   * answer, which has no number, goes by the variant's place: the teacher may have reordered the list.
+   */
   isOwn(entry: Entry, question: Question): boolean {
-    if (!question.variants || (entry.number && plainly(entry.number) === plainly(this.number))) return true;
-    const own = ownVariant(this.number, ...question.variants);
-    return answeredVersions(entry, entry.kind, question).some(({ place }) => place === own);
+    const isUnderNumber = ({ number }: Entry) => Boolean(number) && plainly(number!) === plainly(this.number);
+    if (!question.variants || isUnderNumber(entry)) return true;
+    const placesOf = (each: Entry) => answeredVersions(each, each.kind, question).map(({ place }) => place);
+    const own = entry.number
+      ? this.entriesOf(question).filter(isUnderNumber).flatMap(placesOf)
+      : [ownVariant(this.number, ...question.variants)];
+    return placesOf(entry).some((place) => own.includes(place));
   }
 
   /** A question's entries under any of its names, oldest first, whether or not they answer it as it is now. */

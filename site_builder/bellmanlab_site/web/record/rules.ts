@@ -218,7 +218,7 @@ export function answeredVersions(entry: Entry, kind: Entry["kind"], question: Qu
 
 /**
  * Of a question's readable answers, as `inOrder` sorts them, the one that earns its points. `isOwn` says whether one was
- * given under the student's present number, or to the variant that follows from it. If the student has handed in any
+ * given under the student's present number, or to the same variant as one that was. If the student has handed in any
  * answer in this lesson, what they answered with its solutions open earns nothing.
  */
 export function countedAmong<Answer extends Pick<Entry, "kind" | "key" | "wording" | "withdrawn">>(
