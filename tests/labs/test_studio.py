@@ -310,7 +310,7 @@ def test_names_stay_text_in_every_export(tmp_path):
 
 
 def test_the_trace_reaches_every_operation_without_a_crash():
-    trace = list(requests())
+    trace = list(requests(thorough=True))
     replies = [respond(request, {}) for request in trace]
     assert "The computation failed" not in str([reply.get("problems") for reply in replies])
     assert {f"studio.{name}" for name in OPERATIONS} <= {each["operation"] for each in trace}

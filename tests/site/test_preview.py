@@ -1,6 +1,8 @@
 """The site that `serve` keeps in memory."""
 
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from queue import SimpleQueue
 
@@ -36,12 +38,12 @@ def test_an_image_is_missed_when_its_folder_is_renamed(write_course):
 
 def test_a_folder_that_is_put_back_is_watched_again(write_course):
     changes = changes_in(folder := write_course({"a.md": "One."}))
-    next(changes)
+    assert "course.toml" in next(changes)
     shutil.rmtree(folder)
     write_course({"a.md": "Two."})
-    assert list(islice(changes, 2)) == [None, None]  # One for its removal, and one as the new watch begins.
+    assert any("course.toml" in changed for changed in islice(changes, 3))
     write_course({"b.md": "Three."})
-    next(changes)
+    assert any("b.md" in changed for changed in islice(changes, 3))
     changes.close()
 
 
@@ -60,3 +62,19 @@ def test_an_edit_is_shown_before_it_is_verified(write_course):
     assert not site.add_problems([problem], site.version - 1)
     assert site.add_problems([problem], site.version)
     assert site.news(0, 0)["problems"] == [problem]
+
+
+def test_the_old_pages_are_served_during_an_endless_loop_and_it_can_be_stopped(write_course, tmp_path):
+    files = {"course.toml": "studio = false", "a.md": "It is {py}`n.N`.", "n.py": "N = 1"}
+    with Workspace(write_course(files)) as workspace, ThreadPoolExecutor() as thread:
+        (site := LiveSite(workspace)).update()
+        write_course({"n.py": f"open({str(begun := tmp_path / 'begun')!r}, 'w')\nwhile True: pass"})
+        updating = thread.submit(site.update)
+        while not begun.exists():
+            time.sleep(0.01)
+        assert b"It is 1." in site.file("en/a.html")[0]
+        workspace.workers.interrupt()
+        updating.result()
+        write_course({"n.py": "N = 2"})
+        site.update()
+        assert (site.problems, b"It is 2." in site.file("en/a.html")[0]) == ([], True)

@@ -2,8 +2,11 @@
 
 import os
 import random
+import re
 import shutil
-from contextlib import contextmanager
+import sqlite3
+from contextlib import closing, contextmanager
+from dataclasses import replace
 
 import pytest
 
@@ -16,7 +19,8 @@ from bellmanlab_site.output.pages import pages_of
 from bellmanlab_site.output.resources import attachments
 from bellmanlab_site.output.target import Target
 from bellmanlab_site.runtime.cache import cache_folder
-from tests.support.courses import read_in
+from bellmanlab_site.verify.packing import published_packs
+from tests.support.courses import pages, read_in
 from tests.support.edits import IN_BROWSER, PROGRAMS, Edits
 
 # BELLMANLAB_LONG_TESTS=10 makes ten times as many edits.
@@ -55,8 +59,8 @@ def pages_alone(workspace):
 
     def make():
         course = read_in(workspace)
-        pages = {page.path: page.render(Target("hosted"))[1].encode() for page in pages_of(course)}
-        return course, pages | attachments(course)
+        files = {page.path: page.render(Target("hosted"))[1].encode() for page in pages_of(course)}
+        return course, files | attachments(course)
 
     workspace.look_again()
     return built(workspace, "pages", make)
@@ -180,8 +184,48 @@ def test_one_lesson_can_be_read_without_the_python_or_the_mistakes_of_the_others
     other = "# Two\n$$a = \\py{1 / 0}$$ (first)\n\n{nothing}`x`\n\n"
     other += ":::{exercise} e\n:answer: two_keys.key()\n$$b$$ (second)\n:::"
     write_course({"one.en.md": "See {eq}`second`.", "one.zh.md": "", "two.en.md": other, "two_lab.py": "@lab\n1 / 0"})
+    write_course({"course.toml": "lessons = ['one', 'two', 'gone']"})
     with Workspace(folder) as workspace:
         course = read_course(workspace, only=["one"])
     assert (course.problems, has_run(), [each.id for each in course.lessons[2].questions]) == ([], [], ["e"])
     [page] = (each for each in pages_of(course) if each.path == "en/one")
     assert "(2) in “Two”" in page.render(Target("hosted"))[1]
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        "next(sqlite3.connect(NAME).execute('select n from t'))[0]",
+        "ThreadPoolExecutor().submit(Path(NAME).read_text).result()",
+        "int(subprocess.check_output([sys.executable, '-S', '-c', f'print(open({NAME!r}).read())']))",
+        "Path(NAME).stat().st_size",
+        "os.environ['COURSE_NUMBER']",
+    ],
+    ids=["database", "thread", "program", "size", "variable"],
+)
+def test_what_is_read_in_a_roundabout_way_is_an_input_too(write_course, monkeypatch, reading):
+    imports = "import os, sqlite3, subprocess, sys\nfrom concurrent.futures import *\nfrom pathlib import Path\n"
+    folder = write_course({"a.md": "It is {py}`n.N`.", "n.py": f"{imports}NAME = 'num' + 'ber'\nN = {reading}"})
+    for number in (1, 2):
+        monkeypatch.setenv("COURSE_NUMBER", str(number))
+        (folder / "number").write_text("" if "sqlite3" in reading else str(number).ljust(number))
+        if "sqlite3" in reading:
+            with closing(sqlite3.connect(folder / "number")) as database:
+                database.execute(f"create table t as select {number} as n")
+        assert re.search(rf"It is {number} ?\.", pages(folder)["en/a"])
+
+
+@pytest.mark.parametrize(("draft", "only"), [(False, ["a"]), (True, None)], ids=["outline", "draft"])
+def test_the_keys_of_a_hand_in_that_is_not_read_stay_secret(write_course, draft, only):
+    exercise = ":::{exercise} e\n:answer: ANSWER\n:::"
+    homework = f"---\nhand_in: true\ndraft: {draft}\n---\n" + exercise.replace("ANSWER", "secret.KEY")
+    files = {
+        "a.md": exercise.replace("ANSWER", "helper.N"),
+        "helper.py": "import secret\nN = 1",
+        "secret.py": "KEY = 7",
+    }
+    with Workspace(write_course(files | {"b.md": homework})) as workspace:
+        course = read_course(workspace, only=only)
+    with pytest.raises(ExceptionGroup) as raised:
+        published_packs(replace(course, translations={"a": course.translations["a"]}))
+    assert "b.md:5: `secret.py` is sent to students' browsers" in str(raised.value.exceptions[0])

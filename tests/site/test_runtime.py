@@ -12,6 +12,7 @@ from bellmanlab.labs.operations import LabRequest
 from bellmanlab.model.starters import starter_paths
 from bellmanlab.worker.dispatch import respond
 from bellmanlab.worker.tracing import lab_on_starter, starter_source, traced_requests
+from bellmanlab_site.runtime.cache import write_tree
 from bellmanlab_site.runtime.extras import Extras
 from bellmanlab_site.runtime.library import ARCHIVE
 from bellmanlab_site.runtime.rehearsal import ask_browsers_python
@@ -80,56 +81,66 @@ def pure_wheel():
     return wheel.getvalue()
 
 
-@pytest.mark.parametrize(
-    ("statement", "value", "files", "expected"),
-    [
-        ("import statistics", "statistics.median([1, 9, 4]), '折'.encode('gbk')", {}, "(4, b'\\xd5\\xdb')"),
-        (
-            "import numpy",
-            "numpy.fft.fft([1, 1]).real.tolist(), int(numpy.random.default_rng(0).integers(1))",
-            {},
-            "([2.0, 0.0], 0)",
-        ),
-        (
-            "import numpy as np",
-            "float(np.median([1, 9, 4])), np.unique([2, 2]).tolist(), float(np.percentile([0, 8], 25, method='lower')),"
-            " int(np.ma.masked_equal([1, 5], 5).sum())",
-            {},
-            "(4.0, [2], 0.0, 1)",
-        ),
-        (
-            "import tiny",
-            "tiny.third()",
-            {"tiny-1-py3-none-any.whl": pure_wheel(), "course.toml": "wheels = ['tiny-1-py3-none-any.whl']"},
-            "0.33",
-        ),
-        (
-            "import inflection",
-            "inflection.pluralize('policy')",
-            {"course.toml": "wheels = ['inflection==0.5.1']"},
-            "policies",
-        ),
-        (
-            "import other",
-            "other.X + (Path(__file__).parent / 'n.txt').read_text()",
-            {"other.py": "X = 'a'", "n.txt": "b"},
-            "ab",
-        ),
-        (
-            "import pydantic_core",
-            "pydantic_core.from_json('[1, 2]')",
-            {"course.toml": "wheels = ['pydantic-core==2.50.5']"},
-            "[1, 2]",
-        ),
-    ],
-    ids=["library", "numpy", "masked arrays", "wheel", "requirement", "own files", "compiled"],
-)
-def test_a_module_imported_only_for_some_settings_is_packed(write_course, statement, value, files, expected):
-    lab = LAB.replace("IMPORT", statement).replace("VALUE", f"({value})")
-    pack = course_extras(read(write_course({"a.md": ":::{lab} mine\n:::", "mine.py": lab, **files}))).packed()
-    request = {"operation": "lab.view", "lab": "mine", "module": "mine", "language": "en", "settings": {"rare": "on"}}
-    assert ask_browsers_python([request], {"course": pack})[0].get("blocks") == [
-        ["p", {"class": "lab-note wide plain"}, expected]
+LATE_IMPORTS = [
+    ("import statistics", "statistics.median([1, 9, 4]), '折'.encode('gbk')", {}, "(4, b'\\xd5\\xdb')"),
+    (
+        "import numpy",
+        "numpy.fft.fft([1, 1]).real.tolist(), int(numpy.random.default_rng(0).integers(1))",
+        {},
+        "([2.0, 0.0], 0)",
+    ),
+    (
+        "import numpy as np",
+        "float(np.median([1, 9, 4])), np.unique([2, 2]).tolist(), float(np.percentile([0, 8], 25, method='lower')),"
+        " int(np.ma.masked_equal([1, 5], 5).sum())",
+        {},
+        "(4.0, [2], 0.0, 1)",
+    ),
+    (
+        "import tiny",
+        "tiny.third()",
+        {"tiny-1-py3-none-any.whl": pure_wheel(), "course.toml": "wheels = ['tiny-1-py3-none-any.whl']"},
+        "0.33",
+    ),
+    (
+        "import inflection",
+        "inflection.pluralize('policy')",
+        {"course.toml": "wheels = ['inflection==0.5.1']"},
+        "policies",
+    ),
+    (
+        "import other",
+        "other.X + (Path(__file__).parent / 'n.txt').read_text()",
+        {"other.py": "X = 'a'", "n.txt": "b"},
+        "ab",
+    ),
+    (
+        "import pydantic_core",
+        "pydantic_core.from_json('[1, 2]')",
+        {"course.toml": "wheels = ['pydantic-core==2.50.5']"},
+        "[1, 2]",
+    ),
+]
+
+
+def test_a_module_imported_only_for_some_settings_is_packed(tmp_path):
+    """Each course is packed by itself. They then share one Python, since starting it is slow."""
+    packed, requests = {}, []
+    for number, (statement, value, files, _) in enumerate(LATE_IMPORTS):
+        lab = LAB.replace("IMPORT", statement).replace("VALUE", f"({value})")
+        files = {"a.md": ":::{lab} mine\n:::", f"mine{number}.py": lab, **files}
+        write_tree(
+            tmp_path / str(number),
+            {name: each.encode() if isinstance(each, str) else each for name, each in files.items()},
+        )
+        extras = course_extras(read(tmp_path / str(number)))
+        assert extras.library == (statement != "import other")
+        packed |= extras.files
+        request = {"operation": "lab.view", "lab": "mine", "module": f"mine{number}", "language": "en"}
+        requests.append(request | {"settings": {"rare": "on"}})
+    replies = ask_browsers_python(requests, {"course": Extras(packed, library=True).packed()})
+    assert [reply.get("blocks") for reply in replies] == [
+        [["p", {"class": "lab-note wide plain"}, expected]] for *_, expected in LATE_IMPORTS
     ]
 
 

@@ -5,24 +5,37 @@ import sys
 from _thread import get_ident
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, wraps
 from typing import Any
 
-Listener = Callable[[str, str], None]  # takes "file", "folder" or "module", and an absolute path or a module's name
+Listener = Callable[[str, str], None]  # takes the kind of thing that is read, and its path or name
+
+# After one of these, something may be read where no hook can hear it.
+OUT_OF_HEARING = {
+    "subprocess.Popen", "os.system", "os.fork", "os.spawn", "os.posix_spawn", "_winapi.CreateProcess", "socket.connect",
+    "bellmanlab.thread", "sqlite3.connect",
+}  # fmt: skip
+EVENTS = {"open", "import", "os.listdir", "os.scandir", "bellmanlab.status", "bellmanlab.variable", *OUT_OF_HEARING}
 
 _listeners: dict[int, Listener | None] = {}  # by thread
 
 
 def _hear(event: str, arguments: tuple[Any, ...]) -> None:
-    if event not in ("open", "import", "os.listdir", "os.scandir") or not (tell := _listeners.pop(get_ident(), None)):
+    if event not in EVENTS or not (tell := _listeners.pop(get_ident(), None)):
         return
     try:  # The listener is out of the table for now, since it may open files itself.
-        if event == "import":
+        if event in OUT_OF_HEARING:
+            tell("unheard", event)
+        elif event == "import":
             tell("module", arguments[0])
+        elif event == "bellmanlab.variable":
+            tell("variable", os.fsdecode(arguments[0]))
         elif not isinstance(arguments[0], int):
             path = os.path.abspath(os.fsdecode(arguments[0] or "."))  # noqa: PTH100  # `resolve` would follow links
             if event == "open" and not arguments[2] & os.O_WRONLY:
                 tell("file", path)
+            elif event == "bellmanlab.status":
+                tell("status", path)
             # Python lists a folder to find a module in it, and there only the module's own name matters.
             elif event != "open" and not sys._getframe(1).f_code.co_filename.startswith("<frozen importlib"):
                 tell("folder", path)
@@ -30,14 +43,33 @@ def _hear(event: str, arguments: tuple[Any, ...]) -> None:
         _listeners[get_ident()] = tell
 
 
+def _add_event(owner: Any, name: str, event: str, index: int = 0) -> None:
+    """Make a function raise an event, with the argument at this index."""
+    function = getattr(owner, name)
+
+    @wraps(function)
+    def audited(*arguments: Any, **options: Any) -> Any:
+        _hear(event, (arguments[index] if arguments else options["path"],))
+        return function(*arguments, **options)
+
+    setattr(owner, name, audited)
+    for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+        supported.update([audited] if function in supported else [])
+
+
 @cache
 def _install_hook() -> None:
+    """Python has no event for a file's size or date, a variable of the environment or a thread, so this adds them."""
+    _add_event(os, "stat", "bellmanlab.status")
+    _add_event(type(os.environ), "__getitem__", "bellmanlab.variable", index=1)
+    if threading := sys.modules.get("threading"):  # A browser has no threads.
+        _add_event(threading.Thread, "start", "bellmanlab.thread")
     sys.addaudithook(_hear)
 
 
 @contextmanager
 def listening(listener: Listener) -> Iterator[None]:
-    """Tell the listener of each file, folder and module that this thread is about to read, whether it exists or not."""
+    """Tell the listener of all that this thread is about to read, whether it exists or not."""
     _install_hook()
     outer, _listeners[get_ident()] = _listeners.get(get_ident()), listener
     try:

@@ -24,6 +24,7 @@ from bellmanlab_site.course.lesson import Inclusion, Section
 from bellmanlab_site.course.model_source import read_model_source
 from bellmanlab_site.course.questions.translations import Original, complete_questions, originals_in
 from bellmanlab_site.course.questions.unmarked import gather_solutions
+from bellmanlab_site.course.questions.unread_keys import unread_keys
 from bellmanlab_site.course.walk import shows_nothing
 from bellmanlab_site.markdown.directives import Directive
 from bellmanlab_site.markdown.parser import parse, parse_title, plain_text
@@ -100,6 +101,9 @@ def compile_lesson(context: CompileContext, originals: dict[str, Original] | Non
     lesson.file_uses = file_uses(tokens, left_out, context)
     if originals is not None and is_first:
         originals |= originals_in(tokens)
+    lesson.model_file = matter.model and context.find(matter.model)
+    if lesson.hand_in and (context.outlines or (lesson.draft and not context.reads_drafts)):
+        lesson.unread_keys = unread_keys(tokens)
     if lesson.draft and not context.reads_drafts:
         return
     if context.notebook.cells and not lesson.draft:

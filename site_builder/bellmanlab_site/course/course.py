@@ -31,6 +31,7 @@ class Course:
         in_folders: As in `Layout`.
         outlined: The lessons of which only the outline was read: titles, anchors and the ids of questions.
         stamps: By lesson, a digest that changes whenever what was read of it does.
+        all_read: Every lesson, also those that this output leaves out. Their secrets must be kept too.
         typeset: The formulas of all lessons.
         drawings: What each lab and figure shows at first, by page and anchor. `verify` fills this in.
     """
@@ -42,6 +43,7 @@ class Course:
     in_folders: dict[str, str]
     outlined: frozenset[str]
     stamps: dict[str, str]
+    all_read: list[Lesson]
     typeset: Typeset
     notes: list[str]
     problems: list[InputError]

@@ -84,6 +84,7 @@ class Expressions:
         variant = (self.variant.source, self.variant.index) if varies else None
 
         def compute() -> object:
+            self.values.python.note_named_files(expression.strip())
             value = self._evaluate(expression, names, line)
             with self.running(f"`{expression.strip()}`", line):
                 return then(value) if then else value

@@ -84,6 +84,10 @@ class Lesson:
     live: bool = False  # readers can edit and run every code cell
     numbered: bool = True
     model: dict[str, str] | None = None  # a file's name and text
+    model_file: str = ""  # the course's file that `model` would name
+    unread_keys: dict[str, int] = field(
+        default_factory=dict
+    )  # a hand-in's Python by line, if its keys were not computed
     tokens: Tokens = field(default_factory=list)
     anchors: dict[str, Anchor] = field(default_factory=dict)  # by id in the page
     labels: dict[str, list[Anchor]] = field(default_factory=dict)  # by the name that the author gave

@@ -148,11 +148,12 @@ def read_course(workspace: Workspace, drafts: bool = False, only: Collection[str
         layout.in_folders,
         frozenset(outlines),
         {name: result.stamp for name, result in results.items()},
+        read,
         typeset,
         notes + unlisted_notes(sorted(set(layout.unlisted) - included - used - layout.excluded), folder),
         problems,
     )
-    problems += problems_in(course)
+    problems += problems_in(course, only)
     return course
 
 
@@ -165,8 +166,8 @@ def in_order(lessons: list[Lesson], settings: Settings, problems: list[InputErro
     return {name: translations[name] for name in order if name in translations}
 
 
-def problems_in(course: Course) -> Iterator[InputError]:
-    for name in course.settings.listed:
+def problems_in(course: Course, only: Collection[str] | None) -> Iterator[InputError]:
+    for name in (each for each in course.settings.listed if only is None or each in only):
         if name not in course.translations and name not in course.unpublished:
             line = line_with(course.folder.read_text(SETTINGS_FILE), name, anywhere=True)
             hint = nearest(name, course.translations)

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import site
 import sys
 import traceback
@@ -24,6 +25,7 @@ from bellmanlab_site.runtime.cache import write_tree
 NOT_INPUTS = (BUILDER, ENGINE, SEEDS, sys.prefix, sys.base_prefix, site.getusersitepackages(), "/proc", "/sys", "/dev")
 # A module from outside the course is imported once in a process, so every later result may depend on it.
 OUTSIDE_MODULES: set[str] = set()
+FILE_NAME = re.compile(r"[^\n\0]{1,200}\.\w{1,10}")
 
 
 def files_for(module: str) -> list[str]:
@@ -106,6 +108,9 @@ class CoursePython:
         self._read[question] = self.inputs.ask(*question)
 
     def _note(self, kind: str, name: str) -> None:
+        if kind in ("unheard", "variable"):
+            self._ask(kind, *[name] * (kind == "variable"))
+            return
         if kind == "module":
             for file in files_for(name) if name.partition(".")[0] in (name, *self.sources.modules) else ():
                 self._ask("has", file)
@@ -117,13 +122,19 @@ class CoursePython:
         if not is_inside and any(path.is_relative_to(each) for each in (*NOT_INPUTS, self._wheels) if each):
             return
         name = path.relative_to(root).as_posix() if is_inside else name
-        self._ask("content" if kind == "file" else "listing", name)
+        self._ask({"file": "content", "folder": "listing", "status": "status"}[kind], name)
+        if kind != "file":
+            return
         if name.endswith(".py") and not is_inside:
             OUTSIDE_MODULES.add(name)
         elif name.endswith(".py") and os.access(path, os.R_OK):
-            for string in strings_in(path.read_bytes()):  # Asking whether a file exists cannot be overheard.
-                for file in {string, (Path(name).parent / string).as_posix()} if "\n" not in string else ():
-                    self._ask("has", file)
+            self.note_named_files(path.read_bytes(), Path(name).parent)
+
+    def note_named_files(self, source: str | bytes, beside: Path = Path()) -> None:
+        """Depend on each file that some Python names, since a compiled library may read it unheard."""
+        for string in filter(FILE_NAME.fullmatch, strings_in(source)):
+            for file in {string, (beside / string).as_posix()}:
+                self._ask("content", file)
 
     def blame(self, error: BaseException, doing: str) -> InputError:
         """Describe an exception from the author's code, at the last line of the course that it passed through."""

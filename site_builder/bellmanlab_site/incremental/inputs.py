@@ -123,3 +123,14 @@ class Inputs:
         with suppress(OSError, ValueError):
             return sorted(path.name for path in (self.root / name).iterdir())
         return None
+
+    def status(self, name: str) -> object:
+        """Return a file's size and date, or else whether it is a folder."""
+        return stamp[:2] if (stamp := self._stamp(name)) else os.path.isdir(self.root / name)  # noqa: PTH112
+
+    def variable(self, name: str) -> str | None:
+        return digest(os.environ[name]) if name in os.environ else None  # It may be a password.
+
+    def unheard(self) -> bytes:
+        """Give an answer that no other build will give, so that a result whose inputs are unknown is never reused."""
+        return os.urandom(16)

@@ -1,20 +1,18 @@
 """Spread work over the machine's cores. This process works too, and starts the others only if the work lasts."""
 
-import multiprocessing
 import os
-import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
 from importlib import import_module
 from queue import SimpleQueue
 from typing import Self, TypeVar
 
 from bellmanlab.errors import InputError
-from bellmanlab_site.incremental.collecting import collect_rarely
+from bellmanlab_site.incremental.worker import Worker
 
 Value = TypeVar("Value")
 
@@ -27,27 +25,16 @@ def core_count() -> int:
     return min(cores, MAX_CORES)
 
 
-def end_with_parent() -> None:
-    """Leave Ctrl+C to the process that started this one, and stop when that does, even in an endless loop."""
-
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    collect_rarely()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=wait, daemon=True).start()
-
-
 def load(module: str) -> None:
     import_module(module)
 
 
 class Workers:
     def __init__(self) -> None:
-        self._count = core_count() - 1
-        self._pools: dict[int, ProcessPoolExecutor] = {}  # of one process each
+        self._room = core_count() - 1
+        self._waiting: Callable[[], AbstractContextManager[object]] | None = None
+        self._all: list[Worker] = []
+        self._idle: list[Worker] = []
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -55,59 +42,70 @@ class Workers:
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
-            self._count = 0
-        for pool in list(self._pools.values()):
-            for process in list(pool._processes.values()):  # `shutdown` alone would wait for its task.
-                process.kill()
-            pool.shutdown()
+            self._room, self._idle = 0, []
+        for worker in self._all:
+            worker.stop()
 
-    def _ready(self, number: int, module: str) -> ProcessPoolExecutor:
-        """Start a worker if need be, and wait until it has imported a module."""
+    def stand_by(self, waiting: Callable[[], AbstractContextManager[object]]) -> None:
+        """From now on leave all work to other processes, where it can be interrupted, and wait inside this context."""
+        self._room, self._waiting = core_count(), waiting
+
+    def interrupt(self) -> None:
+        """Stop the workers that are busy, so that `run` raises."""
         with self._lock:
-            if number >= self._count:
-                raise BrokenProcessPool
-            if number not in self._pools:
-                # A forked process would hold the pipes to Deno open.
-                self._pools[number] = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), end_with_parent)
-            loading = self._pools[number].submit(load, module)
-        loading.result()
-        return self._pools[number]
+            busy = [worker for worker in self._all if worker not in self._idle]
+        for worker in busy:
+            worker.stop()
+
+    def _take(self) -> Worker | None:
+        """Return an idle worker, or else a new one if there is a core for it."""
+        with self._lock:
+            self._all = [worker for worker in self._all if worker.is_alive]
+            self._idle = [worker for worker in self._idle if worker in self._all]
+            if not self._idle and len(self._all) < self._room:
+                self._all.append(Worker())
+                return self._all[-1]
+            return self._idle.pop() if self._idle else None
 
     def run(self, tasks: Sequence[Callable[[], Value]], module: str) -> Iterator[tuple[int, Value]]:
         """Yield each task's index and value, as it ends. Both can be pickled, and the tasks need `module`."""
         waiting, over = deque(enumerate(tasks)), threading.Event()
         done: SimpleQueue[tuple[int, Future[Value]]] = SimpleQueue()
 
-        def feed(number: int) -> None:
-            if number not in self._pools and (over.wait(PATIENCE_SECONDS) or not waiting):
+        def feed() -> None:
+            if not (self._idle or self._waiting) and (over.wait(PATIENCE_SECONDS) or not waiting):
                 return
-            with suppress(BrokenProcessPool, IndexError):  # A worker that cannot start leaves its share to the others.
-                pool = self._ready(number, module)
+            while not (worker := self._take()):  # One may still be starting for an earlier call.
+                if over.wait(PATIENCE_SECONDS / 10):
+                    return
+            with suppress(InputError, IndexError):  # A worker that cannot start leaves its share to this process.
+                if not self._waiting:
+                    worker.call(partial(load, module))
                 while True:
-                    index, task = waiting.pop()
-                    (future := pool.submit(task)).exception()
-                    if has_died := isinstance(future.exception(), BrokenProcessPool):
-                        del self._pools[number]
+                    (index, task), future = waiting.pop(), Future[Value]()
+                    try:
+                        future.set_result(worker.call(task))
+                    except Exception as error:
+                        waiting.clear()
+                        future.set_exception(error)
                     done.put((index, future))
-                    if has_died:
-                        return
+            with self._lock:
+                self._idle.append(worker)
 
-        first = [waiting.popleft()] if waiting else []
-        for number in range(min(self._count, len(waiting))):
-            threading.Thread(target=feed, args=(number,), daemon=True).start()
+        first = [waiting.popleft()] if waiting and not self._waiting else []
+        for _ in range(min(self._room, len(waiting))):
+            threading.Thread(target=feed, daemon=True).start()
         try:
             for _ in tasks:
                 with suppress(IndexError):
-                    first = first or ([waiting.popleft()] if done.empty() else [])
+                    first = first or ([waiting.popleft()] if done.empty() and not self._waiting else [])
                 if first:
                     index, task = first.pop()
                     yield index, task()
-                else:
+                    continue
+                with (self._waiting or nullcontext)():
                     index, future = done.get()
-                    yield index, future.result()
-        except BrokenProcessPool:
-            hint = "Look in the course's Python for a crash, or for work that needs too much memory."
-            raise InputError("Python stopped while it ran the course's code", hint) from None
+                yield index, future.result()
         finally:
             waiting.clear()
             over.set()

@@ -4,7 +4,7 @@ import json
 import mimetypes
 import sys
 import threading
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -14,9 +14,8 @@ from urllib.parse import unquote, urlsplit
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.workspace import Workspace
+from bellmanlab_site.preview.following import follow_edits
 from bellmanlab_site.preview.site import LiveSite
-from bellmanlab_site.preview.verifying import verifying
-from bellmanlab_site.preview.watching import changes_in
 from bellmanlab_site.runtime.web import web_files
 
 LOOPBACK = "127.0.0.1"
@@ -86,20 +85,8 @@ def listen(site: LiveSite, port: int) -> ThreadingHTTPServer:
 def serve_course(root: Path, port: int, teacher: bool) -> None:
     if not root.is_dir():
         raise InputError("there is no such folder", "Name a course, or make one with `bellmanlab new`.", path=str(root))
-
-    def tell(version: int, problems: list[str]) -> None:
-        if site.add_problems(problems, version):
-            print(*problems or ["Checked: no problems."], sep="\n", flush=True)
-
     with Workspace(root) as workspace, listen(site := LiveSite(workspace, teacher), port) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        with suppress(KeyboardInterrupt), ExitStack() as behind:
-            for _ in changes_in(root.resolve()):
-                if not site.update():
-                    continue
-                behind.close()
-                address = f"http://{LOOPBACK}:{server.server_port}/"
-                print(*site.problems, f"Serving {address} (Ctrl+C stops it)", sep="\n", flush=True)
-                if not site.problems:
-                    behind.enter_context(verifying(root, partial(tell, site.version)))
+        with suppress(KeyboardInterrupt):
+            follow_edits(site, workspace, f"http://{LOOPBACK}:{server.server_port}/")
         server.shutdown()

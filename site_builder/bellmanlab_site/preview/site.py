@@ -1,13 +1,15 @@
 """A course kept built in memory while it is being edited. An edit is shown first, and then verified."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from bellmanlab.errors import InputError
 from bellmanlab_site.course.reader import read_course
 from bellmanlab_site.course.workspace import Workspace
 from bellmanlab_site.incremental.inputs import Seen
 from bellmanlab_site.output.hosted import Site, hosted_site
+from bellmanlab_site.runtime.typesetter import Typeset
 from bellmanlab_site.verify.course import draw_labs
 from bellmanlab_site.verify.packing import published_packs
 
@@ -32,6 +34,17 @@ class LiveSite:
         self._changed = threading.Condition()
         self.problems: list[str] = []
         self.version = 0
+        self._typeset: Typeset = {}  # that of the pages which are being served
+        workspace.workers.stand_by(self._unlocked)
+
+    @contextmanager
+    def _unlocked(self) -> Iterator[None]:
+        """Serve the last good pages while the course's Python runs, since it may never end."""
+        self._changed.release()
+        try:
+            yield
+        finally:
+            self._changed.acquire()
 
     def update(self) -> bool:
         """Look at the course's files again, and say whether the pages or the problems may have changed."""
@@ -49,9 +62,11 @@ class LiveSite:
 
     def _build(self) -> None:
         course = read_course(self._workspace, drafts=True)
+        self._typeset |= course.typeset  # The old pages' links now lead to the new lessons, and show their titles.
         course.raise_problems(draw_labs(self._workspace, course).problems)
         packs = published_packs(course)
         self._site = hosted_site(course, packs.pieces() if packs else {}, self._teacher)
+        self._typeset = course.typeset
 
     def add_problems(self, problems: list[str], version: int) -> bool:
         """Show what verifying found, and say whether it was shown: it is not if there has been a later edit."""

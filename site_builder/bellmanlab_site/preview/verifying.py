@@ -1,43 +1,43 @@
 """Verify a course behind its preview, in a process of its own that the next edit can stop."""
 
-import multiprocessing
 import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
-from multiprocessing.connection import Connection
 from pathlib import Path
 
-from bellmanlab_site.incremental.workers import end_with_parent
+from bellmanlab.errors import InputError
+from bellmanlab_site.incremental.worker import Worker
 from bellmanlab_site.output.build import check_course
 from bellmanlab_site.preview.site import problems_raised_by
 
 LOW_PRIORITY = 10  # The browser is loading the edited page at the same moment.
 
 
-def check_and_tell(root: Path, line: Connection) -> None:
-    end_with_parent()
-    if hasattr(os, "nice"):
-        os.nice(LOW_PRIORITY)
-    line.send(problems_raised_by(partial(check_course, root)))
+def problems_of(root: Path) -> list[str]:
+    return problems_raised_by(partial(check_course, root))
 
 
 @contextmanager
 def verifying(root: Path, tell: Callable[[list[str]], None]) -> Iterator[None]:
     """Check a course, and tell its problems from another thread. Leaving the block gives up on that."""
 
-    def wait() -> None:
-        with suppress(EOFError), ours:
-            tell(ours.recv())
+    def check() -> None:
+        try:
+            if hasattr(os, "nice"):
+                worker.call(partial(os.nice, LOW_PRIORITY))
+            problems = worker.call(partial(problems_of, root))
+        except InputError as crash:
+            problems = [str(crash)]
+        worker.stop()
+        if not given_up.is_set():
+            tell(problems)
 
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe(duplex=False)
-    with theirs:
-        (process := context.Process(target=check_and_tell, args=(root, theirs))).start()
-    threading.Thread(target=wait, daemon=True).start()
+    worker, given_up = Worker(), threading.Event()
+    threading.Thread(target=check, daemon=True).start()
     try:
         yield
     finally:
-        process.kill()
-        process.join()
+        given_up.set()
+        worker.stop()

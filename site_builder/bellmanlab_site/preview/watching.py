@@ -7,18 +7,21 @@ from pathlib import Path
 
 from watchfiles import Change, watch
 
+from bellmanlab_site.course.settings import SETTINGS_FILE
+
 PAUSE_MS = 200
 
 
-def changes_in(root: Path) -> Iterator[None]:
-    """Yield once watching has begun, so that no edit made during the first build is missed, and after each edit."""
+def changes_in(root: Path) -> Iterator[set[str]]:
+    """Batches of changed files, named from the folder. A new watch begins with the settings, on which all depends."""
     while True:
         with suppress(FileNotFoundError):
-            identity, is_new = root.stat().st_ino, True
+            identity, fresh = root.stat().st_ino, {SETTINGS_FILE}
+            # The first batch comes once watching has begun, so no edit made during the first build is missed.
             for changes in watch(root, step=20, rust_timeout=PAUSE_MS, yield_on_timeout=True):
-                if changes or is_new:
-                    yield
-                is_new = False
+                if changed := fresh | {Path(path).relative_to(root).as_posix() for _, path in changes}:
+                    yield changed
+                fresh = set()
                 if (Change.deleted, str(root)) in changes or root.stat().st_ino != identity:
                     break
         time.sleep(PAUSE_MS / 1000)

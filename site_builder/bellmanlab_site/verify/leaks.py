@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from bellmanlab.errors import InputError
 from bellmanlab.questions.expressions import names_in
@@ -18,6 +19,7 @@ def key_sources(lesson: Lesson) -> dict[str, int]:
     """The Python from which a lesson's keys come, with the line of its question."""
     questions = lesson.all_variants
     sources = {source.strip(): question.line for question in questions for source in question.secret.sources if source}
+    sources |= lesson.unread_keys
     return sources | {each.variants_claim: each.anchor.line for each in lesson.exercises if each.variants_claim}
 
 
@@ -26,7 +28,10 @@ def files_behind(source: str, course: Sources) -> set[str]:
 
     A module whose author has written `PUBLISHED = True` in it is passed over.
     """
-    tree = ast.parse(source)
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError):  # It is from a lesson that was not read, and cannot give a key as it stands.
+        return set()
     waiting = {name.split(".")[0] for name, _ in imports(tree)}
     if [type(each) for each in tree.body] == [ast.Expr]:  # An expression uses a module with no import.
         waiting |= names_in(source)
@@ -37,15 +42,14 @@ def files_behind(source: str, course: Sources) -> set[str]:
         sources = [content for path, content in own.items() if path.endswith(".py")]
         if not any(map(PUBLISHED.search, sources)):
             files |= own.keys()
-            waiting |= {name.split(".")[0] for each in sources for name, _ in imports(ast.parse(each))}
+            with suppress(SyntaxError, ValueError):
+                waiting |= {name.split(".")[0] for each in sources for name, _ in imports(ast.parse(each))}
     return files
 
 
 def is_public(file: str, lesson: Lesson, course: Course) -> bool:
     """Say whether a file is a lesson's model, or a module that its author has marked as published."""
-    return bool(
-        (lesson.model and file.endswith(lesson.model["name"])) or PUBLISHED.search(course.folder.read_bytes(file))
-    )
+    return file == lesson.model_file or bool(PUBLISHED.search(course.folder.read_bytes(file)))
 
 
 def leaks(course: Course, packed: Iterable[str]) -> Iterator[InputError]:
@@ -56,7 +60,7 @@ def leaks(course: Course, packed: Iterable[str]) -> Iterator[InputError]:
         packed: The paths of the files that go to the browser's Python.
     """
     published = {path.removeprefix("/course/") for path in packed}
-    for lesson in course.lessons:
+    for lesson in course.all_read:
         for use in lesson.file_uses:
             if use.secrecy == Secrecy.SECRET and use.file in published and not is_public(use.file, lesson, course):
                 cause = f"`{use.file}` is sent to students' browsers, and a solution or other secret part uses it"
@@ -67,10 +71,9 @@ def leaks(course: Course, packed: Iterable[str]) -> Iterator[InputError]:
         "Move what computes the keys into a module that nothing else uses."
         " If students may read all of a module, write `PUBLISHED = True` in it."
     )
-    for lesson in (each for each in course.lessons if each.hand_in):
-        model = {name for name in published if lesson.model and name.endswith(lesson.model["name"])}  # It is no secret.
+    for lesson in (each for each in course.all_read if each.hand_in):
         for source, line in key_sources(lesson).items():
-            for name in sorted(files_behind(source, course.sources) & published - model):
+            for name in sorted(files_behind(source, course.sources) & published - {lesson.model_file}):
                 cause = f"`{name}` is sent to students' browsers, and could give away this hand-in's key"
                 yield InputError(cause, hint, path=lesson.path, line=line)
 

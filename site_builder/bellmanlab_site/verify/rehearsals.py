@@ -114,7 +114,7 @@ class Rehearsals:
         for kind, name in answer["read"]:
             for path in [f"/course/{each}" for each in files_for(name)] if kind == "module" else [name]:
                 if f"{path}/".startswith("/course/") and "/catalogues/" not in path:
-                    ask("entry", PACKED, "" if kind == "folder" else path)
+                    ask("entry", PACKED, path if kind in ("file", "module") or path in self._packs.common.files else "")
         for language, key in answer["replies"][0].pop("entries", ()):
             ask("entry", catalogue_table(language), key)
 

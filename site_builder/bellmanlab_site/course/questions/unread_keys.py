@@ -1,0 +1,23 @@
+"""The Python behind the keys of a hand-in that is a draft or only outlined, found without running any."""
+
+from collections.abc import Iterator
+
+from bellmanlab_site.course.anchors import Tokens
+from bellmanlab_site.markdown.directives import Directive, directives_in
+
+PUBLIC_OPTIONS = {"title", "label", "name", "examples", "after", "premise", "was", "revision", "function", "class"}
+
+
+def python_in(question: Directive) -> Iterator[str]:
+    """Yield whatever may be Python, so that the options of a new kind of question count as secret too."""
+    yield from (text for option, text in question.options.items() if option not in PUBLIC_OPTIONS)
+    yield from (token.meta["key"] for token in question.body if "key" in token.meta)
+    for inner in (each for each in directives_in(question.body) if each.name in ("solution", "mistake")):
+        if any("function" in each.options for each in (question, *directives_in(question.body))):
+            yield from (token.content for token in inner.body if token.type == "fence")
+
+
+def unread_keys(tokens: Tokens) -> dict[str, int]:
+    """Return each piece of Python with the line of its question."""
+    questions = (each for each in directives_in(tokens) if each.name in ("predict", "exercise", "part"))
+    return {source.strip(): question.line for question in questions for source in python_in(question)}
