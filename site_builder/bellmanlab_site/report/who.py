@@ -74,14 +74,8 @@ def under_anothers_name(students: Sequence[Student], class_list: ClassList | Non
                 continue
             if listed:
                 names = "; ".join(each.label for each in listed[:MAX_NAMED])
-                yield (
-                    student,
-                    Text(
-                        "@file has the name that the class list gives to @listed.",
-                        file=student.sources[0],
-                        listed=names,
-                    ),
-                )
+                words = Text("@file has the name that the class list gives to @listed.", file=file, listed=names)
+                yield student, words
             keys: list[Listed | str] = [*listed, folded(name)]
             words = Text("Another record has this student's name, but not their number: @file.", file=file)
             yield from ((owner, words) for key in keys for owner in holders.get(key, ()))
