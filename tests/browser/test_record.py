@@ -18,9 +18,11 @@ def export(reader, name=""):
     return reader.save(reader.page.locator("[data-record] [data-export]"))
 
 
-def bring_in(reader, content):
+def bring_in(reader, content, is_asked=False):
     page = reader.open("en/my-progress").page
     page.locator("input[type=file]").set_input_files({"name": "r.json", "mimeType": "text/plain", "buffer": content})
+    if is_asked:
+        page.locator("dialog [data-same-student]").click()
     expect(status := page.locator("[data-record] [role=status]")).not_to_be_empty()
     return status.inner_text()
 
@@ -54,7 +56,7 @@ def test_a_record_travels_merges_and_reaches_the_report(visit, newcomer, gated_s
         early = export(home, "李雷")
         train.open("zh/visits").predict("mass", 1)
         train.predict("action", 0)
-        assert "Answers added: 3. Already here: 0. Predictions that differ: 1." in bring_in(train, early)
+        assert "Answers added: 3. Already here: 0. Predictions that differ: 1." in bring_in(train, early, is_asked=True)
         expect(train.page.locator("main")).to_contain_text("Predictions 2/2 · Exercises 1/1")
         assert "Nothing was changed" in bring_in(train, early[:-20])
         assert chosen(train.open("en/visits"), "mass") == "0"

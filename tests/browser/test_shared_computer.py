@@ -89,6 +89,20 @@ def test_two_students_hand_in_their_own_answers(student, marks):
     assert marks(first, second) == {ADA: "2", BO: "1"}
 
 
+def test_work_with_no_name_or_number_goes_only_to_a_student_who_claims_it(student):
+    page = student.page
+    page.locator("#why textarea").fill("Ada's essay")
+    page.locator("[name=reader]").fill("Bo")
+    give_number(student, BO)
+    expect(page.locator("[data-who]")).to_contain_text("no name or number. Are they yours?")
+    page.locator("[data-other-student]").click()
+    expect(page.locator("#why textarea")).to_be_empty()
+    expect(page.locator("[name=reader]")).to_have_value("Bo")
+    student.follow("en/my-progress").page.get_by_role("button", name="someone who gave no name").click()
+    give_number(student, ADA, "same")
+    assert answers_in(export(student)) == ["Ada's essay"]
+
+
 def test_the_answer_that_is_shown_after_a_mistyped_number_is_the_one_marked(student, marks):
     form = student.page.locator("#shown form")
     give_number(student, ADA)

@@ -6,6 +6,7 @@ import { answersIn, clockAt, equal, newRecord, question, storedText } from "./su
 
 const RECORD_1 = storedText("record-1.json");
 const unasked = () => Promise.reject(new Error("the reader was asked"));
+const mine = () => Promise.resolve("same" as const);
 const counts = (added: number, known = 0, differingPredictions = 0) => ({ added, known, differingPredictions });
 
 for (const name of ["record-1.json", "record-2.json"]) {
@@ -26,8 +27,14 @@ Deno.test("of two predictions that differ, both are kept and the earlier counts"
   using _later = clockAt("2027-01-02");
   const record = newRecord();
   record.add("prediction", question("p"), "late");
-  equal(await importRecord(record, early, unasked), counts(1, 0, 1));
+  equal(await importRecord(record, early, mine), counts(1, 0, 1));
   equal([answersIn(record), record.prediction(question("p"))?.answer], [["early", "late"], "early"]);
+});
+
+Deno.test("practice with no name or number is not added to an imported record unasked", async () => {
+  const record = newRecord();
+  record.add("prediction", question("p"), "whose?");
+  equal(await importRecord(record, RECORD_1, () => Promise.resolve(undefined)), "cancelled");
 });
 
 const REFUSED: [string, string, string][] = [

@@ -1,4 +1,4 @@
-// The fields for a student's number and name. A changed number is either a correction or another student, so it is asked.
+// The fields for a student's number and name. A new number over some work is either its owner's or another's, so it is asked.
 
 import { button, element, fill } from "../page/dom.ts";
 import { page, t } from "../page/page.ts";
@@ -14,10 +14,11 @@ export function startReaderFields(form: HTMLElement): void {
   const name = form.querySelector<HTMLInputElement>("[name=reader]")!;
   const panel = form.querySelector<HTMLElement>("[data-who]")!;
   let { shelf } = record;
-  /** The number is being typed for the first time, so that each further digit is no change of it. */
-  let isFirstNumber = false;
   /** The name under which the last answer was given. The next student may type theirs before their number. */
   let [lastName, lastCount] = [record.reader.name, record.entries.length];
+
+  /** A name that is typed over work with no number may be the next student's. */
+  const isNameAwaited = () => !lastName && Boolean(record.reader.student || !record.hasWork);
 
   function setAsking(isAsking: boolean): void {
     panel.hidden = !isAsking;
@@ -27,7 +28,7 @@ export function startReaderFields(form: HTMLElement): void {
 
   function show(): void {
     if (shelf !== record.shelf) setAsking(false);
-    if (shelf !== record.shelf || lastCount !== record.entries.length || !lastName) {
+    if (shelf !== record.shelf || lastCount !== record.entries.length || isNameAwaited()) {
       if (document.activeElement !== name) lastName = record.reader.name;
       [shelf, lastCount] = [record.shelf, record.entries.length];
     }
@@ -51,11 +52,15 @@ export function startReaderFields(form: HTMLElement): void {
   }
 
   function ask(): void {
-    const earlier = called({ ...record.reader, name: lastName }) || t("someone who gave no name");
+    const student = called({ ...record.reader, name: lastName });
+    const question = student
+      ? t("The answers on this page belong to @student. Is that you?", { student })
+      : t("The answers in this browser were given with no name or number. Are they yours?");
+    const yes = record.reader.student ? t("Yes, I am correcting my number") : t("Yes, they are mine");
     fill(
       panel,
-      element("p", {}, t("The answers on this page belong to @student. Is that you?", { student: earlier })),
-      button(t("Yes, I am correcting my number"), () => decide(true), { "data-same-student": true }),
+      element("p", {}, question),
+      button(yes, () => decide(true), { "data-same-student": true }),
       button(t("No, I am another student"), () => decide(false), { "data-other-student": true }),
       element(
         "p",
@@ -68,23 +73,20 @@ export function startReaderFields(form: HTMLElement): void {
 
   number.addEventListener("input", () => {
     const typed = number.value.trim();
-    isFirstNumber ||= !record.reader.student;
-    const isKnown = record.students.find({ student: typed }, record.shelf) !== undefined;
     const isChanged = !isSameNumber(typed, record.reader.student);
     // A platform has a store for each student, and knows who is here.
-    if (isChanged && !host.platform && record.hasWork && (isKnown || !isFirstNumber)) return ask();
+    if (isChanged && !host.platform && record.hasWork) return ask();
     setAsking(false);
     record.reader = { ...record.reader, student: typed, name: name.value.trim() };
   });
   number.addEventListener("blur", () => {
-    isFirstNumber = false;
     const { student } = record.reader;
     if (!number.value.trim()) return setAsking(false), show();
     const isKnown = student && record.students.find({ student }, record.shelf) !== undefined;
     if (panel.hidden && !record.hasWork && isKnown) record.changeStudent({ student });
   });
   name.addEventListener("input", () => panel.hidden && (record.reader = { ...record.reader, name: name.value.trim() }));
-  name.addEventListener("blur", () => lastName ||= record.reader.name);
+  name.addEventListener("blur", () => isNameAwaited() && (lastName = record.reader.name));
   root.addEventListener("click", ({ target }) => {
     if (!panel.hidden && !form.contains(target as Node)) panel.scrollIntoView({ block: "center" });
   });

@@ -40,7 +40,7 @@ function whose(record: ReaderRecord, there: Reader, version: number): "same" | "
     return !isSameNumber(here.student, there.student) ? "other" : names === false ? "unknown" : "same";
   }
   if (record.students.find(there, record.shelf) !== undefined) return "other";
-  return names || (!called(here) && !hasHandIn(record)) ? "same" : "unknown";
+  return names || (!called(here) && !record.hasWork) ? "same" : "unknown";
 }
 
 /** Mail and chat programs add words round a pasted record. */
