@@ -146,6 +146,22 @@ def marked(*arguments, **metadata):
     return {"b.ipynb": notebook(cell("markdown", "Ask."), cell(*arguments, **metadata))}
 
 
+def twin_of(text):
+    return {"hw.ipynb": notebook(cell("markdown", text)), "a.md": "{download}`hw.ipynb`"}
+
+
+def test_a_notebook_that_was_made_for_students_may_have_the_name_of_a_hand_in(write_course):
+    course = read(write_course(homework("x") | twin_of("Work here.")))
+    course.raise_problems()
+    assert "Work here." in str(attachments(course))
+
+
+def test_a_file_that_only_a_removed_cell_of_a_notebook_includes_is_no_lesson(write_course):
+    removed = cell("markdown", fenced("include", ":start-line: 1", "key.md"), tags=["remove-cell"])
+    files = {"b.ipynb": notebook(cell("markdown", "Ask."), removed), "key.md": "# Key\nHIDDEN"}
+    assert list(read(write_course(files)).translations) == ["b"]
+
+
 UNKNOWN = "may keep something from readers"
 MARKED = "b.ipynb:1: cell 2 of `b.ipynb` has nbgrader's or otter's mark"
 LISTING = homework(fenced("literalinclude", "", "key.py")) | PROGRAM
@@ -171,6 +187,7 @@ REFUSED = [
     (KEY | {"a.md": fenced("include", ":end_before: <!--", "key.md")}, "a.md:1: `include` has no option `end_before`"),
     (LISTING | {"a.md": "[Code](key.py)"}, "a.md:1: this would publish `key.py`"),
     (homework("[Key](k.pdf)") | {"k.pdf": "", "a.md": "[K](k.pdf)"}, "a.md:1: this would publish `k.pdf`"),
+    (homework("x") | twin_of(homework("x")["hw.md"]), "a.md:1: this would publish `hw.ipynb`"),
     (homework("") | {"a.md": "{download}`hw.md`"}, "a.md:1: this would publish `hw.md`"),
     (
         {"a.md": "{download}`b.md`", "b.md": "---\ndraft: true\n---"},

@@ -2,6 +2,9 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -10,7 +13,7 @@ from markdown_it.token import Token
 from bellmanlab.errors import InputError, NoModelError
 from bellmanlab_site.course.anchors import Tokens
 from bellmanlab_site.course.book.front_matter import KEYS, FrontMatter, read_front_matter
-from bellmanlab_site.course.book.notebook import FRONT_MATTER, read_notebook
+from bellmanlab_site.course.book.notebook import FRONT_MATTER, parsed, read_notebook
 from bellmanlab_site.course.book.solution_marks import refuse_solution_marks
 from bellmanlab_site.course.book.tex import define, macro_bodies
 from bellmanlab_site.course.context import CompileContext
@@ -20,7 +23,7 @@ from bellmanlab_site.course.directives.listings import excerpt, prepare_cells
 from bellmanlab_site.course.directives.pictures import read_picture
 from bellmanlab_site.course.file_uses import file_uses
 from bellmanlab_site.course.folder import MAX_FILE_BYTES
-from bellmanlab_site.course.lesson import Inclusion, Section
+from bellmanlab_site.course.lesson import FileUse, Inclusion, Secrecy, Section
 from bellmanlab_site.course.model_source import read_model_source
 from bellmanlab_site.course.questions.translations import Original, complete_questions, originals_in
 from bellmanlab_site.course.questions.unmarked import gather_solutions
@@ -43,6 +46,24 @@ def included_text(context: CompileContext, directive: Directive, first_line: int
     part, skipped = excerpt(text, directive)
     context.lesson.inclusions.append(Inclusion(file, context.folder.shown(file), first_line, skipped, part == text))
     return part
+
+
+def unpublished_uses(source: str, file: str, context: CompileContext) -> list[FileUse]:
+    """Return the files that some text of this file uses, where no page shows that text. Its mistakes do not matter."""
+    apart = replace(context, lesson=replace(context.lesson, file=file, inclusions=[]))
+    return file_uses([], parse(source, partial(included_text, apart))[0], apart)
+
+
+def twin_secrets(context: CompileContext) -> Iterator[FileUse]:
+    """Yield the secret parts of a hand-in's copy in the other format. A copy that was made for students has none."""
+    file = PurePosixPath(context.lesson.file)
+    twin = str(file.with_suffix(".md" if file.suffix.lower() == ".ipynb" else ".ipynb"))
+    if context.lesson.hand_in and context.folder.has(twin):
+        with suppress(InputError):
+            texts = [context.folder.read_text(twin, MAX_FILE_BYTES)]
+            texts = [cell.source for cell in parsed(texts[0]).cells] if twin.endswith(".ipynb") else texts
+            uses = unpublished_uses("\n\n".join(texts), twin, context)
+            yield from (each for each in uses if each.secrecy == Secrecy.SECRET)
 
 
 def front_matter_of(source: str, tokens: Tokens, context: CompileContext) -> FrontMatter:
@@ -98,7 +119,9 @@ def compile_lesson(context: CompileContext, originals: dict[str, Original] | Non
     lesson.draft, lesson.hand_in, lesson.was = matter.draft, matter.hand_in, matter.was
     lesson.live, lesson.numbered, lesson.summary = matter.live, matter.numbered, matter.summary
     left_out = leave_out(tokens, context)
-    lesson.file_uses = file_uses(tokens, left_out, context)
+    lesson.file_uses = [*file_uses(tokens, left_out, context), *twin_secrets(context)]
+    for cell in context.notebook.removed:
+        lesson.file_uses += unpublished_uses("\n" * (cell.line - 1) + cell.source, lesson.file, context)
     if originals is not None and is_first:
         originals |= originals_in(tokens)
     lesson.model_file = matter.model and context.find(matter.model)

@@ -42,6 +42,7 @@ class Notebook:
     metadata: dict[str, Any] = field(default_factory=dict)
     front_matter: str = ""
     cells: list[NotebookCell] = field(default_factory=list)
+    removed: list[NotebookCell] = field(default_factory=list)  # the Markdown cells that `text` leaves out
 
     def cell_at(self, line: int) -> NotebookCell | None:
         """The cell that a line belongs to. A code cell's fence is on the line before its source."""
@@ -140,7 +141,7 @@ def read_notebook(source: str) -> Notebook:
     metadata, front_matter = notebook.metadata, ""
     language = at(metadata, "kernelspec", "language") or at(metadata, "language_info", "name") or "python"
     lines: list[str] = []
-    cells = []
+    cells, removed = [], []
     for number, (cell, start) in enumerate(zip(notebook.cells, starts, strict=True), 1):
         text, own = re.sub(r"\r\n?", "\n", cell.source), cell.metadata
         lines += ["", "+++", *[""] * max(start - len(lines) - 4, 1)]  # `+++` ends a list or a formula.
@@ -150,6 +151,8 @@ def read_notebook(source: str) -> Notebook:
         cells.append(NotebookCell(number, len(lines) + 2, text, own, outputs, attachments))
         if cell.cell_type == "code":  # Its source is taken from `cells`, so that nothing in it can end the fence.
             lines += [f"```{{code-cell}} {language}", *[""] * (text.count("\n") + 1), "```"]
-        elif cell.cell_type == "markdown" and not is_removed(cell, cells[-1].line):
+        elif cell.cell_type == "markdown" and is_removed(cell, cells[-1].line):
+            removed.append(cells[-1])
+        elif cell.cell_type == "markdown":
             lines += ["", *with_fences_closed(text.split("\n"))]
-    return Notebook("\n".join(lines), metadata, front_matter, cells)
+    return Notebook("\n".join(lines), metadata, front_matter, cells, removed)
