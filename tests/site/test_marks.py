@@ -107,8 +107,8 @@ def test_a_corrected_key_marks_again_and_published_solutions_change_no_mark(cour
         "cy": record_of([doubled(check, "3")], student="3"),
     }
     told, out = report(course, records)
-    assert totals(out) == {"1": "0.5", "2": "0", "3": "2"}
-    assert "with its solutions open, marked all the same:\n  3 (hw: double)\n" in told
+    assert totals(out) == {"1": "0.5", "2": "0", "3": ""}
+    assert "3: hw: double: This answer was not handed in, but given while the lesson's solutions were open." in told
 
 
 def test_it_points_out_who_is_missing_and_what_was_copied(course, save):

@@ -3,9 +3,13 @@
 import html
 import json
 import re
+import tomllib
 
 import pytest
 
+from bellmanlab.questions.variants import own_variant
+from bellmanlab_site.cli.scaffold import write_starter
+from bellmanlab_site.course.widgets.questions import scoped_option
 from bellmanlab_site.report.matching import Match, by_any_name, items_of
 from bellmanlab_site.report.rules import Entry
 from bellmanlab_site.report.write import write_report
@@ -41,9 +45,13 @@ PICTURE = ("2 * solve(model, 0).values['camp']", "Double it.\n:::{model}\n:::")
 TABLE = exercise("", "18", 'Double it.\n:::{show} Table([Text("Size")], [[9]], caption="One row")\n:::')
 # The first variant's answer is 18 before each edit. The outcomes are those of the answers 18 and 1.
 MARKED, UNMARKED = ("right", "wrong"), ("numbers", "numbers")
+MIRRORED = ("order", "wrong")  # 1 is wrong for both (2, 3) and (3, 2).
+RENAMED = PAIRS.replace('"a"', '"m"').replace('"b"', '"n"') + "%s"
 EDITS = {
     "reworded": (POWER, exercise(PAIRS, "a**b + 10", "In 1 step: 10 more than power {py}`b` of $\\py{a}$."), MARKED),
     "renamed": (POWER, POWER.replace('"a"', '"m"').replace("`a`", "`m`").replace("a**", "m**"), MARKED),
+    "all renamed": (POWER, exercise(RENAMED % "[::2]", "m**n + 10", "{py}`m` to the {py}`n`, and 10."), MARKED),
+    "renamed and swapped": (POWER, exercise(RENAMED % "", "m**n + 10", "Power {py}`n` of {py}`m`, and 10."), MIRRORED),
     "reordered": (POWER, POWER.replace(PAIRS, f"{PAIRS}[::-1]"), MARKED),
     "the variant removed": (POWER, POWER.replace(PAIRS, f"{PAIRS}[1:]"), UNMARKED),
     "all variants removed": (POWER, exercise("", "35", "Raise 5 to the power 2, and add 10."), UNMARKED),
@@ -74,6 +82,14 @@ def test_an_answer_is_marked_against_what_the_student_saw_or_not_at_all(write_co
     assert tuple(outcome(folder, answer("q", text)) for text in ("18", "1")) == expected
 
 
+def test_names_that_have_changed_places_are_a_doubt(write_course):
+    answer = answerer(write_course({"hw.md": homework(POWER)}), "en/hw")
+    swapped = exercise(RENAMED.replace("m", "b").replace("n", "a") % "", "b**a + 10", "{py}`b` to the {py}`a`, and 10.")
+    number = next(each for each in map(str, range(99)) if own_variant(each, "hw", "q", 3) == 0)
+    folder = write_course({"hw.md": homework(swapped)})
+    assert [outcome(folder, answer("q", text, number=number)) for text in ("18", "19")] == ["order", "order"]
+
+
 def test_a_changed_model_is_other_numbers(write_course):
     table = "state,action,next_state,probability,reward\ns,go,s,1,%d\n"
     lesson = homework(exercise("", "solve(model, 0).values['s']", "What is it worth?"), "model: m.csv")
@@ -98,7 +114,7 @@ OLD = [
     (None, "18", POWER, "right"),
     (None, "19", POWER, "uncertain"),
     ({"#": "0"}, "10", DERIVED % "1, 2", "right"),
-    ({"#": "0"}, "11", DERIVED % "1, 2", "wrong"),
+    ({"#": "0"}, "30", DERIVED % "1, 2", "uncertain"),  # The list may have been 3, 4.
     ({"#": "0"}, "10", DERIVED % "2, 1", "uncertain"),
 ]
 
@@ -126,6 +142,16 @@ def test_the_options_of_a_hand_in_have_digests_of_their_own(write_course):
     assert len(set(digests)) == 8
     old = (entry_of(kind="attempt", page="hw", question="q", answer="0", option=each) for each in PLAIN)
     assert [outcome(folder, each) for each in old] == ["wrong", "right"]
+
+
+def test_in_a_new_course_no_guess_at_a_key_can_be_tested(write_course, tmp_path):
+    write_starter(tmp_path / "new")
+    settings = tomllib.loads(text := (tmp_path / "new/course.toml").read_text("utf-8"))
+    page = pages(folder := write_course({"course.toml": text, "hw.md": homework(CHOICE)}))["en/hw"]
+    guesses = [scoped_option(each, settings["id"], "hw", "q") for each in PLAIN]
+    assert not re.search("|".join([settings["salt"], *guesses]), page + json.dumps(list(unsealed(page))))
+    entries = [answerer(folder, "en/hw")("q", place) for place in (0, 1)]
+    assert [outcome(write_course({"hw.md": CHOICE}), each) for each in entries] == ["wrong", "right"]
 
 
 def test_a_chosen_option_outlasts_new_names_and_the_publishing_of_solutions(write_course):

@@ -39,5 +39,6 @@ def write_starter(folder: Path) -> None:
     refuse_if_published(folder, "a course's sources", "Name a folder outside it.")
     files = {HIDDEN.get(name, name): content for name, content in read_tree(PACKAGE / "starter").items()}
     files["course.toml"] = files["course.toml"].replace(b"new-course", f"course-{secrets.token_hex(4)}".encode())
+    files["course.toml"] = files["course.toml"].replace(b"new-salt", secrets.token_hex(16).encode())
     files["course.toml"] = files["course.toml"].replace(b"this-release", bellmanlab.__version__.encode())
     write_tree(folder, files | own_wheel())

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
 from fractions import Fraction
+from itertools import islice
 
 from bellmanlab.labs.display import Joined
 from bellmanlab.text import Text
@@ -24,6 +25,7 @@ MISMATCHES: dict[Mismatch, tuple[Text, Text]] = {
     ),
     "key": (Text("The question's answer or options changed after this answer was given."), RESTORE),
     "numbers": (Text("This answer was given to numbers or pictures that the question no longer shows."), RESTORE),
+    "order": (Text("The question was edited, and it is not certain in which order it showed these numbers."), RESTORE),
     "option": (Text("The option that was chosen is no longer offered."), RESTORE),
     "uncertain": (Text("The record does not say for certain which numbers this answer was given to."), BY_HAND),
 }
@@ -59,7 +61,7 @@ def outcome(answer: Answer) -> object:
     return "wrong" if answer.entry.withdrawn else answer.verdict.result
 
 
-def doubts_about(item: Item, script: Script, due: datetime | None) -> Iterator[Doubt]:
+def doubts_about(item: Item, script: Script, due: datetime | None, is_homework: bool) -> Iterator[Doubt]:
     """Yield each reason to doubt one student's mark for one question, the weightiest first."""
 
     def doubt(cause: object, remedy: Text, entry: Entry, answer: str) -> Doubt:
@@ -75,9 +77,12 @@ def doubts_about(item: Item, script: Script, due: datetime | None) -> Iterator[D
                 yield doubt(cause, BY_HAND, entry, with_values(entry))
     if chosen and (rivals := [each for each in script.rivals.get(item, ()) if outcome(each) != outcome(chosen)]):
         cause = Text("Two records hold different answers, and only clocks say which was given later.")
-        both = (f"{each.as_given or '—'} ({each.entry.at:%Y-%m-%d %H:%M %Z})" for each in (rivals[-1], chosen))
+        both = (f"[{each.entry.at:%Y-%m-%d %H:%M %Z}]\n{each.as_given or '—'}" for each in (rivals[-1], chosen))
         remedy = Text("Ask which was meant, and give the points in to-read.csv.")
         yield doubt(cause, remedy, chosen.entry, "\n".join(both))
+    if is_homework and counted and not counted.entry.was_handed_in and counted.verdict.result != "wrong":
+        cause = Text("This answer was not handed in, but given while the lesson's solutions were open.")
+        yield doubt(cause, Text("Give the points, even 0, in to-read.csv."), counted.entry, counted.as_given)
     if counted and counted.verdict.result == "right":
         return
     if counted and counted.unless_right:
@@ -130,15 +135,22 @@ def most_answered_hand_in(scripts: Sequence[Script], items: Sequence[Item]) -> t
     return max((each for each in counts if each[1]), key=lambda each: each[1], default=None)
 
 
+def homework_lessons(scripts: Sequence[Script], items: Sequence[Item]) -> set[str]:
+    """Return the lessons that are hand-ins, or that were when somebody in the class answered them."""
+    answers = (each for script in scripts for each in script.answers if each.entry.was_handed_in)
+    return {each.item.lesson.name for each in answers} | {item.lesson.name for item in items if item.lesson.hand_in}
+
+
 def doubt_marks(scripts: Sequence[Script], items: Sequence[Item], named: Collection[str], due: datetime | None) -> None:
     """Note each student's doubts about questions and lessons. `named` are the lessons that the teacher asked for."""
     commonest = most_answered_hand_in(scripts, items)
     expected = named or ([commonest[0]] if commonest and 2 * commonest[1] > len(scripts) else [])
     worth = {name: points_of([item for item in items if item.lesson.name == name]) for name in expected}
+    homework = homework_lessons(scripts, items)
     for script in scripts:
         touched = {each.item for each in script.left_out} | {each.item for each in script.answers} | {*script.deciding}
         for item in (each for each in items if each in touched and each.question.points):
-            script.doubts += [doubt] if (doubt := next(doubts_about(item, script, due), None)) else []
+            script.doubts += islice(doubts_about(item, script, due, item.lesson.name in homework), 1)
         script.doubts += (gone := list(doubts_about_gone(script, items, all_lessons=not named)))
         for name in (each for each in worth if worth[each] and not gone and each not in lessons_touched(script)):
             cause = Text("The record has no answer to this lesson. It may be the wrong file.")

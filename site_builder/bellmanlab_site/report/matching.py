@@ -33,6 +33,7 @@ Mismatch = Literal[
     "reworded",  # An entry of format 1 names a wording that is not known.
     "key",  # A practice question has another answer or other options.
     "numbers",  # No variant shows the numbers and pictures that the student saw.
+    "order",  # Variants show the same values in different orders, and their names have changed.
     "option",  # The chosen option is no longer offered.
     "uncertain",  # The entry does not say enough to tell which numbers the student saw.
 ]
@@ -124,7 +125,11 @@ class Item:
         found = Match(place, str(rules.option_place(entry, self.asked, version)) if entry.option else entry.answer)
         if not entry.was_handed_in or entry.withdrawn or self.asked.is_read_by_hand:
             return found
+        mirrors = self._mirrors(entry, place, own)
+        if any(self._is_right(entry, each) != self._is_right(entry, place) for each in mirrors):
+            return "order"
         doubt, rivals = self._doubt(entry, version, places)
+        doubt = doubt or ("order" if mirrors and self.question.kind.is_program else None)
         if not doubt or self._is_right(entry, place):
             return found
         if self.question.kind.is_program:
@@ -156,6 +161,23 @@ class Item:
             return "option" if entry.option and self.asked.is_chosen else "revised"
         return "key" if entry.key and all(entry.key != each.key for each in self.versions(entry)) else "numbers"
 
+    def _mirrors(self, entry: Entry, place: int, own: Collection[int]) -> list[int]:
+        """Return the variants with this one's values in another order, such as (3, 2), that the student may have seen.
+
+        Names and order each tell such variants apart, but a teacher may have changed both.
+        """
+        versions = self.versions(entry)
+        then, now = entry.seen, versions[place].seen
+        if not then or not now or (then.named, then.ordered) == (now.named, now.ordered):
+            return []
+        values = self.variants[place].unordered
+        return [
+            at
+            for at, each in enumerate(self.variants)
+            if each.unordered == values and each.seen.named != self.variants[place].seen.named
+            if at in own or (then.named != now.named and rules.fits_values(entry, versions[at]))
+        ]
+
     def _doubt(self, entry: Entry, version: Version, places: list[int]) -> tuple[Mismatch | None, Sequence[int] | None]:
         """Return why the student may have seen other numbers than this variant's, and the variants that may have them.
 
@@ -166,10 +188,9 @@ class Item:
                 return "numbers", None
         elif entry.variant is None:
             return ("uncertain" if len(self.variants) > 1 else None), None
-        elif entry.variant.keys() - {"#", *(version.variant or ())}:  # A name has gone, or all the variants have.
+        elif entry.variant.keys() - (version.variant or {}).keys():
+            # A name has gone, or format 2 noted `#`, a place in a list that may have been replaced since.
             return "uncertain", None
-        elif "#" in entry.variant:  # Format 2 noted a place in the list, which may have been reordered since.
-            return "uncertain", range(len(self.variants))
         return ("uncertain" if len(places) > 1 else None), places
 
     def _is_right(self, entry: Entry, place: int) -> bool:

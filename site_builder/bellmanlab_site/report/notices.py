@@ -61,20 +61,15 @@ def left_out(scripts: Sequence[Script], reason: str, format_1: bool = False) -> 
 
 
 def about_answers(scripts: Sequence[Script]) -> Iterator[Notice]:
-    counted = [answer for script in scripts for answer in script.counted.values()]
-    handed_in = {each.item.lesson.name for each in counted if each.entry.was_handed_in or each.item.lesson.hand_in}
-    foreign, practised, overruled, unread = [], [], [], Counter[str]()
+    foreign, overruled, unread = [], [], Counter[str]()
     for script in scripts:
         answers, given = script.counted.values(), script.given_points
         foreign += with_questions(script.student, [each for each in answers if is_foreign(each, script.student)])
-        unsaved = [each for each in answers if each.item.lesson.name in handed_in and not each.entry.was_handed_in]
-        practised += with_questions(script.student, unsaved)
         settled = given.keys() - {doubt.place for doubt in script.doubts}
         marked = [each for each in answers if not each.question.kind.is_read_by_hand]
         overruled += with_questions(script.student, [each for each in marked if each.item.place in settled])
         unread.update(each.item.label for each in answers if each not in marked and each.item.place not in given)
     yield Notice(Text("Answers to a variant that is not the student's own, marked all the same"), foreign)
-    yield Notice(Text("Answers to a hand-in that were given with its solutions open, marked all the same"), practised)
     yield Notice(Text("Marks that are not in doubt, but for which your points were used"), overruled)
     waiting = [f"{name} ({count})" for name, count in unread.items()]
     yield Notice(Text("Free text, which earns no points until you give them in to-read.csv"), waiting)

@@ -16,7 +16,7 @@ from bellmanlab_site.course.context import CompileContext
 from bellmanlab_site.course.questions import kinds
 from bellmanlab_site.course.questions.format_1 import kept_wordings, wording_of
 from bellmanlab_site.course.questions.kinds import choice, typed
-from bellmanlab_site.course.questions.seen import seen_of
+from bellmanlab_site.course.questions.seen import seen_of, unordered
 from bellmanlab_site.course.questions.source import Source
 from bellmanlab_site.course.widgets.questions import Kind, Public, Question, Secret
 from bellmanlab_site.markdown.directives import Directive
@@ -82,6 +82,7 @@ def read_question(ids: list[str], source: Source, context: CompileContext, pream
     question = Question(
         kind, public, secret, ids[0], directive.line, lesson.hand_in, revision, context.settings.id, names, seen
     )
+    question.unordered, question.salt = unordered(figures), context.settings.salt
     question.wording = "" if context.expressions.variant.source else wording_of(question, preamble)
     present = {question.wording: secret.identity} if question.wording else {}
     question.earlier = present | kept_wordings(names, context)

@@ -74,6 +74,11 @@ def seen_of(figures: Mapping[str, object], text: Tokens, model: MDP | None, lang
     )
 
 
+def unordered(figures: Mapping[str, object]) -> str:
+    """Return a digest of the values in some figures, whatever their names and their order. No record holds it."""
+    return digest(*sorted(each for each in contents(list(figures.values())) if isinstance(each, str)))
+
+
 def note_twins(variants: Sequence[Question]) -> None:
     """Mark those variants of a question that show the same figures as another, so that only words tell them apart."""
     counts = Counter(each.seen.named for each in variants)

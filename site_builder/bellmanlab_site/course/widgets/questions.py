@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
 from bellmanlab.labs.display import Rich
-from bellmanlab.questions.identity import Identity
+from bellmanlab.questions.identity import Identity, digest
 from bellmanlab.questions.variants import own_variant
 from bellmanlab.questions.verdict import Verdict
 from bellmanlab_site.course.anchors import Anchor, Tokens
@@ -179,6 +179,8 @@ class Question:
     course: str = ""  # its id
     names: Sequence[tuple[str, str]] = ()  # its lesson and id, and then those that it once had
     seen: Seen = Seen()
+    unordered: str = ""  # the same for variants that show the same values, in any order
+    salt: str = ""  # the course's, which is never published
     points: Fraction = Fraction(0)
     premise: dict[str, str] | None = None  # a prediction's settings for the lab
     wording: str = ""  # how a record of format 1 would name it as it is worded now
@@ -197,7 +199,8 @@ class Question:
         if not self.kind.is_chosen:
             return []
         plain = self.secret.identity.options
-        return [plain, *([scoped_option(each, self.course, *name) for each in plain] for name in self.names)]
+        salted = [digest(self.salt, each) for each in plain] if self.salt else plain
+        return [plain, *([scoped_option(each, self.course, *name) for each in salted] for name in self.names)]
 
     def advice(self, index: int) -> Tokens:
         """Return what is said of an option. A typical mistake is never offered, so its label is part of that."""
