@@ -10,7 +10,7 @@ from bellmanlab.errors import InputError
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.folder import nearest
 from bellmanlab_site.course.notes import course_notes
-from bellmanlab_site.course.reader import read_course
+from bellmanlab_site.course.reader import read_course, read_layout
 from bellmanlab_site.course.workspace import Workspace
 from bellmanlab_site.incremental.product import product_digest
 from bellmanlab_site.incremental.results import Result, key_of
@@ -21,6 +21,7 @@ from bellmanlab_site.output.offline import offline_file
 from bellmanlab_site.output.publish import publish
 from bellmanlab_site.output.scorm import scorm_package
 from bellmanlab_site.runtime.cache import Files
+from bellmanlab_site.runtime.preparing import prepare_runtime
 from bellmanlab_site.verify.course import verify
 
 OFFLINE, TEACHER, SCORM = "offline.html", "teacher.html", "scorm.zip"  # how the name of a single file ends
@@ -67,6 +68,10 @@ def build_site(root: Path, output: Path, teacher: bool = False) -> Built:
     """Write the hosted site and the offline file of the course at `root` into the folder `output`."""
 
     def make() -> tuple[Course, Files]:
+        if read_layout(
+            workspace.folder, []
+        ).settings.studio:  # Then the site needs the runtime, whatever else it holds.
+            prepare_runtime(with_library=False)
         course = read_course(workspace, drafts=teacher)
         pieces = verify(workspace, course, meanwhile=partial(write_lessons_ahead, course, teacher))
         return course, {path: write() for path, write in hosted_site(course, pieces, teacher).items()}

@@ -51,10 +51,13 @@ def read_entry(path: Path) -> Files | None:
     return None
 
 
+def entry_path(kind: str, key: str) -> Path:
+    return cache_folder(kind) / f"{key}.zip"
+
+
 def cached(kind: str, key: str, make: Callable[[], Files], keep: int = 8) -> Files:
     """The files for this key. Of two builds at once, one makes them and the other waits."""
-    folder = cache_folder(kind)
-    path = folder / f"{key}.zip"
+    folder = (path := entry_path(kind, key)).parent
     if files := read_entry(path):
         return files
     with FileLock(folder / "lock"):

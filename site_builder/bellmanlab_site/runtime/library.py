@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from bellmanlab_site.digest import digest, digest_files
-from bellmanlab_site.runtime.cache import Files, cached
+from bellmanlab_site.runtime.cache import Files, cached, entry_path
 from bellmanlab_site.runtime.core import compiled, core_files, numpy_files, recipe, stock_files, unzipped
 from bellmanlab_site.runtime.packs import LIBRARY, joined
 
@@ -26,6 +26,10 @@ NO_USE_IN_A_BROWSER = (
 TIGHTEST = {"id": lzma.FILTER_LZMA2, "preset": 6 | lzma.PRESET_EXTREME, "pb": 0, "lc": 4}
 
 
+def library_recipe() -> str:
+    return digest(digest_files(recipe()), Path(__file__).read_bytes())
+
+
 def whole_library() -> Files:
     """All of it, compiled as the core is. NumPy fails if some of its modules have docstrings and others have none."""
 
@@ -36,7 +40,14 @@ def whole_library() -> Files:
         empty = {"site-packages/numpy/f2py/__init__.py": b""}  # `from numpy import *` asks for it
         return compiled({name: files[name] for name in useful} | empty, optimize=2)
 
-    return cached("whole-library", digest(digest_files(recipe()), Path(__file__).read_bytes()), make, keep=2)
+    return cached("whole-library", library_recipe(), make, keep=2)
+
+
+def prepare_library() -> None:
+    """Make the rest of the library, if it is not cached. Compiling need not wait for the core, so it comes first."""
+    if not entry_path("whole-library", library_recipe()).exists():
+        whole_library()
+    rest_of_library()
 
 
 def rest_of_library() -> Files:
@@ -49,5 +60,5 @@ def rest_of_library() -> Files:
         rest = {f"{LIBRARY}/{name}": whole[name] for name in whole if name.removesuffix("c") not in outside_engine}
         return {"archive": lzma.compress(joined(rest), check=lzma.CHECK_CRC32, filters=[TIGHTEST])}
 
-    key = digest(digest_files(recipe()), Path(__file__).read_bytes(), *sorted(outside_engine))
+    key = digest(library_recipe(), *sorted(outside_engine))
     return {ARCHIVE: cached("rest-of-library", key, make)["archive"]}

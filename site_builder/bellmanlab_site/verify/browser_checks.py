@@ -72,7 +72,7 @@ def checks_of(lesson: Lesson, asked: set[str]) -> Iterator[Check]:
         elif not question.kind.is_program and marking.request and marking.uses.sources:
             steps = [Step(marking.request | {"given": UNSURE}, question.line)]
             keys.setdefault("" if marking.uses.modules else question.id, []).extend(steps if is_new(steps) else ())
-    yield from (Check(lesson, steps, lesson.page) for steps in keys.values() if steps)
+    yield from (Check(lesson, steps, (lesson.name,)) for steps in keys.values() if steps)
     if (cells := lesson.each(LiveCell)) and is_new(steps := list(map(cell_step, cells))):
         yield Check(lesson, steps, (lesson.page, ""), in_sandbox=[Uses(sources=[cell.source for cell in cells])])
 
