@@ -5,14 +5,18 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
 from tests.support.figures import ready
 
 REPOSITORY = Path(__file__).parent.parent.parent
+PIP_INSTALL = ["env/bin/python", "-m", "pip", "install", "-q", "--no-compile"]
 STEP = re.compile(
     r"(?:^`(?P<file>[^`\n]+)`(?:, at its end)?\n\n)?^```(?P<kind>\w+)\n(?P<text>.*?)^```", re.MULTILINE | re.DOTALL
 )
@@ -24,9 +28,22 @@ def run(*command, cwd):
     return done.stdout
 
 
+def installed_entries(requirements):
+    """The files and folders of these packages and of those that they need. A link is quicker than an install."""
+    waiting, seen = [(each, "") for each in requirements], set()
+    while waiting:
+        text, extra = waiting.pop()
+        requirement = Requirement(text)
+        if (not requirement.marker or requirement.marker.evaluate({"extra": extra})) and text not in seen:
+            seen.add(text)
+            package = distribution(requirement.name)
+            waiting += [(each, extra) for each in package.requires or () for extra in ("", *requirement.extras)]
+            yield from {package.locate_file(file.parts[0]) for file in package.files if file.parts[0] != ".."}
+
+
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
-    """A folder with an environment into which this tree has been installed from a git URL."""
+    """A folder with an environment that has only this tree, installed from a git URL, and what that declares."""
     home = tmp_path_factory.mktemp("teacher")
     tracked = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=REPOSITORY).split("\0")
     for name in filter(lambda name: (REPOSITORY / name).is_file(), tracked):
@@ -34,17 +51,12 @@ def home(tmp_path_factory):
         shutil.copy(REPOSITORY / name, home / "source" / name)
     for step in ("init -q", "add .", "-c user.name=T -c user.email=t@example.org commit -qm Copy"):
         run("git", *step.split(), cwd=home / "source")
-    run(sys.executable, "-m", "venv", "env", cwd=home)
-    run(
-        "env/bin/pip",
-        "install",
-        "-q",
-        "--no-compile",
-        "-c",
-        REPOSITORY / "constraints.txt",
-        f"git+{(home / 'source').as_uri()}",
-        cwd=home,
-    )
+    run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=home)
+    [packages] = home.glob("env/lib/*/site-packages")
+    declared = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    for entry in {each for each in installed_entries(declared) if each.name != "__pycache__"}:
+        (packages / entry.name).symlink_to(entry)
+    run(*PIP_INSTALL, f"git+{(home / 'source').as_uri()}", cwd=home)
     return home
 
 
@@ -73,6 +85,6 @@ def test_the_tutorial_makes_a_working_offline_file(home, visit):
 def test_the_wheel_for_a_new_courses_publishing_workflow_builds_it(home):
     run("env/bin/bellmanlab", "new", "published", cwd=home)
     [wheel] = (home / "published").rglob("*.whl")
-    run("env/bin/pip", "install", "-q", "--no-compile", "--no-deps", "--force-reinstall", wheel, cwd=home)
+    run(*PIP_INSTALL, "--no-deps", "--force-reinstall", wheel, cwd=home)
     run("env/bin/bellmanlab", "new", "another", cwd=home)
     assert "Built 1 lesson" in run("env/bin/bellmanlab", "build", "another", "-o", "another-site", cwd=home)

@@ -134,7 +134,7 @@ def test_a_module_imported_only_for_some_settings_is_packed(tmp_path):
             {name: each.encode() if isinstance(each, str) else each for name, each in files.items()},
         )
         extras = course_extras(read(tmp_path / str(number)))
-        assert extras.library == (statement != "import other")
+        assert extras.library
         packed |= extras.files
         request = {"operation": "lab.view", "lab": "mine", "module": f"mine{number}", "language": "en"}
         requests.append(request | {"settings": {"rare": "on"}})

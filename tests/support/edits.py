@@ -165,6 +165,7 @@ VERSIONS = {
 }
 # These differ only in what the browser's Python makes of them.
 IN_BROWSER = {
+    "extra.py": ["NUMBERS = [8, 9]", "NUMBERS = [1]"],  # A browser needs every module that is imported.
     "base.py": ["START = 1", "import sys\nSTART = 1 + 90 * (sys.platform == 'emscripten')", "START = 2"],
     "data/2.txt": ["6", "7"],
     "figures.py": [
