@@ -85,7 +85,11 @@ def test_storms_questions_get_storms_answers(direction, tmp_path):
         assert all(solution.q[state][action] == solution.values[state] for state, action in solution.policy.items())
         kinds |= {each == math.inf for each in expected if each}
         assert bl.evaluate(reach, 1, "uniform", horizon=0).values == bl.finite_horizon(reach, 1, 0).values
+        assert not any(bl.evaluate_quantities(reach, 1, "uniform", {"n": {0: 1}}, horizon=0)["n"].values.values())
         for write, name in (bl.to_toml, "m.toml"), (bl.to_csv, "m.csv"):
+            at_once = bl.finite_horizon(bl.read_model(write(reach), name), 1, 0).values
+            goals = built.labeling.get_states("goal")
+            assert all(at_once[state] == goals.get(state) for state in range(built.nr_states))
             try:
                 again = bl.solve(bl.read_model(write(total), name), 1).values
             except bl.InputError as refusal:

@@ -53,8 +53,10 @@ def evaluate_quantities(
     models = {model.headings[-1]: model} if quantities is None else {}
     given = {name: name for name in model.costs} if quantities is None else as_table(quantities, "quantities")
     models |= {name: model.with_rewards(_by_row(model, name, amounts)) for name, amounts in given.items()}
+    # With no step left, a goal of Storm's pays the model's own reward and no other quantity.
+    final: dict[str, Any] = {name: {"final": 0} for name in given if horizon is not None}
     return {
-        name: evaluate(each, gamma, chosen, horizon=horizon, exact=exact, tolerance=tolerance)
+        name: evaluate(each, gamma, chosen, horizon=horizon, exact=exact, tolerance=tolerance, **final.get(name, {}))
         for name, each in models.items()
     }
 

@@ -14,6 +14,7 @@ import numpy as np
 from bellmanlab.arithmetic.work import Work
 from bellmanlab.errors import InputError
 from bellmanlab.model.columns import Array
+from bellmanlab.model.layout import REACH
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.numbers import Written
 from bellmanlab.model.policy import Policy
@@ -191,9 +192,10 @@ class Operator(ABC):
 
     def final_values(self, given: ValuesLike | NegatedValues, *, allow_infinite: bool = False) -> Array:
         """What each state is worth with no step left. By default that is 0, except in a goal of Storm's."""
-        v = self.vector(given, allow_infinite=allow_infinite)
-        if (given.given if isinstance(given, NegatedValues) else given) is None and (goals := list(self.model.goals)):
-            v[goals] = self.rewards[self.model.first_row[goals]]
+        model, v = self.model, self.vector(given, allow_infinite=allow_infinite)
+        if (given.given if isinstance(given, NegatedValues) else given) is None and REACH in model.action_names:
+            rows = np.flatnonzero(model.row_action == model.action_names.index(REACH))
+            v[model.row_state[rows]] = self.rewards[rows]
         return v
 
     def chances(self, policy: Policy) -> Array:

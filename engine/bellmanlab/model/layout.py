@@ -20,6 +20,7 @@ NO_ACTION = -1
 RARELY_PAID = 50  # outcomes for each that pays, as where only a goal does
 FIELDS = ("state", "action", "next_state", "probability", "reward")
 COST_FIELDS = (*FIELDS[:-1], "cost")
+REACH = "reach (no step)"  # The action in a goal of Storm's. It pays even with no step left, also in a file.
 END = "end"  # the terminal state that some readers add
 
 
@@ -98,7 +99,6 @@ class Layout:
     notes: tuple[Text, ...] = ()  # warnings from reading the model
     minimise: bool = False
     endless_total: float = 0.0  # If infinite, it is the total at γ = 1 of every run that never ends, as in Storm.
-    goals: tuple[int, ...] = ()  # states that pay their one reward even with no step left, as Storm's goals do
 
     def __post_init__(self) -> None:
         # SciPy's sparse products take these arrays without a copy only as 32-bit integers.

@@ -106,7 +106,7 @@ class MDP(Layout):
         if len(rewards) != len(self.row_action):
             raise InputError(f"There are {len(rewards)} rewards for {len(self.row_action)} rows.", "Give one for each.")
         reward = Repeated(Column.from_written(rewards), self.first_outcome)
-        return replace(self, reward=reward, grid=None, endless_total=0.0, goals=())
+        return replace(self, reward=reward, grid=None, endless_total=0.0)
 
     def by_name(self) -> "MDP":
         """Return a copy whose results give every state and action by its name, as a page shows them."""

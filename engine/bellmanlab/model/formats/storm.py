@@ -8,12 +8,10 @@ from typing import Any
 
 from bellmanlab.errors import InputError
 from bellmanlab.model.builder import Builder
-from bellmanlab.model.layout import END
+from bellmanlab.model.layout import END, REACH
 from bellmanlab.model.mdp import MDP
 from bellmanlab.model.names import choices
 from bellmanlab.model.numbers import parse_number
-
-REACH = "reach"
 
 
 def from_storm(
@@ -67,7 +65,6 @@ def from_storm(
         builder.add_terminal(END)
     start = dict.fromkeys(built.initial_states, f"1/{len(built.initial_states)}")
     layout = replace(builder.build(), endless_total=inf if labels and paid else 0.0)
-    layout = replace(layout, goals=() if paid else tuple(map(layout.index, sorted(goals))))
     return MDP.from_layout(layout).with_details(**{"start": start or None, "minimise": minimise} | details)
 
 
