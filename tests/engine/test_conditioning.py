@@ -13,7 +13,7 @@ import bellmanlab as bl
 from bellmanlab import learning
 from bellmanlab.arithmetic import factorisation
 from bellmanlab.arithmetic.chain import Chain
-from bellmanlab.solvers import long_run, stationary
+from bellmanlab.solvers import long_run, precision, stationary
 from tests.engine.support import distance, true_optimum, true_value
 
 REWARDS = 0, 0, 1, -1, 2, Fraction(1, 3), -(10**6), Fraction(1, 10**15)
@@ -261,6 +261,23 @@ def test_the_visits_behind_a_slow_leak_are_accurate():
     model = bl.MDP.from_outcomes([(s, "go", t, p, 0) for s, t, p in moves], ["end"], start="a")
     update = learning.expected_update(model, "1/2", "go", lambda _: 1, exact=False)
     assert update.weighting.array == pytest.approx([1 / 3, 1 / 3, 1 / 3, 0], rel=1e-13)
+
+
+@pytest.mark.parametrize("has_rival", [False, True])
+def test_a_chain_that_is_too_large_for_decimals_is_solved_unless_it_has_a_rival(monkeypatch, has_rival):
+    monkeypatch.setattr(long_run, "reading_cost", lambda _: 10**20)
+    monkeypatch.setattr(precision, "RESCUE_STATES", 0)
+    leak = Fraction(1, 10**15)
+    rows = [("a", "go", "a", 1 - leak, 1), ("a", "go", "b", leak, 1)]
+    rows += [("b", "go", "b", 1 - 3 * leak, 0), ("b", "go", "a", 3 * leak, 0)]
+    if not has_rival:
+        best = bl.solve_average(bl.MDP.from_outcomes(rows), exact=False)
+        assert abs(best.gain["a"] - 3 / 4) <= best.error_bound < 1e-6
+        assert abs(best.bias["a"] - 10**15 / 16) <= best.bias_error_bound
+    else:
+        rows += [("b", "wait", "b", 1 - 4 * leak, 0), ("b", "wait", "a", 4 * leak, 0)]
+        with pytest.raises(bl.PrecisionError):
+            bl.solve_average(bl.MDP.from_outcomes(rows), exact=False)
 
 
 def test_a_chain_with_wells_that_is_too_large_for_decimals_has_its_bias(monkeypatch):

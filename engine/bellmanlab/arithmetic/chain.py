@@ -198,7 +198,7 @@ class Chain:
         operator, x = self.operator, self.operator.vector()
         x[self._recurrent] = on_recurrent
         if not self._recurrent.all():
-            known = right + operator.average(operator.expected(x), self.policy)
+            known = right + operator.average(operator.expected(x), self.policy) if on_recurrent.any() else right
             x[~self._recurrent] = self._transient_solver(known[~self._recurrent])
         return x
 

@@ -163,8 +163,9 @@ def to_floats(fractions: Array, tolerance: Tolerance | None = None) -> tuple[Arr
     except OverflowError:
         raise beyond_floats() from None
     finite = np.isfinite(floats)
-    errors = [abs(given - Fraction(nearest)) for given, nearest in zip(fractions[finite], floats[finite], strict=True)]
-    error = float(max(errors)) * UPWARD + UNDERFLOW if any(errors) else 0.0
+    given, nearest = ([each.as_integer_ratio() for each in part[finite].tolist()] for part in (fractions, floats))
+    errors = [abs(a * d - b * c) / (b * d) for (a, b), (c, d) in zip(given, nearest, strict=True) if (a, b) != (c, d)]
+    error = max(errors) * UPWARD + UNDERFLOW if errors else 0.0
     size = float(np.abs(floats[finite]).max(initial=0.0))
     if tolerance is not None and error > tolerance.allowed(size):
         raise tolerance.missed(error, size)

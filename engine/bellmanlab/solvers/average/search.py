@@ -13,6 +13,7 @@ from math import inf
 import numpy as np
 
 from bellmanlab.arithmetic.chain import Chain
+from bellmanlab.arithmetic.exact import ExactOperator
 from bellmanlab.arithmetic.floating import FloatOperator, largest
 from bellmanlab.arithmetic.operator import Operator
 from bellmanlab.certificates.rounding import Bracket, excesses
@@ -35,11 +36,11 @@ def stable_chain(operator: Operator, policy: Policy, progress: Progress) -> Chai
         progress(1 - 0.75 / rounds)
         chain, best = Chain(operator, policy), all_rows(model)
         if not (chain.gain == chain.gain[0]).all():
-            best = _best_among(operator, best, operator.expected(chain.gain))
-        best = _best_among(operator, best, operator.lookahead(chain.bias))
+            best = _best_among(chain, best, chain.gain, 0)
+        best = _best_among(chain, best, chain.bias, chain.gain, with_rewards=True)
         if best[policy.rows].all() and best.sum() > len(model.states):
             w = chain.third
-            best = _best_among(operator, best, operator.expected(w), 0.0 if operator.exact else largest(w))
+            best = _best_among(chain, best, w, chain.bias, 0.0 if operator.exact else largest(w))
         rows = np.where(best[policy.rows], policy.rows, operator.first_of(best))
         seen.add(hash(policy.rows.tobytes()))
         # In floats, rounding could lead round in a circle. The checker has the last word.
@@ -50,8 +51,20 @@ def stable_chain(operator: Operator, policy: Policy, progress: Progress) -> Chai
     return chain
 
 
-def _best_among(operator: Operator, rows: Array, q: Array, size: float = 0.0) -> Array:
-    """Those of the rows that have the largest `q` in their state. In floats, `size` widens what counts as a tie."""
+def _best_among(
+    chain: Chain, rows: Array, v: Array, rise: Array | int, size: float = 0.0, *, with_rewards: bool = False
+) -> Array:
+    """Those of the rows that have the largest Pv, or r + Pv, in their state. The policy's own have v + `rise`.
+
+    In floats, `size` widens what counts as a tie.
+    """
+    operator = chain.operator
+    if isinstance(operator, ExactOperator) and rows[chain.policy.rows].all():
+        # Mostly no row beats the policy's, and signs show that for far less than fractions cost.
+        signs = operator.expected_signs(v, v + rise, with_rewards=with_rewards)
+        if not (signs[rows] > 0).any():
+            return np.asarray(rows & (signs == 0))
+    q = operator.lookahead(v) if with_rewards else operator.expected(v)
     q = q if rows.all() else np.where(rows, q, -inf)
     best = operator.best(q)
     if isinstance(operator, FloatOperator):

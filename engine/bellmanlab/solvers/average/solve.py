@@ -27,7 +27,7 @@ from bellmanlab.solvers.average.precise import Precise, precise_policy_iteration
 from bellmanlab.solvers.average.search import gain_and_steps, stable_chain
 from bellmanlab.solvers.average.solution import AverageSolution
 from bellmanlab.solvers.discounted.search import guess
-from bellmanlab.solvers.long_run import long_run
+from bellmanlab.solvers.long_run import LongRun, long_run
 from bellmanlab.solvers.margins import NEARLY_ONE, SOLVE_NOISE
 from bellmanlab.solvers.precision import QUICK_OUTCOMES, Problem, in_best_arithmetic
 from bellmanlab.solvers.progress import Progress, no_progress, rising
@@ -89,7 +89,21 @@ class _AverageProblem(Problem[AverageSolution]):
     def precise(self) -> Precise | None:
         with suppress(TooLargeError):
             return precise_policy_iteration(self.floats, self._best_guess(), Work())
+        # Too large for decimals. A policy's own bounds are still those of the best, if every other action is worse.
+        with suppress(PrecisionError):
+            chain, own = self.best_in_floats
+            if (rivals := float_rivals(chain, *own)).is_settled:
+                return Precise(chain.policy, own, rivals)
         return None
+
+    @cached_property
+    def best_in_floats(self) -> tuple[Chain, LongRun]:
+        """The best chain that floats find, with its proved gain and bias."""
+        try:
+            chain = self.stable_in_floats
+        except PrecisionError:
+            chain = Chain(self.floats, self.first_guess)
+        return chain, long_run(chain)
 
     def in_fractions(self, work: Work | None) -> AverageSolution:
         self.tried = max(self.tried, work.left if work else 0)
@@ -108,7 +122,7 @@ class _AverageProblem(Problem[AverageSolution]):
         except PrecisionError:
             if self.precise is None:
                 raise
-            solution, rivals = self._proved_in_decimals(self.precise, tolerance)
+            solution, rivals = self._proved_by_rivals(self.precise, tolerance)
         if rivals.is_settled:
             return solution
         # Most actions that floats cannot tell apart are true ties, which are not worth a long wait.
@@ -135,7 +149,7 @@ class _AverageProblem(Problem[AverageSolution]):
 
     def _proved_in_floats(self, tolerance: Tolerance) -> tuple[AverageSolution, Rivals]:
         operator, chain = self.floats, self.stable_in_floats
-        own = long_run(chain)
+        _, own = self.best_in_floats
         g, size, steps = own.gain, max(largest(own.gain), operator.typical_reward), None
         if np.ptp(g) > SOLVE_NOISE * largest(g):
             g, steps = gain_and_steps(operator, chain.policy, g, tolerance.allowed(size) / 2)
@@ -146,7 +160,7 @@ class _AverageProblem(Problem[AverageSolution]):
         solution = AverageSolution(operator, chain.policy, certificate, gain, bias, witness, own.bias_error)
         return solution, float_rivals(chain, *own)
 
-    def _proved_in_decimals(self, precise: Precise, tolerance: Tolerance) -> tuple[AverageSolution, Rivals]:
+    def _proved_by_rivals(self, precise: Precise, tolerance: Tolerance) -> tuple[AverageSolution, Rivals]:
         """With no rival the policy's gain is the best. Otherwise the best is at most the largest entry of Th − h."""
         model, (policy, own, rivals) = self.model, precise
         error, size = own.gain_error, max(largest(own.gain), self.floats.typical_reward)
