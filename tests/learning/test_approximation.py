@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import sympy
 
-from bellmanlab import MDP, InputError, evaluate, load
+from bellmanlab import MDP, InputError, PrecisionError, evaluate, load
 from bellmanlab.learning import expected_update, linear_td, policy_gradient, reinforce, softmax_policy, td
 from tests.learning.support import EXPECT, TRAVEL, last, random_model
 
@@ -93,6 +93,32 @@ def test_the_exact_verdict_on_stability_agrees_with_the_eigenvalues():
         verdicts.append(update.stable)
         assert update.stable == (np.linalg.eigvals(update.matrix.astype(float)).real.min() > 0)
     assert set(verdicts) == {True, False}
+
+
+@pytest.mark.parametrize("exact", [True, False])
+@pytest.mark.parametrize(("size", "is_mixed"), [(6, True), (40, False)])
+def test_a_repeated_eigenvalue_is_within_its_bound(exact, size, is_mixed):
+    # On a line A = (I − γN)/n with a nilpotent N, so every eigenvalue is 1/n. Reflecting the features keeps them.
+    model = MDP.from_outcomes([(state, "go", state + 1, 1, 1) for state in range(size)], [size])
+    features = np.eye(size + 1, size, dtype=int) - is_mixed * Fraction(2, size) * (np.arange(size + 1) < size)[:, None]
+    update = expected_update(model, "9/10", None, features.tolist(), "uniform", exact=exact)
+    assert len(update.eigenvalues) == size
+    assert np.abs(update.eigenvalues - 1 / size).max() <= update.eigenvalue_error_bound < 1e-8
+
+
+@pytest.mark.parametrize("exact", [True, False])
+def test_complex_eigenvalues_are_within_their_bound(exact):
+    model = MDP.from_outcomes([(state, "go", (state + 1) % 4, 1, 1) for state in range(4)])
+    update = expected_update(model, "1/2", None, None, exact=exact)
+    expected = np.array([1, 2 - 1j, 2 + 1j, 3]) / 8  # (1 − γω)/4 for each fourth root of unity ω
+    assert np.abs(update.eigenvalues - expected).max() <= update.eigenvalue_error_bound < 1e-12
+
+
+def test_eigenvalues_that_cannot_be_proved_are_refused():
+    model = MDP.from_outcomes([(state, "go", state + 1, 1, 1) for state in range(50)], [50])
+    update = expected_update(model, "9/10", None, np.eye(51, 50) - 0.04 * (np.arange(51) < 50)[:, None], "uniform")
+    with pytest.raises(PrecisionError):
+        _ = update.eigenvalues
 
 
 def test_a_table_is_the_special_case_of_a_feature_for_each_state():

@@ -41,6 +41,15 @@ class ProjectedEquation:
         columns = [self._less_next(Enclosure(column, EPSILON * np.abs(column))) for column in self._table.T]
         return self._weighted @ Enclosure(*(np.array(part).T for part in zip(*columns, strict=True)))
 
+    @property
+    def pattern(self) -> Array:
+        """The mask of the entries of A that may differ from 0."""
+        moves, has = self.transitions, np.zeros(self._table.shape, dtype=bool)
+        for state, vector in enumerate(self.features.vectors):
+            has[state, [place for place, entry in vector if entry]] = True
+        ahead = np.array([np.logical_or.reduceat(column[moves.targets], moves.first[:-1]) for column in has.T]).T
+        return np.asarray((has.T * (self.weighting.size > 0)).astype(float) @ (has | ahead) > 0)
+
     def solve(self, y: Enclosure) -> tuple[Array, float, float]:
         """Weights, with 0 for each feature that depends on earlier ones; a bound on their error; and their size.
 

@@ -21,6 +21,7 @@ from bellmanlab.arithmetic.operator import Operator, Scalar
 from bellmanlab.arithmetic.programme import start_of
 from bellmanlab.arithmetic.transitions import Transitions, reading_cost
 from bellmanlab.arithmetic.work import Work, too_large_for_fractions
+from bellmanlab.certificates.eigenvalues import Spectrum, proved_spectrum
 from bellmanlab.certificates.matrices import Enclosure
 from bellmanlab.certificates.tolerance import DEFAULT, LAST_RESORT
 from bellmanlab.errors import InputError, PrecisionError, TooLargeError
@@ -110,8 +111,13 @@ class ExpectedUpdate:
 
     @cached_property
     def eigenvalues(self) -> Array:
-        """Of `matrix`, in floats, by rising real part."""
-        return np.sort(np.linalg.eigvals(self.matrix.astype(float)))
+        """Of `matrix`, in floats, by rising real part. They are within `eigenvalue_error_bound` of the true ones."""
+        return self._spectrum.values
+
+    @property
+    def eigenvalue_error_bound(self) -> float:
+        """How far each eigenvalue can be from a true one of its own, rounding included."""
+        return self._spectrum.error
 
     def values(self, weights: Any) -> ByState:
         """V(s) = φ(s)ᵀw."""
@@ -157,6 +163,23 @@ class ExpectedUpdate:
         if not error <= LAST_RESORT.allowed(size):
             raise _undecided()
         return tuple(w.tolist())
+
+    @cached_property
+    def _spectrum(self) -> Spectrum:
+        if self.operator.exact:
+            middle = to_floats(self.matrix.ravel())[0].reshape(self.matrix.shape)
+            matrix, is_nonzero = Enclosure(middle, EPSILON * np.abs(middle) + UNDERFLOW), self.matrix != 0
+        else:
+            matrix, is_nonzero = self._equation.matrix, self._equation.pattern
+        if (spectrum := proved_spectrum(matrix, is_nonzero, self._exact_characteristic)) is None:
+            raise _undecided()
+        return spectrum
+
+    def _exact_characteristic(self, block: Array) -> list[Fraction]:
+        exact = self if self.operator.exact else self._in_fractions
+        matrix = exact.matrix[np.ix_(block, block)]
+        exact._spend(matrix, len(block) ** 4 // 4)
+        return characteristic(matrix)
 
     @cached_property
     def _in_fractions(self) -> "ExpectedUpdate":
