@@ -1,5 +1,6 @@
 """States and actions keep the caller's own values and types, from each reader to each result and export."""
 
+import pickle
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -211,3 +212,27 @@ def test_a_tuple_finds_its_state_after_a_round_trip_through_a_table():
     assert bl.solve(bl.read_model(bl.to_csv(model), "m.csv"), 1).values[0, 1] == 4
     with pytest.raises(bl.InputError, match="for each action"):
         model.with_details(costs={"wear": {(0, 1): 1}})
+
+
+@pytest.mark.parametrize("states", [("b", "a", "end"), (2, 0, 1), ((1, 0), (0, 1), (0, 0))])
+def test_pandas_reads_a_result_as_it_reads_a_dictionary(states):
+    first, second, end = states
+    rows = [(first, 7, end, 1, 0), (first, 5, second, 1, 1), (second, 7, end, 1, 2)]
+    solution = bl.solve(bl.MDP.from_outcomes(rows, [end]), 1)
+    table = pd.DataFrame({"state": states[::-1]}, pd.Index(states[::-1]))
+
+    def uses(policy, values, q):
+        yield pd.DataFrame({"p": policy, "v": values})
+        yield pd.DataFrame({"p": policy, "v": values}, table.index)
+        yield pd.DataFrame({"p": policy, "state": table["state"]})
+        yield pd.DataFrame([values, values])
+        yield pd.DataFrame(q)
+        yield pd.Series(policy).to_frame()
+        yield table.assign(p=policy, v=values, mapped=table["state"].map(policy))
+
+    plain = {first: 5, second: 7}, {first: Fraction(3), second: Fraction(2), end: Fraction(0)}
+    q = {first: {7: Fraction(0), 5: Fraction(3)}, second: {7: Fraction(2)}}
+    for found, expected in zip(uses(solution.policy, solution.values, solution.q), uses(*plain, q), strict=True):
+        pd.testing.assert_frame_equal(found, expected)
+    assert np.asarray(solution.policy).tolist() == [1, 0, -1]
+    assert pickle.loads(pickle.dumps(solution.policy)) == plain[0]

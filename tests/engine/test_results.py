@@ -105,7 +105,7 @@ def test_numpy_and_pandas_get_the_answer(exact):
     solution, q = solve(ARRAYS, 0.9, exact=exact), R + 0.9 * P @ v
     assert np.allclose(solution.values, v) and np.asarray(solution.values).dtype == float
     assert np.asarray(solution.policy).tolist() == solution.policy.array.tolist() == q.argmax(axis=1).tolist() == [1, 1]
-    assert np.allclose(solution.q, q) and np.allclose(pd.DataFrame(solution.q), q)
+    assert np.allclose(solution.q, q) and np.allclose(solution.q.to_pandas(), q)
     assert np.allclose(pd.Series(solution.values).astype(float), v)
     assert solution.q[0][1] == solution.q["0"]["1"] == pytest.approx(q[0, 1])
     np.asarray(solution.values)[:] = 0

@@ -87,12 +87,30 @@ def _pandas_index(keys: Sequence[Any], name: str) -> Any:
     return pd.Index(keys, name=name, tupleize_cols=False)
 
 
+class LazyDict(dict[Any, Any]):
+    """What a `StateView` gives as its `__class__`."""
+
+    def __repr__(self) -> str:  # Jupyter uses an object's own short text only if its `__class__` defines this.
+        return super().__repr__()
+
+
 class StateView(Mapping[Any, Entry]):
     """A mapping from the non-terminal states. `np.asarray` gives an array over all states, in the model's order."""
 
     def __init__(self, model: MDP, array: Array) -> None:
         self.model = model
         self.array = array
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """Pass `isinstance(…, dict)`, without which `pd.DataFrame` drops the labels and reads the array.
+
+        A true subclass of `dict` would have to hold every entry, since code in C reads a dictionary's storage directly.
+        """
+        return LazyDict
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return object.__new__, (type(self),), vars(self)  # By default pickle insists that `__class__` is the type.
 
     @abstractmethod
     def _entry(self, index: int) -> Entry: ...
