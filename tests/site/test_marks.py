@@ -111,6 +111,12 @@ def test_a_corrected_key_marks_again_and_published_solutions_change_no_mark(cour
     assert "3: hw: double: This answer was not handed in, but given while the lesson's solutions were open." in told
 
 
+def test_a_late_record_alone_is_said_to_have_had_the_solutions(course, write_course):
+    write_course({"hw.md": HOMEWORK.replace("hand_in: true", "title: T")})
+    records = {"cy": record_of([doubled(answerer(course, "en/hw"), "3")], student="3")}
+    assert "students could open the solutions:\n  hw\n" in report(course, records, lessons=["hw"])[0]
+
+
 def test_it_points_out_who_is_missing_and_what_was_copied(course, save):
     assert own_variant("007", "hw", "double", 10) != own_variant("8", "hw", "double", 10)
     work, late = [doubled(save, "007")], save("pair.pick", 1, at="2027-02-01T00:00:00Z")

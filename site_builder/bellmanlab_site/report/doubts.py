@@ -137,8 +137,10 @@ def most_answered_hand_in(scripts: Sequence[Script], items: Sequence[Item]) -> t
 
 def homework_lessons(scripts: Sequence[Script], items: Sequence[Item]) -> set[str]:
     """Return the lessons that are hand-ins, or that were when somebody in the class answered them."""
-    answers = (each for script in scripts for each in script.answers if each.entry.was_handed_in)
-    return {each.item.lesson.name for each in answers} | {item.lesson.name for item in items if item.lesson.hand_in}
+    given = [(each.item, each.entry) for script in scripts for each in script.answers]
+    given += [(each.item, each.entry) for script in scripts for each in script.left_out if each.item]
+    saved = {item.lesson.name for item, entry in given if entry.was_handed_in}
+    return saved | {item.lesson.name for item in items if item.lesson.hand_in}
 
 
 def doubt_marks(scripts: Sequence[Script], items: Sequence[Item], named: Collection[str], due: datetime | None) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from bellmanlab.errors import InputError
 from bellmanlab.labs.display import Display
 from bellmanlab.labs.downloads import spreadsheet_csv
+from bellmanlab.text import Text
 from bellmanlab_site.course.course import Course
 from bellmanlab_site.course.folder import nearest
 from bellmanlab_site.course.reader import read_course, read_layout
@@ -24,7 +25,7 @@ from bellmanlab_site.output.writer import Writer
 from bellmanlab_site.report import by_hand
 from bellmanlab_site.report import who as who_is_who
 from bellmanlab_site.report.class_list import read_class_list
-from bellmanlab_site.report.doubts import doubts_by_student, most_answered_hand_in
+from bellmanlab_site.report.doubts import doubts_by_student, homework_lessons, most_answered_hand_in
 from bellmanlab_site.report.feedback import FeedbackPages
 from bellmanlab_site.report.gradebook import gradebook_of
 from bellmanlab_site.report.matching import Item, items_of
@@ -139,6 +140,9 @@ def write_report(
     )
     scripts, display = book.scripts, Display(course.catalogues[language])
     notices, scale = notices_of(scripts, listed, book.unused_rows), scale_of(scripts, items, lessons, out_of)
+    # A late record alone does not show that its lesson was once a hand-in.
+    if practice := sorted(set(lessons) - homework_lessons(scripts, items)):
+        notices.append(Notice(Text("Marked as practice, where students could open the solutions"), practice))
     texts = dict(sheets(scripts, items, scale, display))
     texts["report.html"] = class_page(course, language, items, scripts, [*notices, *about_files(skipped)], scale)
     to_fill = {
