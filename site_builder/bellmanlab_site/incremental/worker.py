@@ -70,6 +70,7 @@ def serve() -> None:
         os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
+    answer: tuple[object, Exception | None]
     while True:
         try:
             answer = pickle.loads(tasks.get())(), None
