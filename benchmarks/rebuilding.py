@@ -26,7 +26,19 @@ from benchmarks.timing import Timed, duration, medians, print_table, timed
 REPOSITORY = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-c", "from bellmanlab_site.cli.main import app; app()"]
 DOWNLOADS = ("programs", "deno", "stock")
-RECORD = REPOSITORY / "tests/stored/record-1.json"
+
+
+def one_record() -> str:
+    """Return the record of a student who has answered every question that lessons 1 to 3 first had."""
+    asked = json.loads((REPOSITORY / "tests/stored/released-questions-1.json").read_bytes())
+    entries = [
+        {name: each[name] for name in ("kind", "page", "question", "wording")}
+        | {"id": str(number), "answer": each["right"], "at": "2027-01-02T08:00:00Z"}
+        for number, each in enumerate(asked)
+        if each["language"] == "en"
+    ]
+    heading = {"format": "bellmanlab-record", "version": 1, "course": "bellman-lab"}
+    return json.dumps(heading | {"reader": {"id": "1", "name": "A student"}, "entries": entries})
 
 
 @dataclass(frozen=True)
@@ -67,7 +79,8 @@ class Copy:
         return self.build()
 
     def report(self) -> Timed:
-        return self.run(*COMMAND, "report", RECORD, "--course", "content", "-o", "report")
+        (self.folder / "record.json").write_text(one_record())
+        return self.run(*COMMAND, "report", "record.json", "--course", "content", "-o", "report")
 
     def modules(self, lesson: str) -> list[Path]:
         content = self.folder / "content"
