@@ -15,7 +15,7 @@ from bellmanlab.model.starters import starter_paths
 from bellmanlab_site.digest import digest, digest_files
 from bellmanlab_site.runtime.cache import Files, cached, read_tree, read_zip, write_tree
 from bellmanlab_site.runtime.packs import LIBRARY, compress, pack
-from bellmanlab_site.runtime.tools import PROJECT, WEB, deno, npm_packages, package_folder
+from bellmanlab_site.runtime.tools import FOR_PYODIDE, PROJECT, WEB, deno, npm_packages, package_folder
 from bellmanlab_site.runtime.wheels import download_wheel
 
 NUMPY = "numpy==2.6.0"
@@ -93,7 +93,17 @@ def in_stock_python(packages: Files, job: object, doing: str) -> Files:
         host = Path(scratch)
         write_tree(host / "packages", packages)
         (host / "job.json").write_text(json.dumps(job))
-        deno("run", *PROJECT, "--allow-all", WEB / "tools/stock_python.ts", host, TRACE, PRELUDE, doing=doing)
+        deno(
+            "run",
+            *PROJECT,
+            FOR_PYODIDE,
+            "--allow-all",
+            WEB / "tools/stock_python.ts",
+            host,
+            TRACE,
+            PRELUDE,
+            doing=doing,
+        )
         return read_tree(host / "out")
 
 

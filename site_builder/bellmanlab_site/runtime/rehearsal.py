@@ -19,7 +19,7 @@ from bellmanlab.errors import InputError
 from bellmanlab_site.runtime.cache import Files
 from bellmanlab_site.runtime.core import core_files, pyodide_as_functions, stock_files
 from bellmanlab_site.runtime.packs import joined
-from bellmanlab_site.runtime.tools import find_deno_bin
+from bellmanlab_site.runtime.tools import FOR_PYODIDE, find_deno_bin
 from bellmanlab_site.runtime.web import web_files
 
 Requests = Sequence[Mapping[str, Any]]
@@ -44,7 +44,7 @@ class BrowsersPython:
             # Windows cannot start a program without SYSTEMROOT.
             environment = {name: value for name, value in os.environ.items() if name == "SYSTEMROOT"}
             environment |= {"DENO_DIR": str(scratch), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
-            command, pipe = [find_deno_bin(), "run", *NO_PERMISSIONS, "rehearse.js"], subprocess.PIPE
+            command, pipe = [find_deno_bin(), "run", FOR_PYODIDE, *NO_PERMISSIONS, "rehearse.js"], subprocess.PIPE
             self._errors = cleanup.enter_context((scratch / "errors").open("w+b"))
             cleanup.enter_context(suppress(BrokenPipeError))
             self._process = cleanup.enter_context(

@@ -22,6 +22,8 @@ from bellmanlab_site.digest import digest_files
 from bellmanlab_site.runtime.cache import Files, cache_folder, read_tree, read_zip
 
 WEB = Path(__file__).parent.parent / "web"
+# Python starts sooner, and runs no slower, if V8 optimises only the WebAssembly that is much used.
+FOR_PYODIDE = "--v8-flags=--wasm-tiering-budget=200000000"
 PROJECT = ["--config", str(WEB / "deno.json"), "--frozen"]
 # Deno is fetched by the first build and is no dependency, so that the solver installs where Deno has no wheel.
 DENO_VERSION = "2.9.9"

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from itertools import cycle, islice
 from typing import Any, Self
 
 from bellmanlab.errors import InputError
@@ -21,6 +22,7 @@ from bellmanlab_site.verify.browser_checks import Check
 from bellmanlab_site.verify.packing import Packs, extras_for, marking_packs
 
 PACKED = "packed"  # the table of what the engine's worker can read, by path
+WORTH_A_START = 4  # Starting a worker takes about as long as half this many batches.
 
 
 class Rehearsals:
@@ -37,8 +39,8 @@ class Rehearsals:
         self.problems: dict[Check, list[InputError]] = {}
         self.formulas: dict[Check, dict[str, Any]] = {}
         self._pythons: list[BrowsersPython] = []
-        self._waiting: deque[list[Check]] = deque()
-        self._lock = threading.Lock()
+        self._waiting: dict[bool, deque[list[Check]]] = {False: deque(), True: deque()}  # by whether in the sandbox
+        self._lock, self._is_over = threading.Lock(), False
         packed = {path: digest(content) for path, content in packs.common.files.items() if "/catalogues/" not in path}
         cache.inputs.tables[PACKED] = packed | {"": digest(*sorted(packed))}
         self._keys = {check: self._key_of(check) for check in checks}
@@ -67,28 +69,44 @@ class Rehearsals:
                 self._judge(check, found.value)
             else:
                 batches.setdefault(check.batch, []).append(check)
-        # Processes start from either end, so that few of them need both the engine's worker and the sandbox.
-        self._waiting += sorted(batches.values(), key=lambda batch: batch[0].in_sandbox is not None)
+        for batch in batches.values():
+            self._waiting[batch[0].in_sandbox is not None].append(batch)
+        kinds = [in_sandbox for in_sandbox, waiting in self._waiting.items() if waiting]
         self._threads = ThreadPoolExecutor(core_count())
-        self._work = [self._threads.submit(self._run, number) for number in range(min(core_count(), len(batches)))]
+        further = min(core_count() - len(kinds), sum(len(self._waiting[kind]) // WORTH_A_START for kind in kinds))
+        self._work = [
+            self._threads.submit(self._run, kind) for kind in islice(cycle(kinds), len(kinds) + max(further, 0))
+        ]
         return self
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
-            self._waiting.clear()
+            self._is_over = True
+            for batches in self._waiting.values():
+                batches.clear()
             for python in self._pythons:
                 python.stop()
         self._threads.shutdown()
 
-    def _run(self, number: int) -> list[tuple[Check, Reply]]:
+    def _batches(self, in_sandbox: bool) -> Iterator[list[Check]]:
+        """Yield batches of one kind, and then of the other if enough are left to pay for starting its worker too."""
+        for waiting, least in (self._waiting[in_sandbox], 1), (self._waiting[not in_sandbox], WORTH_A_START):
+            with suppress(IndexError):
+                while len(waiting) >= least:
+                    least = 1
+                    yield waiting.popleft()
+
+    def _run(self, in_sandbox: bool) -> list[tuple[Check, Reply]]:
         answered: list[tuple[Check, Reply]] = []
         python = None
-        with ExitStack() as cleanup, suppress(IndexError):
-            while batch := self._waiting.pop() if number % 2 else self._waiting.popleft():
+        with ExitStack() as cleanup:
+            for batch in self._batches(in_sandbox):
                 if not python:
-                    python = cleanup.enter_context(BrowsersPython(self._packs.pieces()))
+                    python = BrowsersPython(self._packs.pieces())
                     with self._lock:
-                        self._pythons.append(python)
+                        if self._is_over:
+                            break
+                        self._pythons.append(cleanup.enter_context(python))
                 answered += zip(batch, self._ask(python, batch), strict=True)
         return answered
 
