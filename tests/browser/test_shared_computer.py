@@ -153,6 +153,25 @@ def test_a_draft_that_finds_no_room_raises_the_banner(student):
     expect(student.page.locator("[data-unsaved]")).to_be_visible()
 
 
+def test_work_outlasts_a_login_to_moodle_unless_it_was_erased(visit, homework_site, edition):
+    def log_in_and_open():
+        with reader.context.add_init_script("if (location.href !== 'about:blank') localStorage.clear()"):
+            return reader.open("en/hw").page
+
+    with visit(homework_site, edition, python=False) as reader:
+        reader.open("en/hw").submit("shown", "728")
+        reader.page.locator("#why textarea").fill("Not finished")
+        page = log_in_and_open()
+        expect(page.locator("#shown input")).to_have_value("728")
+        expect(page.locator("#why textarea")).to_have_value("Not finished")
+        reader.follow("en/my-progress").page.locator("[data-reset]").click()
+        page.locator("[data-confirm]").click()
+        expect(page.locator("[data-record] [role=status]")).to_have_text("Your answers were erased.")
+        page = log_in_and_open()
+        assert reader.stored_answers() == []
+        expect(page.locator("#why textarea")).to_have_value("")
+
+
 def test_a_store_and_a_record_of_format_2_open_whole(student, marks):
     page = student.store(json.loads((STORED / "browser-store-2.json").read_bytes())).open("en/hw").page
     boxes = {"#shown input": "728", "#derived input": "10/2", "#keyed :checked": "1"}

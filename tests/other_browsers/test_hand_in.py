@@ -4,6 +4,7 @@ from bellmanlab_site.output.build import build_site
 from bellmanlab_site.report.write import write_report
 from tests.other_browsers.drivers import firefox, webkit
 from tests.other_browsers.test_firefox_and_webkit import run
+from tests.support.reader import FORGET
 from tests.support.records import totals
 
 HOMEWORK = """---
@@ -27,7 +28,7 @@ const made = new Promise((resolve) => URL.createObjectURL = (blob) => (resolve(b
 HTMLAnchorElement.prototype.click = () => {};
 find("[data-hand-in] [data-export]").click();
 const file = await made;
-localStorage.clear();
+(%s)();
 return {shown, record: await file.text()};
 """
 
@@ -42,7 +43,7 @@ def test_a_variant_follows_the_student_from_browser_to_browser(write_course, tmp
         with driver(scratch) as visit:
             for number, factor in zip(("s2027-甲", "20270002"), factors, strict=True):
                 address = f"{site.as_uri()}/offline.html#/{language}/hw"
-                done = run(visit, address, HAND_IN % (number, factor))
+                done = run(visit, address, HAND_IN % (number, factor, FORGET))
                 assert isinstance(done, dict), done
                 shown.append(done["shown"])
                 (tmp_path / f"{language}-{factor}.json").write_text(done["record"], "utf-8")

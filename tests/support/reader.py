@@ -18,8 +18,9 @@ FOLLOW = """href => {
   document.querySelector(".page").removeAttribute("data-started");
   document.querySelector("main").appendChild(Object.assign(document.createElement("a"), {href})).click();
 }"""
+# With its mark left in place the storage counts as erased by the reader, and is not put back from the backup.
 FORGET = """() => {
-  localStorage.clear();
+  for (const key of Object.keys(localStorage)) if (key !== "bellmanlab-intact") localStorage.removeItem(key);
   sessionStorage.clear();
   dispatchEvent(new StorageEvent("storage", {key: null}));
 }"""

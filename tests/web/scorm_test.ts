@@ -4,7 +4,6 @@ import { type Page, setPage } from "../../site_builder/bellmanlab_site/web/page/
 import { ReaderRecord } from "../../site_builder/bellmanlab_site/web/record/record.ts";
 import type { Entry, Question } from "../../site_builder/bellmanlab_site/web/record/rules.ts";
 import { PlatformRecord } from "../../site_builder/bellmanlab_site/web/record/scorm.ts";
-import { BackedStore, type Backup } from "../../site_builder/bellmanlab_site/web/shell/backed_store.ts";
 import { Platform } from "../../site_builder/bellmanlab_site/web/shell/platform.ts";
 import { Store } from "../../site_builder/bellmanlab_site/web/shell/store.ts";
 import "../support/scorm/strict.js";
@@ -261,35 +260,6 @@ Deno.test("what never arrived is sent when the attempt is next opened in that br
   await happen("pagehide");
   session(stored, BOTH, undefined, HERE);
   equal([gradeOf(stored), stored["cmi.interactions.0.student_response"]], ["66.67", "6"]);
-});
-
-Deno.test("a backed store outlasts the platform's clearing, between visits and during one", async () => {
-  const { happen } = launch({}, []);
-  let saved: Map<string, string> | undefined;
-  const backup: Backup = {
-    read: () => Promise.resolve(structuredClone(saved)),
-    write: (items) => Promise.resolve(saved = structuredClone(items)),
-  };
-  const visit = async (isLasting = true) => {
-    newBrowser();
-    const store = new BackedStore("attempt/", isLasting, backup);
-    await store.opened;
-    return store;
-  };
-  const first = await visit();
-  first.set("kept", "1"), first.set("removed", "2"), first.set("removed", undefined);
-  await happen("load");
-  (await visit(false)).set("kept", "in a preview");
-  await happen("load");
-  const second = await visit();
-  equal([second.get("kept"), second.get("removed")], ["1", undefined]);
-  const seen: unknown[] = [];
-  second.addEventListener("change", () => seen.push(second.get("kept")));
-  newBrowser();
-  second.dispatchEvent(new Event("change"));
-  newBrowser();
-  second.set("later", "3"); // before the news of the clearing has come
-  equal([seen, second.get("kept")], [["1"], "1"]);
 });
 
 Deno.test("a long answer is reported up to its last whole character, and later answers arrive", () => {

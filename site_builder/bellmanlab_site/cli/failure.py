@@ -18,10 +18,13 @@ ANY_HINT = "Check the path and its permissions."
 def plain_errors() -> Iterator[None]:
     """Print the user's mistakes, and what the file system refused, without a traceback; then exit with 1."""
     problems: list[BaseException] = []
+    closed: BaseException | None = None
     try:
         yield
     except* InputError as group:
         problems += group.exceptions
+    except* BrokenPipeError as group:
+        closed = group.exceptions[0]
     except* OSError as group:
         problems += [
             InputError(error.strerror or str(error), HINTS.get(error.errno, ANY_HINT), path=error.filename)
@@ -34,3 +37,11 @@ def plain_errors() -> Iterator[None]:
         print(f"{len(problems)} problems.", file=sys.stderr)
     if problems:
         raise typer.Exit(1)
+    if closed:
+        raise closed  # A reader such as `head` has had enough, and Typer exits quietly.
+
+
+def flush_output() -> None:
+    """Write what is still buffered. If that fails while Python is exiting, it prints the exception."""
+    with plain_errors():
+        print(end="", flush=True)

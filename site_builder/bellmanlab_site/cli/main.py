@@ -8,6 +8,7 @@ import typer
 
 from bellmanlab import __version__
 from bellmanlab_site.cli import site
+from bellmanlab_site.cli.failure import flush_output
 from bellmanlab_site.cli.report import keep_answers, report
 from bellmanlab_site.cli.solve import solve
 from bellmanlab_site.incremental.collecting import collect_rarely
@@ -26,10 +27,12 @@ def show_version(is_wanted: bool) -> None:
 
 @app.callback()
 def main(
+    context: typer.Context,
     version: Annotated[bool, typer.Option("--version", callback=show_version, help="Show the version.")] = False,
 ) -> None:
     """Build interactive lessons on Markov decision processes, and solve models exactly."""
     collect_rarely()
+    context.call_on_close(flush_output)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # On Windows a redirected stream is not UTF-8 by default.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

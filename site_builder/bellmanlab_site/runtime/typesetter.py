@@ -4,7 +4,7 @@ import json
 import subprocess
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -58,12 +58,14 @@ class Typesetter:
         script.write_bytes(web_files()["typeset.js"])
         command = [find_deno_bin(), "run", "--no-config", str(script)]
         process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=deno_environment())
+        self._cleanup.enter_context(suppress(BrokenPipeError))  # Closing its input fails too, if it has stopped.
         return self._cleanup.enter_context(process)
 
     def _exchange(self, batch: str) -> Files:
         assert self._process.stdin and self._process.stdout
-        self._process.stdin.write(batch.encode() + b"\n")
-        self._process.stdin.flush()
+        with suppress(BrokenPipeError):  # It has stopped, which is said below.
+            self._process.stdin.write(batch.encode() + b"\n")
+            self._process.stdin.flush()
         for line in self._process.stdout:
             if line.startswith(b'[{"'):  # anything else is a warning from KaTeX
                 return {"results": line}

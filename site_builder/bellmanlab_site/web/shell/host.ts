@@ -1,5 +1,6 @@
 // What differs between the hosted site and the offline file. The rest of the page sees only this.
 
+import { BackedStore } from "./backed_store.ts";
 import type { Engine } from "./engine.ts";
 import { resumeLayout } from "./layout.ts";
 import type { Platform } from "./platform.ts";
@@ -11,7 +12,7 @@ export interface Host {
   /** Start a worker on the runtime, the course's pack and any further packs named. */
   launch(...further: string[]): Promise<Worker>;
   /** What is kept between visits, and what is kept for this tab alone. */
-  store: Store;
+  store: BackedStore;
   session: Store;
   /** The learning platform, in a SCORM package that one has launched. */
   platform?: Platform;
@@ -33,9 +34,10 @@ export function commonHost(
   pages: Pages,
   router: Router,
   scope: string,
+  isLasting = true,
 ): Omit<Host, "launch" | "resource" | "script" | "engine"> {
   return {
-    store: new Store("localStorage", scope),
+    store: new BackedStore(scope, isLasting),
     session: new Store("sessionStorage", scope),
     query: () => new URLSearchParams(router.query),
     setQuery: (query) => router.query = query.toString(),

@@ -4,7 +4,7 @@ import { Engine } from "./engine.ts";
 import { boot, commonHost, type Host, parsed, preferredLanguage, RUNTIME, start } from "./host.ts";
 import { putOffLayout, resumeLayout } from "./layout.ts";
 import { decoded, encodePath, type Pages, Router, withParts } from "./router.ts";
-import { scopeOfUnnamed } from "./store.ts";
+import { scopeAt, scopeOfUnnamed } from "./store.ts";
 
 interface Site {
   root: string;
@@ -63,6 +63,7 @@ const pages: Pages = {
   },
   async start() {
     const started = site;
+    const opened = host.store.open(() => first.unnamed && scopeOfUnnamed(root.pathname));
     requestAnimationFrame(() => setTimeout(() => document.documentElement.classList.remove("arriving")));
     if (site.needsPython) await (site === first ? begun : boot(host));
     try {
@@ -70,13 +71,14 @@ const pages: Pages = {
     } catch {
       return resumeLayout(), document.documentElement.classList.add("incomplete");
     }
+    await opened;
     if (site === started) start(host);
   },
 };
 
 const router = new Router(pages);
 const host: Host = {
-  ...commonHost(pages, router, first.unnamed ? scopeOfUnnamed(root.pathname) : ""),
+  ...commonHost(pages, router, first.unnamed ? scopeAt(root.pathname) : ""),
   engine: new Engine(() => host.launch()),
   async launch(...further) {
     const worker = new Worker(asset("worker"), { type: "module" });

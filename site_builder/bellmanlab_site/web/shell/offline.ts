@@ -1,12 +1,11 @@
 // The offline file's script: show the page that the address names, from the payloads in the file itself.
 
-import { BackedStore } from "./backed_store.ts";
 import { Engine } from "./engine.ts";
 import { boot, commonHost, type Host, parsed, preferredLanguage, RUNTIME, start } from "./host.ts";
 import { fromBase64, gunzip, moduleAddress, unpackText } from "./packing.ts";
 import { Platform } from "./platform.ts";
 import { decoded, encodePath, type Pages, Router, withParts } from "./router.ts";
-import { scopeOfUnnamed } from "./store.ts";
+import { scopeAt, scopeOfUnnamed } from "./store.ts";
 
 interface Site {
   homes: Record<string, string>;
@@ -72,24 +71,21 @@ const pages: Pages = {
   },
   async start(page) {
     const started = holder.firstElementChild;
+    const opened = host.store.open(() => isUnnamed && scopeOfUnnamed(location.pathname, title));
     if (site.needPython.includes(page)) await boot(host);
     await (app ??= script("app"));
-    await attemptStore?.opened;
+    await opened;
     if (holder.firstElementChild === started) start(host);
   },
 };
 
-function storageScope(): string {
-  return site.unnamed ? scopeOfUnnamed(location.pathname, document.title) : "";
-}
-
 const holder = document.querySelector<HTMLElement>("#pages")!;
 const router = new Router(pages);
 const platform = site.scorm ? Platform.connect() : undefined;
-const attemptStore = platform && new BackedStore(platform.scope, platform.isRecording);
+const isUnnamed = site.unnamed && !platform;
+const { title } = document; // Each page puts its own in its place.
 const host: Host = {
-  ...commonHost(pages, router, platform?.scope ?? storageScope()),
-  ...attemptStore && { store: attemptStore },
+  ...commonHost(pages, router, platform?.scope ?? (isUnnamed ? scopeAt(location.pathname) : ""), platform?.isRecording),
   platform,
   engine: new Engine(() => host.launch()),
   async launch(...further) {

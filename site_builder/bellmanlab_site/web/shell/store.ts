@@ -11,18 +11,17 @@ export class Store extends EventTarget {
    */
   constructor(
     private readonly area: "localStorage" | "sessionStorage",
-    private readonly scope = "",
+    protected readonly scope = "",
     protected readonly isLasting = true,
   ) {
     super();
-    const changed = () => this.dispatchEvent(new Event("change"));
-    addEventListener("storage", ({ key }) => (key === null || key.startsWith(scope)) && changed());
-    addEventListener("pageshow", ({ persisted }) => persisted && changed());
+    addEventListener("storage", (change) => this.notice(change));
+    addEventListener("pageshow", ({ persisted }) => persisted && this.notice());
   }
 
   get(key: string): string | undefined {
     if (this.#refused.has(key)) return this.#refused.get(key);
-    return this.#attempt((storage) => storage.getItem(this.scope + key)) ?? undefined;
+    return this.stored(this.scope + key);
   }
 
   /** The value of a key that holds JSON, or `undefined` if it is missing or damaged. */
@@ -35,7 +34,7 @@ export class Store extends EventTarget {
   }
 
   keys(prefix = ""): string[] {
-    const stored = (this.#attempt(Object.keys) ?? []).filter((key) => key.startsWith(this.scope));
+    const stored = this.storedKeys().filter((key) => key.startsWith(this.scope));
     const all = new Set([...stored.map((key) => key.slice(this.scope.length)), ...this.#refused.keys()]);
     return [...all].filter((key) => key.startsWith(prefix) && this.get(key) !== undefined);
   }
@@ -45,7 +44,7 @@ export class Store extends EventTarget {
     this.#refused.set(key, text);
     if (!this.isLasting) return false;
     for (const [waiting, value] of this.#refused) {
-      this.#attempt((storage) => {
+      this.attempt((storage) => {
         if (value === undefined) storage.removeItem(this.scope + waiting);
         else storage.setItem(this.scope + waiting, value);
         this.#refused.delete(waiting);
@@ -59,7 +58,21 @@ export class Store extends EventTarget {
     return ![...this.#refused.keys()].some((key) => key.startsWith(prefix));
   }
 
-  #attempt<Result>(use: (storage: Storage) => Result): Result | undefined {
+  /** What the browser has under a key, which includes the scope. */
+  protected stored(key: string): string | undefined {
+    return this.attempt((storage) => storage.getItem(key)) ?? undefined;
+  }
+
+  protected storedKeys(): string[] {
+    return this.attempt(Object.keys) ?? [];
+  }
+
+  /** Hear of another tab's change, which has no key if it cleared everything. With no `change`, any may have been missed. */
+  protected notice(change?: Pick<StorageEvent, "key" | "newValue">): void {
+    if (!change?.key || change.key.startsWith(this.scope)) this.dispatchEvent(new Event("change"));
+  }
+
+  protected attempt<Result>(use: (storage: Storage) => Result): Result | undefined {
     try {
       return use(globalThis[this.area]);
     } catch {
@@ -70,13 +83,15 @@ export class Store extends EventTarget {
 
 const UNNAMED_KEY = /^bellmanlab[\w-]*\/\d+\/course(\/|$)/;
 
+/** The scope of a course that has no id: the place where it lies. */
+export const scopeAt = (place: string) => `bellmanlab-at/${encodeURIComponent(place)}/`;
+
 /**
- * The scope of a course that has no id: the place where it lies. It takes over, once, each item that such courses kept
- * in common under the id `course`. With a `title`, it also starts from the items of a file with that title, since an
- * offline file gets renamed and downloaded again.
+ * Get that scope ready, and return it. It takes over, once, each item that such courses kept in common under the id
+ * `course`. With a `title`, it also starts from the items of a file with that title, since an offline file gets renamed
+ * and downloaded again.
  */
 export function scopeOfUnnamed(place: string, title?: string): string {
-  const scopeAt = (at: string) => `bellmanlab-at/${encodeURIComponent(at)}/`;
   const all = new Store("localStorage");
   const scope = scopeAt(place);
   const known = all.json<{ title?: string; taken: string[] }>(scope);
