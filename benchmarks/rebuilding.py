@@ -1,20 +1,19 @@
 """Building our course again, against an earlier commit: `python -m benchmarks.rebuilding COMMIT [tests]`.
 
-Each side runs its own copy of the repository, with its own cache. With `tests`, `make test` is timed too.
+Each side runs its own clone of the repository, with its own cache. With `tests`, `make test` is timed too.
 """
 
-import io
 import json
 import os
 import re
 import shutil
 import subprocess
 import sys
-import tarfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import urlopen
@@ -47,9 +46,8 @@ class Copy:
 
     @classmethod
     def of(cls, commit: str, folder: Path) -> "Copy":
-        archive = subprocess.check_output(["git", "archive", commit], cwd=REPOSITORY)
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(folder, filter="data")
+        subprocess.run(["git", "clone", "-q", "--no-checkout", REPOSITORY, folder], check=True)
+        subprocess.run(["git", "checkout", "-q", "--detach", commit], cwd=folder, check=True)
         subprocess.run([sys.executable, "-m", "compileall", "-q", "engine", "site_builder"], cwd=folder, check=True)
         return cls(folder)
 
@@ -123,7 +121,11 @@ class Copy:
         """The runtime is there already, as it is when the tests are run again, but no result of a build is."""
         for name in ("results", "rehearsals", "formulas", "cells"):
             shutil.rmtree(self.cache / name, ignore_errors=True)
-        return self.run(sys.executable, "-m", "pytest", "-n", "auto", "-q")
+        environment = os.environ | {"BELLMANLAB_CACHE": str(self.cache)}
+        run = partial(subprocess.run, cwd=self.folder, env=environment, stdout=sys.stderr, check=True)
+        run(["git", "checkout", "-q", "."])
+        run(["make", ".venv/installed-dev"])
+        return timed(partial(run, ["make", "test"]))
 
 
 def row(work: str, before: Timed, now: Timed) -> tuple[str, str, str, str]:
@@ -131,7 +133,7 @@ def row(work: str, before: Timed, now: Timed) -> tuple[str, str, str, str]:
 
 
 def rows(before: Copy, now: Copy, with_tests: bool) -> Iterator[tuple[str, str, str, str]]:
-    yield row("First build", *medians(before.first_build, now.first_build, repeats=3, patience=70))
+    yield row("First build", *medians(before.first_build, now.first_build, repeats=2, patience=120))
     yield row("`build`, nothing changed", *medians(before.build, now.build, repeats=5, patience=25))
     yield row("`report` on one record", *medians(before.report, now.report, repeats=5, patience=20))
     lessons = sorted(file.parent.name for file in (now.folder / "content").glob("*/__init__.py"))
