@@ -9,7 +9,7 @@ import type { Problem } from "../page/page.ts";
 import type { Task } from "./guard.ts";
 import type { Result, Sandbox } from "./sandbox.ts";
 
-/** `course/kinds/program.py` writes this. A hand-in has only public `cases`, and their `expected` results. */
+/** `questions/kinds/program.py` writes this. A hand-in has only public `cases`, and their `expected` results. */
 export interface Exercise {
   language: string;
   model: object | null;
